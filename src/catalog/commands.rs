@@ -1,0 +1,164 @@
+//! The command table: what programs do with their arguments.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Deserialize;
+
+/// What a step does to a name.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    Create,
+    /// Makes a directory, which is harmless if all that goes into it has a per-run name.
+    MakeDirectory,
+    Overwrite,
+    Append,
+    Delete,
+    /// Hands it to a program that may well change it.
+    Use,
+    Read,
+    /// Reads something that an earlier step must have made, such as a message body.
+    Consume,
+    /// Tests whether it exists.
+    Probe,
+    /// Chooses the most recent of the files that match.
+    PickNewest,
+    /// Takes it as a lock, atomically.
+    Lock,
+    /// Only names it, as an assignment does.
+    Name,
+}
+
+impl Effect {
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Create | Self::MakeDirectory | Self::Overwrite | Self::Append)
+    }
+
+    pub fn may_write(self) -> bool {
+        self.writes() || self == Self::Use
+    }
+
+    pub fn reads(self) -> bool {
+        matches!(self, Self::Read | Self::Consume | Self::Probe | Self::PickNewest)
+    }
+
+    /// The word for it in reports.
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Create | Self::MakeDirectory | Self::Lock => "create",
+            Self::Overwrite => "overwrite",
+            Self::Append => "append",
+            Self::Delete => "delete",
+            Self::Use => "use",
+            Self::Read | Self::Consume | Self::Probe | Self::PickNewest => "read",
+            Self::Name => "name",
+        }
+    }
+}
+
+/// What an argument is to its command.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    /// Not a path.
+    Text,
+    /// Shell source, which the command runs.
+    Shell,
+    /// Source in another language, which the command runs.
+    Code,
+    /// A script that the command runs, giving it the remaining arguments.
+    Execute,
+    /// A container mount, whose host side is a path.
+    Mount,
+    #[serde(untagged)]
+    Path(Effect),
+}
+
+/// Where a command runs the command that follows its own arguments.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Runs {
+    Here,
+    /// Under a lock.
+    Guarded,
+    /// On another host, or in a container.
+    Elsewhere,
+}
+
+/// The kind of private data that a command puts out.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Private {
+    Secret,
+    Dump,
+    /// A snapshot of the repository.
+    Context,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CommandSpec {
+    /// Programs, each with any subcommand: `"mytool export"`.
+    pub name: Vec<String>,
+    /// The role of every operand that `first` and `last` leave.
+    pub operands: Option<Role>,
+    pub first: Option<Role>,
+    /// The role of the last of two or more operands.
+    pub last: Option<Role>,
+    /// Flags that take a value, with its role.
+    #[serde(default)]
+    pub flags: BTreeMap<String, Role>,
+    /// Flags that change the role of the operands.
+    #[serde(default)]
+    pub switches: BTreeMap<String, Role>,
+    /// The role of a here-document.
+    pub stdin: Option<Role>,
+    pub runs: Option<Runs>,
+    pub prints: Option<Private>,
+}
+
+pub struct CommandTable {
+    specs: Vec<CommandSpec>,
+    /// For each program: its subcommands, with their index in `specs`.
+    by_program: HashMap<String, Vec<(Vec<String>, usize)>>,
+}
+
+impl CommandTable {
+    pub(super) fn with(additions: &[CommandSpec]) -> Self {
+        #[derive(Deserialize)]
+        struct File {
+            command: Vec<CommandSpec>,
+        }
+        let mut specs = super::parse::<File>(include_str!("../../rules/data/commands.toml")).command;
+        specs.extend_from_slice(additions);
+        let mut by_program: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, spec) in specs.iter().enumerate() {
+            for name in &spec.name {
+                let mut words = name.split_whitespace().map(str::to_owned);
+                let program = program_name(&words.next().unwrap_or_default()).to_owned();
+                by_program.entry(program).or_default().push((words.collect(), index));
+            }
+        }
+        Self { specs, by_program }
+    }
+
+    pub fn knows(&self, program: &str) -> bool {
+        self.by_program.contains_key(program)
+    }
+
+    /// The entry with the longest subcommand that `operands` start with, and that length.
+    /// A project's entry wins a tie.
+    pub fn find(&self, program: &str, operands: &[&str]) -> Option<(&CommandSpec, usize)> {
+        (self.by_program.get(program)?.iter())
+            .filter(|(subcommand, _)| {
+                operands.get(..subcommand.len()).is_some_and(|start| subcommand == start)
+            })
+            .max_by_key(|(subcommand, _)| subcommand.len())
+            .map(|(subcommand, index)| (&self.specs[*index], subcommand.len()))
+    }
+}
+
+/// `./scripts/export.sh` and `export.sh` are one program.
+pub fn program_name(word: &str) -> &str {
+    word.rsplit('/').next().unwrap_or(word)
+}

@@ -1,0 +1,44 @@
+//! Word lists about names and arguments. The data files describe each list.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+pub static NAMES: LazyLock<Names> =
+    LazyLock::new(|| super::parse(include_str!("../../rules/data/names.toml")));
+pub static ARGUMENTS: LazyLock<Arguments> =
+    LazyLock::new(|| super::parse(include_str!("../../rules/data/arguments.toml")));
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Names {
+    pub temp_directories: Vec<String>,
+    pub temp_variables: Vec<String>,
+    pub temp_expressions: Vec<String>,
+    pub per_run: Vec<String>,
+    pub per_session: Vec<String>,
+    pub placeholders: Vec<String>,
+    pub secrets: Vec<String>,
+    pub secret_endings: Vec<String>,
+    pub public_endings: Vec<String>,
+    pub scratch: Vec<String>,
+    pub context: Vec<String>,
+    pub locks: Vec<String>,
+    pub rendezvous: Vec<String>,
+    pub home_settings: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Arguments {
+    pub output_flags: Vec<String>,
+    pub composed_flags: Vec<String>,
+    pub input_flags: Vec<String>,
+    pub writing_commands: Vec<String>,
+    pub copying_commands: Vec<String>,
+    pub passing_commands: Vec<String>,
+    pub writing_calls: Vec<String>,
+    pub deleting_calls: Vec<String>,
+    pub reading_calls: Vec<String>,
+    pub program_text: Vec<String>,
+}

@@ -1,0 +1,76 @@
+//! The command line: arguments in, output and an exit code out.
+
+mod check;
+mod rules;
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Args, Parser, Subcommand};
+
+use crate::config::Workspace;
+use crate::text;
+
+/// The job could not be done: usage, config, or a file that could not be read.
+const FAILURE: u8 = 2;
+
+/// Finds shared mutable state in the instruction files of coding agents.
+#[derive(Parser)]
+#[command(name = "promptlint", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report what two agents would collide on
+    Check(check::Arguments),
+    /// List the rules
+    Rules(rules::ListArguments),
+    /// Describe one rule, with examples
+    Explain(rules::ExplainArguments),
+}
+
+#[derive(Args)]
+struct ConfigOption {
+    /// Use this file instead of promptlint.toml at the project root
+    #[arg(long, value_name = "FILE", global = true)]
+    config: Option<PathBuf>,
+}
+
+impl ConfigOption {
+    fn workspace(&self) -> Result<Workspace> {
+        Workspace::open(self.config.as_deref())
+    }
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Check(arguments) => check::run(arguments),
+        Command::Rules(arguments) => rules::list(&arguments),
+        Command::Explain(arguments) => rules::explain(&arguments),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|error| {
+        tell(&format!("error: {error:#}"));
+        FAILURE
+    }))
+}
+
+/// Writes results to standard output. A reader that has seen enough is no error.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Writes anything that is not a result to standard error.
+fn tell(message: &str) {
+    let lines: Vec<_> = message.trim_end().lines().map(text::inert).collect();
+    // Nothing can be said about a closed standard error.
+    let _ = writeln!(io::stderr(), "promptlint: {}", lines.join("\n"));
+}

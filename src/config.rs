@@ -1,0 +1,87 @@
+//! `promptlint.toml`, and the project that it configures.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use anyhow::{Context, Result, anyhow};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::catalog::Catalog;
+use crate::catalog::rule::Level;
+use crate::{git, text};
+
+pub const FILE_NAME: &str = "promptlint.toml";
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// More files to check as agent files, as `.gitignore` patterns.
+    pub include: Vec<String>,
+    /// Files to leave out, as `.gitignore` patterns.
+    pub exclude: Vec<String>,
+    /// A level, or `off`, for each rule.
+    pub rules: BTreeMap<Spanned<String>, RuleSetting>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RuleSetting {
+    Off,
+    Note,
+    Warning,
+    Error,
+}
+
+impl RuleSetting {
+    pub fn level(self) -> Option<Level> {
+        match self {
+            Self::Off => None,
+            Self::Note => Some(Level::Note),
+            Self::Warning => Some(Level::Warning),
+            Self::Error => Some(Level::Error),
+        }
+    }
+}
+
+/// Where a command runs, and with which settings.
+pub struct Workspace {
+    pub cwd: PathBuf,
+    /// The git top level, else the working directory.
+    pub root: PathBuf,
+    pub in_git: bool,
+    pub config: Config,
+    pub catalog: Catalog,
+}
+
+impl Workspace {
+    pub fn open(config_path: Option<&Path>) -> Result<Self> {
+        let cwd = env::current_dir().context("cannot find the working directory")?;
+        let top_level = git::top_level(&cwd);
+        let root = top_level.clone().unwrap_or_else(|| cwd.clone());
+        let path = config_path.map_or_else(|| root.join(FILE_NAME), Path::to_owned);
+        let (config, catalog) = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound && config_path.is_none() => {
+                Default::default()
+            }
+            Err(error) => return Err(error).with_context(|| format!("cannot read {}", path.display())),
+            Ok(bytes) => {
+                parse(&text::decode(&bytes)).with_context(|| format!("bad config in {}", path.display()))?
+            }
+        };
+        Ok(Self { cwd, root, in_git: top_level.is_some(), config, catalog })
+    }
+}
+
+fn parse(text: &str) -> Result<(Config, Catalog)> {
+    let config: Config = toml::from_str(text)?;
+    let catalog = Catalog::new(Vec::new(), Vec::new());
+    match config.rules.keys().find(|id| catalog.rule(id.get_ref()).is_none()) {
+        Some(id) => {
+            let line = text[..id.span().start].matches('\n').count() + 1;
+            Err(anyhow!("line {line}: there is no rule `{id}`; `promptlint rules` lists them"))
+        }
+        None => Ok((config, catalog)),
+    }
+}

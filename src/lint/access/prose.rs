@@ -1,0 +1,79 @@
+//! Reads a clause such as "save it to /tmp/x": each path takes its effect from the nearest verb.
+
+use std::ops::Range;
+
+use super::shell::Variables;
+use super::{Access, path};
+use crate::catalog::commands::Effect;
+use crate::catalog::cues::{self, Cue, Hit};
+use crate::text::{self, Excerpt};
+
+pub fn read(clause: &Excerpt, step: usize, variables: &Variables) -> Vec<Access> {
+    let text = clause.text();
+    let paths = paths(text);
+    if paths.is_empty() {
+        return Vec::new();
+    }
+    let mut words = text.to_owned();
+    for range in code_spans(text).chain(paths.iter().cloned()) {
+        text::fill(&mut words, range, '`');
+    }
+    let hits = cues::find(&words);
+    let verbs: Vec<_> = (0..hits.len())
+        .filter(|&index| hits[index].cue.is_verb() && cues::is_imperative(&words, &hits, index))
+        .map(|index| &hits[index])
+        .collect();
+    let says_produced = hits.iter().any(|hit| hit.cue == Cue::Produced);
+    let access = |range: Range<usize>| {
+        let effect = match verb_for(&range, &verbs, &words) {
+            Some(Cue::Write) => Effect::Overwrite,
+            Some(Cue::Delete) => Effect::Delete,
+            Some(Cue::Read) if says_produced => Effect::Consume,
+            Some(Cue::Read) => Effect::Read,
+            _ => Effect::Name,
+        };
+        let name = path::normalise(&variables.resolve(&text[range.clone()]));
+        Access { is_output: true, ..Access::new(name, effect, clause.span(range), step) }
+    };
+    paths.into_iter().map(access).collect()
+}
+
+/// Temp paths anywhere, and other paths where a code span holds nothing else.
+fn paths(text: &str) -> Vec<Range<usize>> {
+    let mut paths = path::temp_paths(text);
+    let temp_count = paths.len();
+    for span in code_spans(text) {
+        let code = &text[span.clone()];
+        let next_temp = paths[..temp_count].partition_point(|temp| temp.end <= span.start);
+        let holds_temp = paths[..temp_count].get(next_temp).is_some_and(|temp| temp.start < span.end);
+        if !holds_temp && code.contains(['/', '.']) && path::length(code) == code.len() {
+            paths.push(span);
+        }
+    }
+    paths.sort_by_key(|range| range.start);
+    paths
+}
+
+fn code_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut ticks = text.match_indices('`').map(|(at, _)| at);
+    std::iter::from_fn(move || Some(ticks.next()? + 1..ticks.next()?))
+}
+
+/// The verb before the path. Japanese, Korean and German may put it after instead.
+fn verb_for(path: &Range<usize>, verbs: &[&Hit], words: &str) -> Option<Cue> {
+    let (before, after) = verbs.split_at(verbs.partition_point(|verb| verb.range.start < path.start));
+    let is_specific = |verb: &&&Hit| matches!(verb.cue, Cue::Write | Cue::Read | Cue::Delete);
+    let next = after.iter().find(is_specific);
+    let is_verb_last = next.is_some_and(|verb| words[path.end..verb.range.end].contains(is_kana_or_hangul));
+    let previous = before.iter().rev().take(2).find(is_specific).filter(|_| !is_verb_last);
+    let trailing = next.filter(|verb| {
+        let word = &words[verb.range.clone()];
+        !word.is_ascii()
+            || word.ends_with('n') && words[verb.range.end..].trim_matches(['.', ' ', '\n']).is_empty()
+    });
+    previous.or(trailing).map(|verb| verb.cue)
+}
+
+fn is_kana_or_hangul(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{ac00}'..='\u{d7af}')
+}

@@ -1,0 +1,264 @@
+//! One simple command: what it touches, what it runs in turn, and how it changes the shell.
+
+use anyhow::Result;
+
+use super::arguments::{self, Reading};
+use super::syntax::Command;
+use super::variables::Value;
+use super::{Argument, Shell, takes_output};
+use crate::catalog::commands::{Effect, Private, Role, Runs, program_name};
+use crate::catalog::vocabulary::{ARGUMENTS, NAMES};
+use crate::lint::access::{Invocation, Word, code, path};
+use crate::text::{Excerpt, words};
+
+impl Shell<'_> {
+    pub(super) fn command(&mut self, source: &Excerpt, command: &Command, input: &Value) -> Result<Value> {
+        for setting in self.evaluate_all(source, &command.environment)? {
+            self.touch_temp_paths(source, &setting, Effect::Use);
+        }
+        let words = self.evaluate_all(source, &command.words)?;
+        let mut output = Value::default();
+        for word in &words {
+            output.push(if output.text.is_empty() { "" } else { " " });
+            output.push(&word.value.text);
+            output.fed_by(&word.value.feeds);
+        }
+
+        let first_access = self.facts.accesses.len();
+        let captured = self.state.captured;
+        self.state.captured |= command.redirects.iter().any(|redirect| takes_output(source, redirect));
+        let (holds, stdin) = self.run(source, &words, input)?;
+        self.state.captured = captured;
+        output.holds = holds;
+
+        for heredoc in self.redirects(source, &command.redirects, holds)? {
+            if let Some(role) = stdin {
+                self.apply(source, &heredoc, "", role, None)?;
+            }
+        }
+        let is_output =
+            words.first().is_some_and(|word| !ARGUMENTS.copying_commands.contains(&word.value.text));
+        self.facts.accesses[first_access..].iter_mut().for_each(|access| access.is_output = is_output);
+        Ok(output)
+    }
+
+    /// Returns the private data that the command prints, and what it makes of a here-document.
+    fn run(
+        &mut self,
+        source: &Excerpt,
+        mut words: &[Argument],
+        input: &Value,
+    ) -> Result<(Option<Private>, Option<Role>)> {
+        let mut stdin = None;
+        for _ in 0..MAX_WRAPPERS {
+            let Some(first) = words.first() else { break };
+            // Inline code may show a command's flags alone.
+            let (program, arguments) = if first.value.text.starts_with('-') {
+                ("", words)
+            } else {
+                (program_name(&first.value.text), &words[1..])
+            };
+            let texts: Vec<_> = arguments.iter().map(|argument| argument.value.text.as_str()).collect();
+            let reading = arguments::read(program, &texts, self.table);
+            stdin = reading
+                .spec
+                .and_then(|spec| spec.stdin)
+                .filter(|_| reading.inner.is_none() || texts.contains(&"-"));
+            if path::temp_root(&first.value.text).is_some() {
+                let effect =
+                    if arguments.is_empty() && words.len() == 1 { Effect::Read } else { Effect::Consume };
+                self.touch(source, first, &first.value.text, effect, None);
+            }
+
+            let holds = private_output(program, arguments, &reading, input);
+            let is_slash_command = first.value.text.rfind('/') == Some(0);
+            for (index, value, role) in &reading.roles {
+                let role = match refine(program, &texts, value, *role) {
+                    Role::Path(Effect::Use) if is_slash_command => Role::Path(Effect::Read),
+                    role => role,
+                };
+                let swept = format!("{}/*", value.trim_end_matches('/'));
+                let value =
+                    if program == "find" && role == Role::Path(Effect::Delete) { &swept } else { value };
+                self.apply(source, &arguments[*index], value, role, holds)?;
+            }
+            let Some(inner) = reading.inner else {
+                self.record(source, words, program);
+                self.change_state(program, &texts, &reading);
+                return Ok((holds, stdin));
+            };
+            for setting in arguments[..inner].iter().filter(|word| arguments::is_assignment(&word.value.text))
+            {
+                self.touch_temp_paths(source, setting, Effect::Use);
+            }
+            words = &arguments[inner..];
+        }
+        Ok((None, stdin))
+    }
+
+    fn apply(
+        &mut self,
+        source: &Excerpt,
+        argument: &Argument,
+        value: &str,
+        role: Role,
+        holds: Option<Private>,
+    ) -> Result<()> {
+        let written = &source.text()[argument.range.clone()];
+        let quote = usize::from(
+            written.len() > 1 && written.starts_with(['"', '\'']) && written.ends_with(&written[..1]),
+        );
+        let quoted = || source.slice(argument.range.start + quote..argument.range.end - quote);
+        match role {
+            Role::Text => {}
+            Role::Shell if !written.contains(' ') => {}
+            Role::Shell => {
+                let outer = self.state.clone();
+                self.script(&quoted())?;
+                self.state = outer;
+            }
+            Role::Code if self.state.out_of_reach => {}
+            Role::Code => self.facts.accesses.extend(code::read(&quoted(), self.step)),
+            Role::Mount => {
+                let host_side = path::temp_paths(value)
+                    .into_iter()
+                    .find(|range| range.start == 0 || value[..range.start].ends_with("source="));
+                host_side
+                    .into_iter()
+                    .for_each(|range| self.touch(source, argument, &value[range], Effect::Read, None));
+            }
+            Role::Execute => self.touch(source, argument, value, Effect::Consume, None),
+            Role::Path(effect) => {
+                let name =
+                    value.rsplit_once('@').filter(|(before, _)| before.is_empty() || before.ends_with('='));
+                let name = name.map_or(value, |(_, file)| file);
+                self.touch(
+                    source,
+                    argument,
+                    name.strip_prefix("file://").unwrap_or(name),
+                    effect,
+                    holds.filter(|_| effect.may_write()),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, source: &Excerpt, words: &[Argument], program: &str) {
+        if self.state.out_of_reach || program.is_empty() {
+            return;
+        }
+        let word = |argument: &Argument| Word {
+            value: argument.value.text.clone(),
+            span: source.span(argument.range.clone()),
+        };
+        self.facts.commands.push(Invocation {
+            program: program.to_owned(),
+            arguments: words[1..].iter().map(word).collect(),
+            span: source.span(words[0].range.start..words[words.len() - 1].range.end),
+            step: self.step,
+        });
+    }
+
+    fn change_state(&mut self, program: &str, arguments: &[&str], reading: &Reading) {
+        let operands: Vec<_> =
+            arguments.iter().copied().filter(|argument| !argument.starts_with('-')).collect();
+        let is_private_mode =
+            |mode: &&str| mode.ends_with("00") && mode.len() <= 4 || mode.starts_with("go-r");
+        match (program, operands.as_slice()) {
+            ("cd" | "pushd" | "popd", _) => {
+                let directory = operands.first().map(|directory| self.locate(directory));
+                self.state.directory =
+                    directory.filter(|to| path::temp_root(to).is_some() || path::is_per_run(to));
+            }
+            ("umask", [mask]) => self.state.private_umask = mask.ends_with("77") || mask.ends_with("66"),
+            ("chmod" | "mkdir" | "install", [mode, paths @ ..]) if is_private_mode(mode) => {
+                let paths: Vec<_> = paths.iter().map(|name| self.locate(name)).collect();
+                self.made_private.extend(paths);
+            }
+            ("echo" | "printf" | "ls" | "realpath", _) if !self.state.captured => {
+                self.variables.show(&operands.join(" "))
+            }
+            ("pwd", _) if !self.state.captured => {
+                self.variables.show(self.state.directory.as_deref().unwrap_or_default())
+            }
+            // With no command of its own, `ssh host` or `flock 9` governs the lines after it.
+            ("ssh", [_host]) if !arguments.contains(&"-T") => self.state.out_of_reach = true,
+            (_, [.., last]) if reading.spec.is_some_and(|spec| spec.runs == Some(Runs::Guarded)) => {
+                self.state.out_of_reach |=
+                    operands.len() <= 2 && last.parse::<u16>().is_ok() && !arguments.contains(&"-u");
+            }
+            _ => {}
+        }
+    }
+}
+
+/// `sudo env time xargs …` never goes further than this.
+const MAX_WRAPPERS: usize = 8;
+
+/// The few cases where a flag changes what a command does to its operands in a way that the table
+/// cannot say.
+fn refine(program: &str, arguments: &[&str], value: &str, role: Role) -> Role {
+    let has = |argument| arguments.contains(&argument);
+    let is_operand = role == Role::Path(Effect::Read);
+    match program {
+        "mkdir" if !has("-p") && words::any_in(path::file_name(value), &NAMES.locks) => {
+            Role::Path(Effect::Lock)
+        }
+        "find"
+            if arguments
+                .iter()
+                .take_while(|argument| !argument.starts_with('-'))
+                .all(|root| *root != value) =>
+        {
+            Role::Text
+        }
+        "find" if has("-delete") || has("rm") => Role::Path(Effect::Delete),
+        "sed" if is_operand && arguments.iter().any(|argument| argument.starts_with("-i")) => {
+            Role::Path(Effect::Use)
+        }
+        _ => role,
+    }
+}
+
+/// What a whole pipeline does to the files that its first command lists.
+pub(super) fn pipeline_effect(pipeline: &str) -> Option<Effect> {
+    let commands: Vec<Vec<_>> = pipeline.split(" | ").map(|command| command.split(' ').collect()).collect();
+    let (first, last) = (commands.first()?, commands.last()?);
+    let sorts_by_time = commands.iter().any(|command| {
+        let mut flags = command.iter().skip_while(|word| **word != "ls").take_while(|word| **word != ";");
+        flags.any(|flag| flag.starts_with('-') && !flag.starts_with("--") && flag.contains('t'))
+            || command.iter().any(|word| word.starts_with("%T@") || *word == "--sort=time")
+    });
+    let takes_one = commands.iter().any(|command| {
+        matches!(command.as_slice(), ["head" | "tail", "-1" | "-n1"] | ["head" | "tail", "-n", "1"])
+    });
+    if matches!(first[0], "find" | "ls") && last[0] == "xargs" && last.contains(&"rm") {
+        Some(Effect::Delete)
+    } else {
+        (sorts_by_time && takes_one).then_some(Effect::PickNewest)
+    }
+}
+
+fn private_output(
+    program: &str,
+    arguments: &[Argument],
+    reading: &Reading,
+    input: &Value,
+) -> Option<Private> {
+    let dumps = arguments.iter().take(2).any(|argument| argument.value.text == "dump");
+    let reads_secret = reading
+        .roles
+        .iter()
+        .any(|(_, name, role)| *role == Role::Path(Effect::Read) && path::is_secret(name));
+    match reading.spec.and_then(|spec| spec.prints) {
+        Some(private) => Some(private),
+        None if program == "env" && arguments.is_empty() => Some(Private::Dump),
+        None if dumps => Some(Private::Dump),
+        None if ARGUMENTS.passing_commands.iter().any(|passing| passing == program) => {
+            let given = arguments.iter().find_map(|argument| argument.value.holds);
+            input.holds.or(given).or(reads_secret.then_some(Private::Secret))
+        }
+        None => None,
+    }
+}

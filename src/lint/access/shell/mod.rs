@@ -1,0 +1,315 @@
+//! Follows shell as far as is possible without running it.
+
+mod arguments;
+mod command;
+mod placeholder;
+mod syntax;
+mod variables;
+
+use anyhow::{Result, ensure};
+
+use super::{Access, Carried, Facts, path};
+use crate::catalog::commands::{CommandTable, Effect, Private};
+use crate::lint::document::{Kind, Step};
+use crate::text::{Excerpt, Span};
+use syntax::{Part, Redirect, Statement};
+pub use variables::Variables;
+use variables::{Value, Variable, is_private_name};
+
+/// How many times shell may be quoted inside shell, as with `sh -c`.
+const MAX_QUOTED_SCRIPTS: usize = 8;
+
+pub fn read(
+    step: &Step,
+    index: usize,
+    table: &CommandTable,
+    variables: &mut Variables,
+    facts: &mut Facts,
+) -> Result<()> {
+    let first_access = facts.accesses.len();
+    let mut shell = Shell {
+        step: index,
+        kind: step.kind,
+        table,
+        variables,
+        facts,
+        state: State::default(),
+        made_private: Vec::new(),
+        depth: 0,
+    };
+    shell.script(&step.text)?;
+    let made_private = shell.made_private;
+    for access in &mut facts.accesses[first_access..] {
+        access.private_mode |= made_private.iter().any(|private| access.path.starts_with(private));
+    }
+    Ok(())
+}
+
+/// One call of the shell.
+struct Shell<'a> {
+    step: usize,
+    kind: Kind,
+    table: &'a CommandTable,
+    variables: &'a mut Variables,
+    facts: &'a mut Facts,
+    state: State,
+    /// Paths that the call gives a private mode.
+    made_private: Vec<String>,
+    depth: usize,
+}
+
+/// What a subshell inherits, and does not pass back.
+#[derive(Clone, Default)]
+struct State {
+    /// Only where it is outside the checkout.
+    directory: Option<String>,
+    private_umask: bool,
+    /// The rest runs under a lock, or on another host.
+    out_of_reach: bool,
+    /// Output goes to a variable or a file, not to the reader.
+    captured: bool,
+}
+
+/// A word, evaluated.
+#[derive(Clone)]
+struct Argument {
+    value: Value,
+    range: std::ops::Range<usize>,
+}
+
+impl Shell<'_> {
+    fn script(&mut self, source: &Excerpt) -> Result<()> {
+        ensure!(
+            self.depth <= MAX_QUOTED_SCRIPTS,
+            "shell quoted deeper than the limit of {MAX_QUOTED_SCRIPTS} levels"
+        );
+        self.depth += 1;
+        self.sequence(source, &syntax::parse(source.text())?)?;
+        self.depth -= 1;
+        Ok(())
+    }
+
+    /// Each of these returns the command as it would run, with what is known of its output.
+    fn sequence(&mut self, source: &Excerpt, statements: &[Statement]) -> Result<Value> {
+        let mut all = Value::default();
+        for statement in statements {
+            let output = self.statement(source, statement, &Value::default())?;
+            all.push(if all.text.is_empty() { "" } else { "; " });
+            all.push(&output.text);
+            all.derive_from(&output);
+        }
+        Ok(all)
+    }
+
+    fn statement(&mut self, source: &Excerpt, statement: &Statement, input: &Value) -> Result<Value> {
+        match statement {
+            Statement::Command(command) => self.command(source, command, input),
+            Statement::Pipeline(members) => self.pipeline(source, members),
+            Statement::Group { body, redirects, subshell } => {
+                let outer = self.state.clone();
+                self.state.captured |= redirects.iter().any(|redirect| takes_output(source, redirect));
+                let output = self.sequence(source, body)?;
+                self.redirects(source, redirects, output.holds)?;
+                self.state.captured = outer.captured;
+                if *subshell {
+                    self.state = outer;
+                }
+                Ok(output)
+            }
+            Statement::Test(words) => {
+                let arguments = self.evaluate_all(source, words)?;
+                for pair in arguments
+                    .windows(2)
+                    .filter(|pair| matches!(&*pair[0].value.text, "-e" | "-f" | "-d" | "-s" | "-r" | "-x"))
+                {
+                    self.touch(source, &pair[1], &pair[1].value.text, Effect::Probe, None);
+                }
+                Ok(Value::default())
+            }
+            Statement::Assign { name, values, exported } => {
+                let values = self.evaluate_all(source, values)?;
+                self.assign(source, name.clone(), &values, *exported);
+                Ok(Value::default())
+            }
+        }
+    }
+
+    fn pipeline(&mut self, source: &Excerpt, members: &[Statement]) -> Result<Value> {
+        let first_access = self.facts.accesses.len();
+        let mut piped = Value::default();
+        for member in members {
+            let output = self.statement(source, member, &piped)?;
+            piped.push(if piped.text.is_empty() { "" } else { " | " });
+            piped.push(&output.text);
+            piped.fed_by(&output.feeds);
+            piped.holds = output.holds;
+        }
+        let effect = command::pipeline_effect(&piped.text);
+        for access in
+            self.facts.accesses[first_access..].iter_mut().filter(|access| access.effect == Effect::Read)
+        {
+            match effect {
+                Some(Effect::Delete) if !path::is_pattern(&access.path) => {
+                    (access.effect, access.path) = (Effect::Delete, format!("{}/*", access.path));
+                }
+                _ => access.effect = effect.unwrap_or(Effect::Read),
+            }
+        }
+        Ok(piped)
+    }
+
+    fn assign(
+        &mut self,
+        source: &Excerpt,
+        name: std::ops::Range<usize>,
+        values: &[Argument],
+        exported: bool,
+    ) {
+        for argument in values {
+            self.touch_temp_paths(source, argument, if exported { Effect::Use } else { Effect::Name });
+        }
+        let value = match values {
+            [only] if !path::is_pattern(&only.value.text) || only.value.text.contains('/') => {
+                only.value.clone()
+            }
+            _ => Value {
+                text: String::new(),
+                ..values.first().map(|first| first.value.clone()).unwrap_or_default()
+            },
+        };
+        let is_path = path::temp_root(&value.text).is_some()
+            || ["$(mktemp", "$(promptlint"].iter().any(|maker| value.text.starts_with(maker));
+        let unseen = self.kind == Kind::ShellBlock && is_path && is_private_name(&value.text);
+        let set_at = source.span(name.start..values.last().map_or(name.end, |last| last.range.end));
+        self.variables.set(&source.text()[name], Variable { value, set_at, step: self.step, unseen });
+    }
+
+    /// Records what the redirects do to files, and returns the here-documents.
+    fn redirects(
+        &mut self,
+        source: &Excerpt,
+        redirects: &[Redirect],
+        holds: Option<Private>,
+    ) -> Result<Vec<Argument>> {
+        let mut heredocs = Vec::new();
+        for redirect in redirects {
+            match redirect {
+                Redirect::Heredoc(body) => heredocs.push(self.evaluate(source, body)?),
+                Redirect::File { operator, target } => {
+                    let operator = source.text()[operator.clone()].trim();
+                    let effect = match operator {
+                        _ if operator.ends_with('&') => continue,
+                        _ if source.text().contains("flock")
+                            && !operator.starts_with(['<', '>', '&', '1'])
+                            && !operator.starts_with("2>") =>
+                        {
+                            Effect::Lock
+                        }
+                        _ if operator.ends_with(">>") => Effect::Append,
+                        _ if operator.contains('>') => Effect::Overwrite,
+                        _ => Effect::Read,
+                    };
+                    let target = self.evaluate(source, target)?;
+                    self.touch(
+                        source,
+                        &target,
+                        &target.value.text,
+                        effect,
+                        holds.filter(|_| takes_output(source, redirect)),
+                    );
+                }
+            }
+        }
+        Ok(heredocs)
+    }
+
+    fn evaluate_all(&mut self, source: &Excerpt, words: &[syntax::Word]) -> Result<Vec<Argument>> {
+        words.iter().map(|word| self.evaluate(source, word)).collect()
+    }
+
+    fn evaluate(&mut self, source: &Excerpt, word: &syntax::Word) -> Result<Argument> {
+        let mut value = Value::default();
+        for part in &word.parts {
+            match part {
+                Part::Literal(range) => value.push(&source.text()[range.clone()]),
+                Part::Variable(range) => {
+                    self.expand(&source.text()[range.clone()], source.span(range.clone()), &mut value)
+                }
+                Part::Substitution(statements) => {
+                    let outer = self.state.clone();
+                    self.state.captured = true;
+                    let output = self.sequence(source, statements)?;
+                    self.state = outer;
+                    value.push(&format!("$({})", output.text.replace('\n', " ")));
+                    value.derive_from(&output);
+                    value.fed_by(&output.text);
+                }
+            }
+        }
+        Ok(Argument { value, range: word.range.clone() })
+    }
+
+    fn expand(&mut self, expansion: &str, used_at: Span, into: &mut Value) {
+        let name = variables::split(expansion).0;
+        into.push(&self.variables.expand(expansion));
+        if path::is_secret_variable(name) {
+            into.holds = Some(Private::Secret);
+        }
+        let Some(variable) = self.variables.get(name) else { return };
+        into.derive_from(&variable.value);
+        if variable.unseen && variable.step != self.step && self.kind == Kind::ShellBlock {
+            self.facts.carried.push(Carried {
+                variable: format!("${name}"),
+                set_at: variable.set_at,
+                used_at,
+            });
+        }
+    }
+
+    /// Records the temp paths inside a value such as `body=@/tmp/x` or `/tmp/bin:$PATH`.
+    fn touch_temp_paths(&mut self, source: &Excerpt, argument: &Argument, effect: Effect) {
+        let text = &argument.value.text;
+        for range in path::temp_paths(text) {
+            let before = &text[..range.start];
+            if !before.contains([' ', '(']) {
+                self.touch(source, argument, &text[range], effect, None);
+            }
+        }
+    }
+
+    /// Records an access to `name`, which is the value of `argument` or a part of it.
+    fn touch(
+        &mut self,
+        source: &Excerpt,
+        argument: &Argument,
+        name: &str,
+        effect: Effect,
+        holds: Option<Private>,
+    ) {
+        if self.state.out_of_reach && effect != Effect::Lock || name.is_empty() || name == "-" {
+            return;
+        }
+        let written = &source.text()[argument.range.clone()];
+        let inner = written.strip_prefix(['"', '\'']).and_then(|rest| rest.strip_suffix(&written[..1]));
+        let shown = Some(name).filter(|name| written.contains(name)).or(inner).unwrap_or(written);
+        let start = argument.range.start + written.rfind(shown).unwrap_or(0);
+        let access =
+            Access::new(self.locate(name), effect, source.span(start..start + shown.len()), self.step);
+        self.facts.accesses.push(Access { holds, private_mode: self.state.private_umask, ..access });
+    }
+
+    fn locate(&self, name: &str) -> String {
+        match &self.state.directory {
+            Some(directory) if !name.starts_with(['/', '~', '$', '<', '{', '%']) && !name.contains(':') => {
+                path::normalise(&format!("{directory}/{name}"))
+            }
+            _ => path::normalise(name),
+        }
+    }
+}
+
+/// Whether the redirect takes standard output.
+fn takes_output(source: &Excerpt, redirect: &Redirect) -> bool {
+    matches!(redirect, Redirect::File { operator, .. }
+        if matches!(source.text()[operator.clone()].trim(), ">" | ">>" | ">|" | "1>" | "&>" | "&>>"))
+}

@@ -1,0 +1,314 @@
+//! Parses shell with tree-sitter, and keeps the little of the tree that matters: commands, their
+//! words and their redirects. Control flow is flattened, as any branch may be taken.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+use tree_sitter::{Node, Parser};
+
+use super::placeholder;
+
+/// How deep shell constructs may nest.
+pub const MAX_DEPTH: usize = 100;
+
+pub enum Statement {
+    Command(Command),
+    Pipeline(Vec<Statement>),
+    Group {
+        body: Vec<Statement>,
+        redirects: Vec<Redirect>,
+        subshell: bool,
+    },
+    /// The words of a `[ … ]` test.
+    Test(Vec<Word>),
+    /// The head of a `for` loop, or an `export`, `local` or plain assignment.
+    Assign {
+        name: Range<usize>,
+        values: Vec<Word>,
+        exported: bool,
+    },
+}
+
+#[derive(Default)]
+pub struct Command {
+    /// The values in a leading `NAME=value`.
+    pub environment: Vec<Word>,
+    pub words: Vec<Word>,
+    pub redirects: Vec<Redirect>,
+}
+
+pub enum Redirect {
+    File { operator: Range<usize>, target: Word },
+    Heredoc(Word),
+}
+
+pub struct Word {
+    pub range: Range<usize>,
+    pub parts: Vec<Part>,
+}
+
+pub enum Part {
+    Literal(Range<usize>),
+    /// `$name`, or `${name…}` with any operator.
+    Variable(Range<usize>),
+    Substitution(Vec<Statement>),
+}
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new({
+        let mut parser = Parser::new();
+        parser.set_language(&tree_sitter_bash::LANGUAGE.into()).expect("the grammar suits the runtime");
+        parser
+    });
+}
+
+pub fn parse(text: &str) -> Result<Vec<Statement>> {
+    let masked = placeholder::mask(text) + "\n";
+    let tree =
+        PARSER.with_borrow_mut(|parser| parser.parse(&masked, None)).expect("the parser has a language");
+    let lowering = Lowering { text, depth: Cell::new(0), too_deep: Cell::new(false) };
+    let statements = lowering.children(tree.root_node());
+    ensure!(!lowering.too_deep.get(), "shell nested deeper than the limit of {MAX_DEPTH} levels");
+    Ok(statements)
+}
+
+struct Lowering<'t> {
+    text: &'t str,
+    depth: Cell<usize>,
+    too_deep: Cell<bool>,
+}
+
+fn named_children(node: Node) -> Vec<Node> {
+    node.named_children(&mut node.walk()).collect()
+}
+
+fn is_word(node: Node) -> bool {
+    matches!(
+        node.kind(),
+        "word"
+            | "string"
+            | "raw_string"
+            | "ansi_c_string"
+            | "concatenation"
+            | "number"
+            | "simple_expansion"
+            | "expansion"
+            | "command_substitution"
+            | "process_substitution"
+            | "command_name"
+            | "test_operator"
+    )
+}
+
+impl Lowering<'_> {
+    fn nested(&self, lower: impl FnOnce()) {
+        if self.depth.get() == MAX_DEPTH {
+            return self.too_deep.set(true);
+        }
+        self.depth.set(self.depth.get() + 1);
+        lower();
+        self.depth.set(self.depth.get() - 1);
+    }
+
+    /// The parser was given one newline more than the text has.
+    fn range(&self, node: Node) -> Range<usize> {
+        self.text.floor_char_boundary(node.start_byte())
+            ..self.text.ceil_char_boundary(node.end_byte().min(self.text.len()))
+    }
+
+    fn children(&self, node: Node) -> Vec<Statement> {
+        let mut statements = Vec::new();
+        self.nested(|| {
+            named_children(node).into_iter().for_each(|child| self.statement(child, &mut statements))
+        });
+        statements
+    }
+
+    fn statement(&self, node: Node, out: &mut Vec<Statement>) {
+        match node.kind() {
+            "comment" => {}
+            "command" => self.command(node, out),
+            "pipeline" => out.push(Statement::Pipeline(self.children(node))),
+            "list" => self.list(node, out),
+            "redirected_statement" => self.nested(|| self.redirected(node, out)),
+            "subshell" | "command_substitution" | "process_substitution" => {
+                out.push(Statement::Group {
+                    body: self.children(node),
+                    redirects: Vec::new(),
+                    subshell: true,
+                });
+            }
+            "compound_statement" | "do_group" | "while_statement" | "if_statement" => {
+                out.push(Statement::Group {
+                    body: self.children(node),
+                    redirects: Vec::new(),
+                    subshell: false,
+                });
+            }
+            "test_command" => {
+                let mut words = Vec::new();
+                self.words_within(node, &mut words);
+                out.push(Statement::Test(words));
+            }
+            "variable_assignment" => self.assignment(node, false, out),
+            "declaration_command" => {
+                let exported = self.text[self.range(node)].starts_with("export");
+                named_children(node).into_iter().for_each(|child| self.assignment(child, exported, out));
+            }
+            "for_statement" => {
+                let values = node
+                    .children_by_field_name("value", &mut node.walk())
+                    .map(|value| self.word(value))
+                    .collect();
+                let name = node.child_by_field_name("variable").map_or(0..0, |name| self.range(name));
+                out.push(Statement::Assign { name, values, exported: false });
+                self.nested(|| {
+                    node.child_by_field_name("body").into_iter().for_each(|body| self.statement(body, out))
+                });
+            }
+            "file_redirect" => {
+                let mut command = Command::default();
+                self.redirect(node, &mut command, out);
+                out.push(Statement::Command(command));
+            }
+            _ => out.extend(self.children(node)),
+        }
+    }
+
+    /// `a && b && c` nests to the left, however flat it looks.
+    fn list(&self, mut node: Node, out: &mut Vec<Statement>) {
+        let mut members = Vec::new();
+        while node.kind() == "list" && node.named_child_count() > 0 {
+            let children = named_children(node);
+            members.extend(children[1..].iter().rev());
+            node = children[0];
+        }
+        members.push(node);
+        self.nested(|| members.into_iter().rev().for_each(|member| self.statement(member, out)));
+    }
+
+    fn assignment(&self, node: Node, exported: bool, out: &mut Vec<Statement>) {
+        if let Some(name) = node.child_by_field_name("name") {
+            let values = node.child_by_field_name("value").map(|value| self.word(value));
+            out.push(Statement::Assign {
+                name: self.range(name),
+                values: values.into_iter().collect(),
+                exported,
+            });
+        }
+    }
+
+    fn command(&self, node: Node, out: &mut Vec<Statement>) {
+        let mut command = Command::default();
+        let mut after = Vec::new();
+        let mut end = self.range(node).start;
+        for child in named_children(node) {
+            // After a syntax error, and after some pipelines, the grammar runs on into the next line.
+            let gap = self.text.get(end..self.range(child).start).unwrap_or_default();
+            if gap.contains('\n') && !gap.contains('\\') {
+                out.push(Statement::Command(std::mem::take(&mut command)));
+            }
+            end = self.range(child).end;
+            match child.kind() {
+                "variable_assignment" => command
+                    .environment
+                    .extend(child.child_by_field_name("value").map(|value| self.word(value))),
+                "file_redirect" | "herestring_redirect" => self.redirect(child, &mut command, &mut after),
+                "comment" => {}
+                _ => command.words.push(self.word(child)),
+            }
+        }
+        out.push(Statement::Command(command));
+        out.append(&mut after);
+    }
+
+    /// The grammar hangs the redirect in `a && b > file` on the whole list. It belongs to `b`.
+    fn redirected(&self, node: Node, out: &mut Vec<Statement>) {
+        let (mut body, mut after) = (Vec::new(), Vec::new());
+        let mut tail = Command::default();
+        for child in named_children(node) {
+            if child.kind().ends_with("_redirect") {
+                self.redirect(child, &mut tail, &mut after);
+            } else {
+                self.statement(child, &mut body);
+            }
+        }
+        let mut last = body.last_mut();
+        while let Some(Statement::Pipeline(members)) = last {
+            last = members.last_mut();
+        }
+        match last {
+            Some(Statement::Command(command)) => {
+                command.words.append(&mut tail.words);
+                command.redirects.append(&mut tail.redirects);
+            }
+            Some(Statement::Group { redirects, .. }) => redirects.append(&mut tail.redirects),
+            _ => after.insert(0, Statement::Command(tail)),
+        }
+        out.extend(body.into_iter().chain(after));
+    }
+
+    fn redirect(&self, node: Node, command: &mut Command, after: &mut Vec<Statement>) {
+        let mut has_target = node.kind() != "file_redirect";
+        for child in named_children(node) {
+            match child.kind() {
+                "file_redirect" => self.nested(|| self.redirect(child, command, after)),
+                "heredoc_body" => command.redirects.push(Redirect::Heredoc(self.word(child))),
+                _ if is_word(child) && !has_target => {
+                    let operator = self.range(node).start..self.range(child).start;
+                    command.redirects.push(Redirect::File { operator, target: self.word(child) });
+                    has_target = true;
+                }
+                _ if is_word(child) => command.words.push(self.word(child)),
+                _ => self.statement(child, after),
+            }
+        }
+    }
+
+    fn words_within(&self, node: Node, words: &mut Vec<Word>) {
+        for child in named_children(node) {
+            if is_word(child) {
+                words.push(self.word(child))
+            } else {
+                self.nested(|| self.words_within(child, words))
+            }
+        }
+    }
+
+    fn word(&self, node: Node) -> Word {
+        let mut parts = Vec::new();
+        self.parts(node, &mut parts);
+        Word { range: self.range(node), parts }
+    }
+
+    fn parts(&self, node: Node, parts: &mut Vec<Part>) {
+        let range = self.range(node);
+        let unquoted = |quote: char| {
+            let text = &self.text[range.clone()];
+            let start = range.start + text.find(quote).map_or(0, |at| at + 1);
+            start..(range.end - usize::from(text.ends_with(quote))).max(start)
+        };
+        let inner = match node.kind() {
+            "simple_expansion" | "expansion" => {
+                let dollar = range.start + self.text[range.clone()].find('$').unwrap_or(0);
+                parts.push(Part::Literal(range.start..dollar));
+                return parts.push(Part::Variable(dollar..range.end));
+            }
+            "command_substitution" | "process_substitution" => {
+                return parts.push(Part::Substitution(self.children(node)));
+            }
+            "raw_string" | "ansi_c_string" => return parts.push(Part::Literal(unquoted('\''))),
+            "string" => unquoted('"'),
+            _ => range.clone(),
+        };
+        let mut copied = inner.start;
+        for child in named_children(node).into_iter().filter(|child| is_word(*child)) {
+            let child_range = self.range(child);
+            parts.push(Part::Literal(copied..child_range.start.max(copied)));
+            self.nested(|| self.parts(child, parts));
+            copied = child_range.end.max(copied);
+        }
+        parts.push(Part::Literal(copied..inner.end.max(copied)));
+    }
+}

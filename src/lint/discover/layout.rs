@@ -1,0 +1,133 @@
+//! Where each agent host keeps its instructions. Names match whatever their case.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Audience {
+    /// Mostly one-off steps for people, which agents follow too.
+    Readme,
+    Agent,
+}
+
+impl Audience {
+    /// A file that the user names is an agent file, unless it is a README.
+    pub fn of_named(file: &Path) -> Self {
+        if is_readme(&lowercase_name(file)) { Self::Readme } else { Self::Agent }
+    }
+}
+
+const FILE_NAMES: &[&str] = &[
+    "claude.md",
+    "claude.local.md",
+    "agents.md",
+    "agents.override.md",
+    "agent.md",
+    "gemini.md",
+    "copilot.md",
+    "copilot-instructions.md",
+    "conventions.md",
+    "skill.md",
+    ".cursorrules",
+    ".windsurfrules",
+    ".clinerules",
+    ".roorules",
+    ".roomodes",
+    ".goosehints",
+    "opencode.json",
+    "opencode.jsonc",
+];
+
+/// Folders whose files, at any depth, are instructions if their names end in one of these ways.
+const FOLDERS: &[(&str, &[&str])] = &[
+    ("/.claude/rules/", &[".md"]),
+    ("/.claude/commands/", &[".md"]),
+    ("/.claude/agents/", &[".md"]),
+    ("/.codex/prompts/", &[".md"]),
+    ("/.codex/agents/", &[".toml", ".md"]),
+    ("/.gemini/commands/", &[".toml"]),
+    ("/.gemini/agents/", &[".md"]),
+    ("/.cursor/rules/", &[".mdc"]),
+    ("/.cursor/commands/", &[".md"]),
+    ("/.cursor/agents/", &[".md"]),
+    ("/.github/instructions/", &[".instructions.md"]),
+    ("/.github/prompts/", &[".prompt.md"]),
+    ("/.github/agents/", &[".md"]),
+    ("/.opencode/commands/", &[".md"]),
+    ("/.opencode/command/", &[".md"]),
+    ("/.opencode/agents/", &[".md"]),
+    ("/.opencode/agent/", &[".md"]),
+    ("/.windsurf/rules/", &[".md"]),
+    ("/.windsurf/workflows/", &[".md"]),
+    ("/.devin/rules/", &[".md"]),
+    ("/.clinerules/", &[".md", ".txt"]),
+    ("/.roo/rules/", &[".md", ".txt"]),
+    ("/.roo/rules-", &[".md", ".txt"]),
+    ("/.roo/commands/", &[".md"]),
+    ("/.kiro/steering/", &[".md"]),
+    ("/.gptme/lessons/", &[".md"]),
+];
+
+pub struct Layout {
+    /// Folders in which all Markdown is instructions: skills, plugins' commands and agents, lessons.
+    markdown_folders: HashSet<PathBuf>,
+}
+
+impl Layout {
+    pub fn new(root: &Path, files: &[PathBuf], tops: &[&Path]) -> Self {
+        // A search that starts inside a skill or a plugin does not pass the file that marks it.
+        let above =
+            tops.iter().flat_map(|top| top.ancestors().skip(1).take_while(|folder| folder.starts_with(root)));
+        let markers_above: Vec<_> = above
+            .flat_map(|folder| [folder.join("SKILL.md"), folder.join(".claude-plugin/plugin.json")])
+            .filter(|marker| marker.is_file())
+            .collect();
+
+        let mut markdown_folders = HashSet::from([root.join("lessons")]);
+        for file in files.iter().chain(&markers_above) {
+            let Some(folder) = file.parent() else { continue };
+            match lowercase_name(file).as_str() {
+                "skill.md" => markdown_folders.extend([folder.to_owned()]),
+                "gptme.toml" => markdown_folders.extend([folder.join("lessons")]),
+                "plugin.json" if folder.ends_with(".claude-plugin") => {
+                    markdown_folders.extend(["commands", "agents"].map(|name| folder.with_file_name(name)));
+                }
+                _ => {}
+            }
+        }
+        Self { markdown_folders }
+    }
+
+    pub fn audience(&self, file: &Path) -> Option<Audience> {
+        let name = lowercase_name(file);
+        if is_readme(&name) {
+            return Some(Audience::Readme);
+        }
+        let in_host_folder = || {
+            let path = file.to_string_lossy().to_ascii_lowercase();
+            (FOLDERS.iter()).any(|(folder, endings)| {
+                endings.iter().any(|ending| name.ends_with(ending)) && path.contains(folder)
+            })
+        };
+        let is_agent_file = FILE_NAMES.contains(&name.as_str())
+            || name.starts_with(".roorules-")
+            || is_markdown(&name)
+                && file.ancestors().skip(1).any(|folder| self.markdown_folders.contains(folder))
+            || in_host_folder();
+        is_agent_file.then_some(Audience::Agent)
+    }
+}
+
+fn lowercase_name(file: &Path) -> String {
+    file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+fn is_markdown(name: &str) -> bool {
+    [".md", ".mdx", ".markdown"].iter().any(|ending| name.ends_with(ending))
+}
+
+fn is_readme(name: &str) -> bool {
+    name.strip_prefix("readme").is_some_and(|rest| {
+        matches!(rest, "" | ".txt") || rest.starts_with(['.', '_', '-']) && is_markdown(rest)
+    })
+}

@@ -1,0 +1,133 @@
+//! Turns a file into steps. This is the only stage that knows Markdown, frontmatter and hosts' syntax.
+
+mod clause;
+mod code_block;
+mod command_line;
+mod context;
+mod embedded;
+mod outline;
+mod paragraph;
+
+use crate::catalog::commands::CommandTable;
+use crate::text::Excerpt;
+use context::Context;
+use outline::{Body, Outline};
+
+/// How deep Markdown is followed inside code blocks.
+const MAX_NESTED_DOCUMENTS: usize = 8;
+
+/// One thing that the text has its reader do, or warns against, or mentions.
+#[derive(Debug)]
+pub struct Step {
+    pub text: Excerpt,
+    pub kind: Kind,
+    pub stance: Stance,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    ShellBlock,
+    /// A command within a line of prose, with or without backticks.
+    InlineCommand,
+    /// Shell that the host runs before the reader sees anything: a hook, or pre-executed text.
+    HostCommand,
+    /// A clause of prose, with its commands blanked out.
+    Prose,
+    /// PowerShell or batch, or a program that the reader is told to run.
+    Script,
+    /// Python or JavaScript, which may be there only to teach an API.
+    Program,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stance {
+    pub mood: Mood,
+    /// The step belongs to installation or other one-time set-up.
+    pub set_up: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mood {
+    Do,
+    Dont,
+    /// A description, a story or sample output.
+    Mention,
+    /// To be done, but on another host or in a container.
+    Elsewhere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Markdown,
+    /// Prompts as the string values of some keys.
+    Toml,
+    Json,
+}
+
+/// The steps of a file, in order.
+pub fn steps(text: &str, format: Format, commands: &CommandTable) -> Vec<Step> {
+    let file = Excerpt::of_file(text);
+    let mut reader = Reader { commands, steps: Vec::new() };
+    let stance = Stance { mood: Mood::Do, set_up: false };
+    let parts = embedded::parts(file, format);
+    reader.steps.extend(parts.hooks.into_iter().map(|text| Step { text, kind: Kind::HostCommand, stance }));
+    for prompt in &parts.prompts {
+        reader.markdown(prompt, stance, 0);
+    }
+    reader.steps
+}
+
+/// The text with its code blocks and code spans blanked out.
+pub fn without_code(text: &str) -> String {
+    let mut plain = text.to_owned();
+    for range in Outline::parse(text).code_ranges() {
+        crate::text::fill(&mut plain, range, ' ');
+    }
+    plain
+}
+
+struct Reader<'a> {
+    commands: &'a CommandTable,
+    steps: Vec<Step>,
+}
+
+impl Reader<'_> {
+    fn markdown(&mut self, document: &Excerpt, outer: Stance, depth: usize) {
+        let outline = Outline::parse(document.text());
+        let mut context = Context::new(&outline, outer);
+        for block in &outline.blocks {
+            match &block.body {
+                Body::Prose | Body::Heading => {
+                    let stance = context.stance(block);
+                    let prose = outline.prose(block);
+                    let one_per_line = depth > 0;
+                    for (text, kind, mood) in paragraph::read(document, &prose, one_per_line, self.commands) {
+                        self.push(text, kind, mood, stance);
+                    }
+                }
+                Body::Code { info, lines } => {
+                    let code = document.select(lines.iter().cloned());
+                    let stance = context.stance(block);
+                    let told_to_run = context.tells_to_run(block);
+                    match code_block::read(&document.text()[info.clone()], code, told_to_run, self.commands) {
+                        code_block::Content::Step(text, kind) => self.push(text, kind, Mood::Do, stance),
+                        code_block::Content::Markdown(inner) if depth < MAX_NESTED_DOCUMENTS => {
+                            self.markdown(&inner, stance, depth + 1);
+                        }
+                        _ => {}
+                    }
+                }
+                Body::Comment => {}
+            }
+        }
+    }
+
+    fn push(&mut self, text: Excerpt, kind: Kind, own: Mood, around: Stance) {
+        let mood = match kind {
+            Kind::HostCommand => Mood::Do, // The host does not read the warning around it.
+            _ if own == Mood::Do => around.mood,
+            _ => own,
+        };
+        self.steps.push(Step { text, kind, stance: Stance { mood, ..around } });
+    }
+}

@@ -1,0 +1,223 @@
+//! Markdown's block structure: where each block is, and which other blocks introduce it.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+
+use crate::text;
+
+/// Stands in for each byte of a code span, so that cues and punctuation inside it are not seen.
+pub const CODE: char = '`';
+
+pub struct Outline<'t> {
+    pub text: &'t str,
+    pub blocks: Vec<Block>,
+    /// What each pair of XML-style tags encloses, with the tag's name.
+    pub tagged: Vec<(Range<usize>, &'t str)>,
+    code_spans: Vec<Range<usize>>,
+}
+
+/// The `Option<usize>` fields are indexes into [`Outline::blocks`].
+pub struct Block {
+    pub range: Range<usize>,
+    pub body: Body,
+    pub heading: Option<usize>,
+    /// The paragraph just before it.
+    pub lead: Option<usize>,
+    /// What introduces the list or quote that it is in, or heads its table column.
+    pub intro: Option<usize>,
+}
+
+pub enum Body {
+    Prose,
+    Heading,
+    Code { info: Range<usize>, lines: Vec<Range<usize>> },
+    Comment,
+}
+
+/// A paragraph's text with its code spans masked. Ranges are relative to `start`.
+pub struct Prose {
+    pub start: usize,
+    pub masked: String,
+    pub code_spans: Vec<Range<usize>>,
+}
+
+impl<'t> Outline<'t> {
+    pub fn parse(text: &'t str) -> Self {
+        let (untagged, tagged) = mask_tags(text);
+        let mut builder = Builder::default();
+        for (event, range) in Parser::new_ext(&untagged, Options::ENABLE_TABLES).into_offset_iter() {
+            builder.event(text, event, range);
+        }
+        Self { text, blocks: builder.blocks, tagged, code_spans: builder.code_spans }
+    }
+
+    pub fn prose(&self, block: &Block) -> Prose {
+        let start = block.range.start;
+        let first = self.code_spans.partition_point(|span| span.start < start);
+        let code_spans: Vec<_> = (self.code_spans[first..].iter())
+            .take_while(|span| span.end <= block.range.end)
+            .map(|span| span.start - start..span.end - start)
+            .collect();
+        let mut masked = self.text[block.range.clone()].to_owned();
+        for span in &code_spans {
+            masked.replace_range(span.clone(), &CODE.to_string().repeat(span.len()));
+        }
+        Prose { start, masked, code_spans }
+    }
+
+    pub fn code_ranges(self) -> impl Iterator<Item = Range<usize>> {
+        let blocks = self.blocks.into_iter().filter(|block| matches!(block.body, Body::Code { .. }));
+        blocks.map(|block| block.range).chain(self.code_spans)
+    }
+}
+
+#[derive(Default)]
+struct Builder {
+    blocks: Vec<Block>,
+    code_spans: Vec<Range<usize>>,
+    /// The inline content seen since the last block boundary.
+    inline: Option<Range<usize>>,
+    in_code: bool,
+    headings: Vec<(HeadingLevel, usize)>,
+    lead: Option<usize>,
+    intros: Vec<Option<usize>>,
+    column_heads: Vec<Option<usize>>,
+    column: usize,
+}
+
+impl Builder {
+    fn event(&mut self, text: &str, event: Event, range: Range<usize>) {
+        match event {
+            Event::Text(_) if self.in_code => {
+                if let Some(Block { body: Body::Code { lines, .. }, .. }) = self.blocks.last_mut() {
+                    lines.push(range);
+                }
+            }
+            Event::Code(_) => {
+                self.code_spans.push(range.clone());
+                self.extend_inline(range);
+            }
+            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. })
+            | Event::Text(_)
+            | Event::InlineHtml(_) => self.extend_inline(range),
+            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => {}
+            Event::Start(tag) => self.open(text, &tag, range),
+            Event::End(tag) => self.close(tag),
+            Event::Rule => {
+                self.finish_inline(Body::Prose);
+                self.lead = None;
+            }
+            _ => {}
+        }
+    }
+
+    fn open(&mut self, text: &str, tag: &Tag, range: Range<usize>) {
+        self.finish_inline(Body::Prose);
+        match tag {
+            Tag::CodeBlock(kind) => {
+                let info = match kind {
+                    CodeBlockKind::Fenced(_) => range.start..text::line_end(text, range.start),
+                    CodeBlockKind::Indented => 0..0,
+                };
+                self.add(range, Body::Code { info, lines: Vec::new() });
+                self.in_code = true;
+                self.lead = None;
+            }
+            Tag::HtmlBlock => {
+                self.add(range, Body::Comment);
+            }
+            Tag::Heading { level, .. } => {
+                self.headings.retain(|(open, _)| open < level);
+                self.lead = None;
+            }
+            Tag::List(_) | Tag::BlockQuote(_) => self.intros.push(self.lead.take().or(self.intro())),
+            Tag::Item => self.lead = None,
+            Tag::Table(_) => self.column_heads.clear(),
+            Tag::TableHead | Tag::TableRow => self.column = 0,
+            Tag::TableCell => {
+                self.lead = None;
+                self.intros.push(self.column_heads.get(self.column).copied().flatten());
+            }
+            _ => {}
+        }
+    }
+
+    fn close(&mut self, tag: TagEnd) {
+        let is_heading = matches!(tag, TagEnd::Heading(_));
+        let finished = self.finish_inline(if is_heading { Body::Heading } else { Body::Prose });
+        match tag {
+            TagEnd::Heading(level) => {
+                self.headings.extend(finished.map(|index| (level, index)));
+                self.lead = None;
+            }
+            TagEnd::CodeBlock => self.in_code = false,
+            TagEnd::List(_) | TagEnd::BlockQuote(_) => {
+                self.intros.pop();
+                self.lead = None;
+            }
+            TagEnd::TableCell => {
+                self.intros.pop();
+                self.lead = None;
+                if self.column == self.column_heads.len() {
+                    self.column_heads.push(finished);
+                }
+                self.column += 1;
+            }
+            _ => {}
+        }
+    }
+
+    fn extend_inline(&mut self, range: Range<usize>) {
+        let inline = self.inline.get_or_insert(range.clone());
+        inline.end = inline.end.max(range.end);
+    }
+
+    fn finish_inline(&mut self, body: Body) -> Option<usize> {
+        let range = self.inline.take()?;
+        self.lead = Some(self.add(range, body));
+        self.lead
+    }
+
+    fn add(&mut self, range: Range<usize>, body: Body) -> usize {
+        let heading = self.headings.last().map(|&(_, index)| index);
+        self.blocks.push(Block { range, body, heading, lead: self.lead, intro: self.intro() });
+        self.blocks.len() - 1
+    }
+
+    fn intro(&self) -> Option<usize> {
+        self.intros.last().copied().flatten()
+    }
+}
+
+/// Markdown reads a line that starts with `<step>` as the start of raw HTML, fences and all. Prompts
+/// mean no such thing, so those tags are hidden from the parser.
+fn mask_tags(text: &str) -> (String, Vec<(Range<usize>, &str)>) {
+    let mut masked = text.to_owned();
+    let mut open: Vec<(usize, &str)> = Vec::new();
+    let mut tagged = Vec::new();
+    for at in memchr::memchr_iter(b'<', text.as_bytes()) {
+        let before = text[..at].trim_end_matches(|c: char| " \t>-*+.)".contains(c) || c.is_ascii_digit());
+        let after = text[at + 1..].strip_prefix('/').unwrap_or(&text[at + 1..]);
+        if !(before.is_empty() || before.ends_with('\n'))
+            || !after.starts_with(|c: char| c.is_ascii_alphabetic())
+        {
+            continue;
+        }
+        let line = text[at..text::line_end(text, at)].trim_end();
+        let stands_alone = line.find('>') == Some(line.len() - 1)
+            && text[before.len()..at].chars().all(|c| " \t>".contains(c));
+        if !stands_alone {
+            masked.replace_range(at..=at, "(");
+            continue;
+        }
+        text::fill(&mut masked, at..at + line.len(), ' ');
+        let name = after.split([' ', '>']).next().unwrap_or_default();
+        if !line.starts_with("</") {
+            open.push((at, name));
+        } else if let Some((start, _)) = open.pop_if(|(_, opened)| *opened == name) {
+            tagged.push((start..at, name));
+        }
+    }
+    (masked, tagged)
+}

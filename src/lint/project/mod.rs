@@ -1,0 +1,166 @@
+//! Reads the files that a check needs: those asked for, and those that their findings depend on.
+
+mod file;
+mod selection;
+
+use std::collections::{BTreeMap, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::access::path::temp_root;
+use super::discover::{self, Audience, Patterns};
+use crate::config::Workspace;
+pub use file::File;
+pub use selection::Request;
+use selection::Selection;
+
+/// No host follows imports further than this.
+const MAX_IMPORT_DEPTH: usize = 5;
+
+pub struct Project<'w> {
+    pub workspace: &'w Workspace,
+    /// By path.
+    pub files: Vec<File>,
+    pub problems: Vec<Problem>,
+}
+
+/// Why a file could not be checked.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    pub path: PathBuf,
+    pub message: String,
+}
+
+impl Problem {
+    pub fn new(path: &Path, error: &anyhow::Error) -> Self {
+        Self { path: path.to_owned(), message: format!("{error:#}") }
+    }
+}
+
+impl<'w> Project<'w> {
+    pub fn load(workspace: &'w Workspace, request: &Request) -> Result<Self> {
+        let Selection { directories, files: named, stdin, mut problems } = Selection::new(workspace, request);
+        let mut loader = Loader { workspace, directories: &directories, files: BTreeMap::new() };
+
+        if let Some(name) = &stdin {
+            let file = file::read_from(io::stdin(), 0)
+                .and_then(|text| loader.analyse(name, text, Audience::of_named(name)));
+            loader.files.insert(name.clone(), file);
+        }
+        if !request.force_exclude {
+            loader.read(named.iter().map(|(real, given)| (real.clone(), Audience::of_named(given))));
+        }
+        let mut selected: HashSet<_> = named.into_iter().map(|(real, _)| real).chain(stdin).collect();
+
+        if request.force_exclude || !directories.is_empty() || loader.names_a_temp_path() {
+            let discovery = discover::discover(workspace, &loader.tops())?;
+            let mut found: HashSet<_> = discovery.files.keys().cloned().collect();
+            loader.read(discovery.files);
+            found.extend(loader.follow_imports(&found, &discovery.exclude));
+            if request.force_exclude {
+                selected.retain(|path| found.contains(path));
+            }
+            let unreadable = discovery.unreadable.into_iter().filter(|(path, _)| loader.in_directories(path));
+            problems.extend(unreadable.map(|(path, message)| Problem { path, message }));
+            selected.extend(found.into_iter().filter(|path| loader.in_directories(path)));
+        }
+
+        let mut files = Vec::new();
+        for (path, file) in loader.files {
+            match (file, selected.contains(&path)) {
+                (Ok(file), selected) => files.push(File { selected, ..file }),
+                (Err(error), true) => problems.push(Problem::new(&path, &error)),
+                (Err(_), false) => {}
+            }
+        }
+        problems.sort();
+        Ok(Self { workspace, files, problems })
+    }
+
+    pub fn selected(&self) -> impl Iterator<Item = &File> {
+        self.files.iter().filter(|file| file.selected)
+    }
+
+    /// A path as reports give it: from the working directory.
+    pub fn shown(&self, path: &Path) -> String {
+        relative(path, &self.workspace.cwd)
+    }
+
+    /// A path that is the same from every working directory and in every clone.
+    pub fn rooted(&self, path: &Path) -> String {
+        relative(path, &self.workspace.root)
+    }
+}
+
+fn relative(path: &Path, base: &Path) -> String {
+    let path = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned());
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+struct Loader<'a> {
+    workspace: &'a Workspace,
+    directories: &'a [PathBuf],
+    files: BTreeMap<PathBuf, Result<File>>,
+}
+
+impl Loader<'_> {
+    fn read(&mut self, wanted: impl IntoIterator<Item = (PathBuf, Audience)>) {
+        let mut new = Vec::new();
+        for (path, audience) in wanted {
+            match self.files.get_mut(&path) {
+                Some(Ok(file)) => file.audience = file.audience.max(audience),
+                Some(Err(_)) => {}
+                None => new.push((path, audience)),
+            }
+        }
+        let read = |(path, audience): (PathBuf, Audience)| {
+            let file = file::read(&path).and_then(|text| self.analyse(&path, text, audience));
+            (path, file)
+        };
+        let files: Vec<_> = new.into_par_iter().map(read).collect();
+        self.files.extend(files);
+    }
+
+    fn analyse(&self, path: &Path, text: String, audience: Audience) -> Result<File> {
+        let mut boundaries = std::iter::once(&self.workspace.root).chain(self.directories);
+        let boundary = boundaries.find(|boundary| path.starts_with(boundary)).unwrap_or(&self.workspace.root);
+        File::analyse(path, text, audience, boundary, &self.workspace.catalog)
+    }
+
+    /// Reads what the agent files among `found` import, and returns those paths.
+    fn follow_imports(&mut self, found: &HashSet<PathBuf>, exclude: &Patterns) -> HashSet<PathBuf> {
+        let mut reached = HashSet::new();
+        let mut importers: Vec<_> = found.iter().cloned().collect();
+        for _ in 0..MAX_IMPORT_DEPTH {
+            importers = (importers.iter())
+                .filter_map(|path| self.files[path].as_ref().ok())
+                .filter(|file| file.audience == Audience::Agent)
+                .flat_map(|file| file.imports.iter().cloned())
+                .filter(|import| !exclude.matches(import) && reached.insert(import.clone()))
+                .collect();
+            self.read(importers.iter().map(|import| (import.clone(), Audience::Agent)));
+        }
+        reached
+    }
+
+    /// Only temp paths join files, so without one the rest of the project need not be read.
+    fn names_a_temp_path(&self) -> bool {
+        let mut accesses = self.files.values().flatten().flat_map(|file| &file.facts.accesses);
+        accesses.any(|access| temp_root(&access.path).is_some())
+    }
+
+    /// Outside git, named directories are all that is known to be the project.
+    fn tops(&self) -> Vec<&Path> {
+        let root = &self.workspace.root;
+        let needs_root = self.directories.is_empty()
+            || self.workspace.in_git && self.directories.iter().any(|directory| directory.starts_with(root));
+        needs_root.then_some(root).into_iter().chain(self.directories).map(PathBuf::as_path).collect()
+    }
+
+    fn in_directories(&self, path: &Path) -> bool {
+        self.directories.iter().any(|directory| path.starts_with(directory))
+    }
+}

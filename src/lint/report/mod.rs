@@ -1,0 +1,91 @@
+//! Findings as text, for people and for programs.
+
+mod json;
+mod pretty;
+pub mod reference;
+mod snippet;
+
+use std::io::{self, Write};
+
+use super::finding::{Finding, Site};
+use super::project::Project;
+use crate::catalog::rule::Level;
+use crate::text::{self, Position};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// The source, the race and the remedy
+    #[default]
+    Full,
+    /// One line for each finding
+    Concise,
+    Json,
+}
+
+pub struct Report<'p> {
+    pub project: &'p Project<'p>,
+    pub findings: &'p [Finding<'p>],
+}
+
+/// A site as a reader finds it. `end` is just past the last character.
+struct Place {
+    path: String,
+    start: Position,
+    end: Position,
+}
+
+impl Report<'_> {
+    pub fn write(&self, format: Format, colour: bool, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Full => pretty::write(self, colour, out)?,
+            Format::Concise => self.concise(out)?,
+            Format::Json => return json::write(self, out),
+        }
+        writeln!(out, "{}", self.summary())
+    }
+
+    fn concise(&self, out: &mut dyn Write) -> io::Result<()> {
+        for finding in self.findings {
+            let line = format!(
+                "{}: {}[{}] {}",
+                self.place(finding.site),
+                finding.level.name(),
+                finding.rule.id,
+                finding.message
+            );
+            writeln!(out, "{}", text::inert(&line))?;
+        }
+        Ok(())
+    }
+
+    fn summary(&self) -> String {
+        let tally = |level: Level| {
+            let number = self.findings.iter().filter(|finding| finding.level == level).count();
+            (number > 0).then(|| text::count(number, level.name()))
+        };
+        let levels: Vec<_> =
+            [Level::Error, Level::Warning, Level::Note].into_iter().filter_map(tally).collect();
+        let found = if levels.is_empty() { "no findings".to_owned() } else { levels.join(", ") };
+        let mut summary =
+            format!("Checked {}: {found}.", text::count(self.project.selected().count(), "file"));
+        if !self.project.problems.is_empty() {
+            summary += &format!(" Could not check {}.", text::count(self.project.problems.len(), "file"));
+        }
+        summary
+    }
+
+    fn place(&self, site: Site) -> Place {
+        let file = &self.project.files[site.file];
+        Place {
+            path: self.project.shown(&file.path),
+            start: file.source.position(site.span.start),
+            end: file.source.position(site.span.end),
+        }
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}:{}:{}", self.path, self.start.line, self.start.column)
+    }
+}

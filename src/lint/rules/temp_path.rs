@@ -1,0 +1,57 @@
+//! `fixed-temp-path` and `weak-key`: a name in a temp directory that two runs can both arrive at.
+
+use super::{Fault, Model, cross_reference};
+use crate::catalog::commands::{Effect, Private};
+use crate::catalog::vocabulary::NAMES;
+use crate::lint::access::path;
+use crate::lint::resource::{Key, Resource, Scope, Use, name};
+use crate::text::words;
+
+pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
+    model.resources.iter().filter(|resource| is_contended(resource)).flat_map(faults).collect()
+}
+
+/// An input that nothing produces is not shared state, and a lock is shared on purpose.
+fn is_contended(resource: &Resource) -> bool {
+    let is_pattern = path::is_pattern(resource.name);
+    resource.scope == Scope::Temp
+        && resource.key <= Key::Weak
+        && !resource.has(|effect| effect == Effect::Lock)
+        && resource.has(|effect| match effect {
+            Effect::Delete | Effect::Consume => !is_pattern,
+            _ => effect.may_write() && !(is_pattern && resource.key == Key::Constant),
+        })
+}
+
+fn faults<'p>(resource: &Resource) -> Vec<Fault<'p>> {
+    let acts_on_it = |uses: &&[Use]| uses.iter().any(|used| used.access.effect != Effect::Name);
+    let mut faults: Vec<_> =
+        resource.by_file().filter(acts_on_it).map(|uses| fault(resource, uses)).collect();
+    cross_reference(&mut faults);
+    faults
+}
+
+fn fault<'p>(resource: &Resource, uses: &[Use]) -> Fault<'p> {
+    if resource.key == Key::Weak {
+        let key = path::variable_parts(name::below_root(resource.name)).join("` and `");
+        return Fault::of_uses("weak-key", resource.name, uses).detail(key);
+    }
+    let fault = Fault::of_uses("fixed-temp-path", resource.name, uses);
+    let effect = fault.site.effect.unwrap_or(Effect::Name);
+    if words::any_in(path::file_name(resource.name), &NAMES.rendezvous) {
+        fault.variant("rendezvous")
+    } else if uses.iter().any(is_context_dump) {
+        fault.variant("context")
+    } else if effect.reads() {
+        fault.variant("read")
+    } else if effect == Effect::Delete {
+        fault.variant("delete")
+    } else {
+        fault
+    }
+}
+
+pub fn is_context_dump(used: &Use) -> bool {
+    used.access.holds == Some(Private::Context)
+        || used.access.effect.may_write() && words::any_in(path::file_name(&used.access.path), &NAMES.context)
+}

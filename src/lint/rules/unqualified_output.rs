@@ -1,0 +1,47 @@
+//! `unqualified-output`: working data under a constant name in the home directory, above the
+//! checkout, in a shared scratchpad, or in the checkout itself.
+
+use super::{Fault, Model};
+use crate::catalog::commands::Effect;
+use crate::catalog::vocabulary::NAMES;
+use crate::lint::access::path;
+use crate::lint::resource::{Key, Resource, Scope, Use};
+use crate::text::words;
+
+pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
+    let constant = |resource: &&Resource| resource.key == Key::Constant && !path::is_pattern(resource.name);
+    let resources = model.resources.iter().filter(constant);
+    resources
+        .flat_map(|resource| resource.by_file().filter_map(|uses| fault(model, resource, uses)))
+        .collect()
+}
+
+fn fault<'p>(model: &Model, resource: &Resource, uses: &[Use]) -> Option<Fault<'p>> {
+    let written = uses.iter().position(|used| {
+        used.access.effect == Effect::Overwrite
+            && !model.files[used.file].steps[used.access.step].stance.set_up
+    })?;
+    let later = |wanted: fn(Effect) -> bool| uses[written..].iter().any(|used| wanted(used.access.effect));
+    let is_scratch = words::any_in(path::file_name(resource.name), &NAMES.scratch);
+    let is_output = uses[written].access.is_output;
+    let shared_by = match resource.scope {
+        Scope::Home if is_output && (is_scratch || !is_setting(resource.name)) => "all of the user's runs",
+        Scope::AboveCheckout if is_output && (is_scratch || resource.name.matches('/').count() == 1) => {
+            "all sibling worktrees"
+        }
+        Scope::Scratchpad => "all agents of the session",
+        Scope::Checkout
+            if is_output
+                && (later(|effect| effect == Effect::Delete) || is_scratch && later(Effect::reads)) =>
+        {
+            "all agents in the checkout"
+        }
+        _ => return None,
+    };
+    Some(Fault::of_uses("unqualified-output", resource.name, uses).detail(shared_by))
+}
+
+/// Dot directories and the like hold what is installed or configured once.
+fn is_setting(name: &str) -> bool {
+    name.starts_with("~/.") || words::any_in(name, &NAMES.home_settings)
+}

@@ -1,0 +1,128 @@
+//! Text assembled from pieces of a file, which remembers where each piece came from.
+//!
+//! A fence inside a quote inside a TOML string reaches the shell parser as plain shell, and a
+//! finding in it still points at the right bytes.
+
+use std::ops::Range;
+
+use super::Span;
+
+#[derive(Clone, Debug, Default)]
+pub struct Excerpt {
+    text: String,
+    pieces: Vec<Piece>,
+}
+
+/// The text from `at` to the next piece. If its origin has another length, it stands for that
+/// origin as a whole, as a quote stands for `\"`.
+#[derive(Clone, Copy, Debug)]
+struct Piece {
+    at: usize,
+    origin: Span,
+}
+
+impl Excerpt {
+    /// A whole file, with carriage returns dropped and non-breaking spaces made plain.
+    pub fn of_file(text: &str) -> Self {
+        let mut excerpt = Self { text: String::with_capacity(text.len()), pieces: Vec::new() };
+        let mut start = 0;
+        for at in memchr::memchr2_iter(b'\r', 0xC2, text.as_bytes()) {
+            let (replacement, length) = match &text[at..] {
+                rest if rest.starts_with("\r\n") => ("", 1),
+                rest if rest.starts_with('\u{a0}') => (" ", 2),
+                _ => continue,
+            };
+            excerpt.push_piece(&text[start..at], Span { start, end: at });
+            start = at + length;
+            excerpt.push_piece(replacement, Span { start: at, end: start });
+        }
+        excerpt.push_piece(&text[start..], Span { start, end: text.len() });
+        excerpt
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        self.select([range])
+    }
+
+    /// The given parts, joined.
+    pub fn select(&self, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
+        let mut excerpt = Self::default();
+        ranges.into_iter().for_each(|range| excerpt.push(self, range));
+        excerpt
+    }
+
+    pub fn push(&mut self, from: &Self, range: Range<usize>) {
+        let mut start = range.start;
+        while start < range.end {
+            let end = from.piece_at(start).0.end.min(range.end);
+            self.push_piece(&from.text[start..end], from.span(start..end));
+            start = end;
+        }
+    }
+
+    /// Appends `text` as a stand-in for part of another excerpt.
+    pub fn push_as(&mut self, text: &str, from: &Self, range: Range<usize>) {
+        self.push_piece(text, from.span(range));
+    }
+
+    /// Hides part of the text behind spaces.
+    pub fn blank(&mut self, range: Range<usize>) {
+        super::fill(&mut self.text, range, ' ');
+    }
+
+    /// Where in the file a part of this text came from.
+    pub fn span(&self, range: Range<usize>) -> Span {
+        if self.text.is_empty() {
+            return Span::default();
+        }
+        let start = self.origin_of(range.start.min(self.text.len() - 1)).start;
+        let end = if range.is_empty() { start } else { self.origin_of(range.end - 1).end };
+        Span { start, end }
+    }
+
+    pub fn whole_span(&self) -> Span {
+        self.span(0..self.text.len())
+    }
+
+    fn origin_of(&self, offset: usize) -> Span {
+        let (range, origin) = self.piece_at(offset);
+        if range.len() != origin.range().len() {
+            return origin;
+        }
+        let start = origin.start + offset - range.start;
+        Span { start, end: start + 1 }
+    }
+
+    fn piece_at(&self, offset: usize) -> (Range<usize>, Span) {
+        let next = self.pieces.partition_point(|piece| piece.at <= offset);
+        let piece = self.pieces[next - 1];
+        (piece.at..self.pieces.get(next).map_or(self.text.len(), |piece| piece.at), piece.origin)
+    }
+
+    fn push_piece(&mut self, text: &str, origin: Span) {
+        if !text.is_empty() {
+            self.pieces.push(Piece { at: self.text.len(), origin });
+            self.text.push_str(text);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spans_lead_back_through_dropped_and_replaced_characters() {
+        let file = "> a\r\n> cat\u{a0}/tmp/é\r\n";
+        let whole = Excerpt::of_file(file);
+        assert_eq!(whole.text(), "> a\n> cat /tmp/é\n");
+        let shell = whole.select([2..4, 6..whole.text().len()]);
+        assert_eq!(shell.text(), "a\ncat /tmp/é\n");
+        assert_eq!(&file[shell.span(6..13).range()], "/tmp/é");
+        assert_eq!(&file[shell.span(5..6).range()], "\u{a0}");
+    }
+}

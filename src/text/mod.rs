@@ -1,0 +1,56 @@
+//! Text and positions in it, shared by every stage.
+
+mod excerpt;
+mod source;
+pub mod words;
+
+pub use excerpt::Excerpt;
+pub use source::{Position, Source, Span};
+
+/// Decodes a file as editors save it: UTF-8, or whatever its byte order mark says.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// Each line without its line end, with the offset at which it starts.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split_inclusive('\n').scan(0, |next, line| {
+        let start = *next;
+        *next += line.len();
+        Some((start, line.trim_end_matches(['\n', '\r'])))
+    })
+}
+
+/// The offset at which the line that holds `offset` starts.
+pub fn line_start(text: &str, offset: usize) -> usize {
+    memchr::memrchr(b'\n', &text.as_bytes()[..offset]).map_or(0, |newline| newline + 1)
+}
+
+/// The offset of the newline after `offset`, or of the end of the text.
+pub fn line_end(text: &str, offset: usize) -> usize {
+    memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |newline| offset + newline)
+}
+
+/// Overwrites whole characters with an ASCII filler, so that no offset moves. Line ends stay.
+pub fn fill(text: &mut String, range: std::ops::Range<usize>, filler: char) {
+    let filled: String =
+        text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { filler }).collect();
+    text.replace_range(range, &filled);
+}
+
+/// Makes text safe to print on one line: it cannot move the cursor, reorder what is shown, or
+/// give a command to a CI runner.
+pub fn inert(text: &str) -> String {
+    let acts = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(['\n', '\t'], " ").replace(acts, "\u{fffd}").replace("##[", "## [")
+}
+
+/// "1 file", "2 files".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Writes JSON in which no string can give a command to a CI runner.
+pub fn write_json(value: &impl serde::Serialize, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+    writeln!(out, "{}", serde_json::to_string_pretty(value)?.replace("##[", "##\\u005b"))
+}

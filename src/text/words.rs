@@ -1,0 +1,28 @@
+//! The words inside identifiers, flags and file names.
+
+/// The runs of letters and digits: `pr-body.md` gives `pr`, `body` and `md`.
+pub fn of(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Whether a word of `name` is in `list`, whatever its case.
+pub fn any_in(name: &str, list: &[String]) -> bool {
+    of(name).any(|word| list.iter().any(|listed| listed.eq_ignore_ascii_case(word)))
+}
+
+pub fn is_identifier_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// The identifier that `text` starts with, which may be empty.
+pub fn leading_identifier(text: &str) -> &str {
+    &text[..text.find(|c| !is_identifier_char(c)).unwrap_or(text.len())]
+}
+
+/// The offsets at which `identifier` stands whole in `text`.
+pub fn occurrences<'a>(text: &'a str, identifier: &'a str) -> impl Iterator<Item = usize> + 'a {
+    text.match_indices(identifier).map(|(at, _)| at).filter(move |&at| {
+        !text[..at].ends_with(is_identifier_char)
+            && !text[at + identifier.len()..].starts_with(is_identifier_char)
+    })
+}
