@@ -21,7 +21,8 @@ pub enum Cue {
     Sample,
     Narrate,
     Predicate,
-    Determiner,
+    Leader,
+    Destination,
     Filler,
     Execute,
     Direct,
@@ -43,12 +44,21 @@ impl Cue {
 pub struct Hit {
     pub cue: Cue,
     pub range: Range<usize>,
+    pub is_english: bool,
 }
 
 struct Lexicon {
     searcher: AhoCorasick,
-    /// For each pattern: its cue, and whether more letters may follow it.
-    entries: Vec<(Cue, bool)>,
+    /// One for each pattern.
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    cue: Cue,
+    /// More letters may follow it.
+    is_stem: bool,
+    is_english: bool,
 }
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
@@ -56,10 +66,13 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
         super::parse(include_str!("../../rules/data/cues.toml"));
     let (mut patterns, mut entries) = (Vec::new(), Vec::new());
     for (&cue, languages) in &tables {
-        for word in languages.values().flat_map(|list| list.split(',')).map(str::trim) {
+        for (language, word) in languages
+            .iter()
+            .flat_map(|(language, list)| list.split(',').map(move |word| (language, word.trim())))
+        {
             for spelling in spellings(word.trim_end_matches('*')) {
                 patterns.push(spelling);
-                entries.push((cue, word.ends_with('*')));
+                entries.push(Entry { cue, is_stem: word.ends_with('*'), is_english: language == "en" });
             }
         }
     }
@@ -86,9 +99,9 @@ fn spellings(word: &str) -> Vec<String> {
 pub fn find(text: &str) -> Vec<Hit> {
     let mut hits: Vec<Hit> = (LEXICON.searcher.find_overlapping_iter(text))
         .filter_map(|found| {
-            let (cue, is_stem) = LEXICON.entries[found.pattern()];
+            let Entry { cue, is_stem, is_english } = LEXICON.entries[found.pattern()];
             let whole = is_word_edge(text, found.start()) && (is_stem || is_word_edge(text, found.end()));
-            whole.then(|| Hit { cue, range: found.range() })
+            whole.then(|| Hit { cue, range: found.range(), is_english })
         })
         .collect();
     hits.sort_by_key(|hit| (hit.range.start, std::cmp::Reverse(hit.range.end), hit.cue));
@@ -106,16 +119,21 @@ pub fn has(text: &str, cue: Cue) -> bool {
     find(text).iter().any(|hit| hit.cue == cue)
 }
 
-/// Whether the verb at `hits[index]` directs the reader. "The output" and "`x` and `y` save" do not.
+/// Whether the verb at `hits[index]` directs the reader. English spells an order like a noun or a
+/// statement, so there it must open its clause: "then save it", but not "the dev build".
 pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
-    let verb = &hits[index].range;
-    let before = text[..verb.start].trim_end_matches([' ', '\n']);
-    let mut adjacent = hits[..index].iter().rev().take_while(|hit| hit.range.end >= before.len());
-    let is_english = text[verb.clone()].is_ascii();
-    !adjacent.any(|hit| hit.cue == Cue::Determiner && hit.range.end == before.len())
-        && !(is_english
-            && before.ends_with('`')
-            && !text[verb.end..].trim_start_matches(['.', ' ']).is_empty())
+    let verb = &hits[index];
+    if !verb.is_english {
+        return true;
+    }
+    let before = text[..verb.range.start].trim_end_matches([' ', '\n', '*']);
+    let mut previous = hits[..index].iter().rev().take_while(|hit| hit.range.end >= before.len());
+    let opens = !before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '`')
+        || before.ends_with("ly")
+        || previous
+            .any(|hit| matches!(hit.cue, Cue::Leader | Cue::Contrast) && hit.range.end == before.len());
+    let mut next = hits[index..].iter().take_while(|hit| hit.range.start <= verb.range.end + 1);
+    opens && !next.any(|hit| hit.cue == Cue::Narrate && hit.range.start > verb.range.end)
 }
 
 /// Whether a character belongs to a script that puts no spaces around its words or particles.

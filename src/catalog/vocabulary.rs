@@ -24,6 +24,7 @@ pub struct Names {
     pub scratch: Vec<String>,
     pub context: Vec<String>,
     pub locks: Vec<String>,
+    pub package_locks: Vec<String>,
     pub rendezvous: Vec<String>,
     pub home_settings: Vec<String>,
 }

@@ -84,10 +84,6 @@ impl Excerpt {
         Span { start, end }
     }
 
-    pub fn whole_span(&self) -> Span {
-        self.span(0..self.text.len())
-    }
-
     fn origin_of(&self, offset: usize) -> Span {
         let (range, origin) = self.piece_at(offset);
         if range.len() != origin.range().len() {

@@ -28,15 +28,15 @@ pub struct Access {
     pub step: usize,
     /// The private data that goes into it, if any does.
     pub holds: Option<Private>,
-    /// What goes into it is put out by a program, not copied or typed in.
-    pub is_output: bool,
+    /// An existing file is put in place, rather than a program's output.
+    pub is_copy: bool,
     /// The step keeps it from other users.
     pub private_mode: bool,
 }
 
 impl Access {
     fn new(path: String, effect: Effect, span: Span, step: usize) -> Self {
-        Self { path, effect, span, step, holds: None, is_output: false, private_mode: false }
+        Self { path, effect, span, step, holds: None, is_copy: false, private_mode: false }
     }
 }
 
@@ -46,7 +46,6 @@ pub struct Invocation {
     pub program: String,
     pub arguments: Vec<Word>,
     pub span: Span,
-    pub step: usize,
 }
 
 impl Invocation {

@@ -67,7 +67,7 @@ pub fn length(text: &str) -> usize {
     while let Some(c) = text[at..].chars().next() {
         if let Some(part) = variable_part(&text[at..]) {
             at += part;
-        } else if c.is_ascii_alphanumeric() || "/\\._-+@*?~#".contains(c) || is_spaced_letter(c) {
+        } else if c.is_ascii_alphanumeric() || "/\\._-+@*?~#%".contains(c) || is_spaced_letter(c) {
             at += c.len_utf8();
         } else {
             break;
@@ -94,7 +94,9 @@ pub fn variable_part(text: &str) -> Option<usize> {
         [b'%', b'(', ..] => Some(1 + bracketed(&text[1..], '(', ')')?),
         [b'%', ..] => {
             let end = 1 + words::leading_identifier(&text[1..]).len();
-            (end > 1).then(|| end + usize::from(text[end..].starts_with('%')))
+            text[1..]
+                .starts_with(char::is_alphabetic)
+                .then(|| end + usize::from(text[end..].starts_with('%')))
         }
         _ => None,
     }
@@ -159,6 +161,17 @@ pub fn is_secret(path: &str) -> bool {
         && !ends_in(&NAMES.public_endings)
 }
 
+/// Whether the name of a file says that it is working data: `pr-body.md`, `settings.json.tmp`.
+pub fn is_scratch(path: &str) -> bool {
+    file_name(path).contains('.') && words::any_in(file_name(path), &NAMES.scratch)
+}
+
+/// `deploy.lock` is a lock. `Cargo.lock` and `package-lock.json` are not.
+pub fn is_lock(path: &str) -> bool {
+    let name = file_name(path);
+    words::any_in(name, &NAMES.locks) && !words::any_in(name, &NAMES.package_locks)
+}
+
 /// `API_KEY` holds a secret; `TOKEN_FILE` and `MAX_TOKENS` do not.
 pub fn is_secret_variable(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
@@ -192,7 +205,7 @@ pub fn normalise(path: &str) -> String {
         match component {
             "" | "." => {}
             ".." if kept.last().is_some_and(|last| *last != ".." && !last.starts_with(['$', '~', '<'])) => {
-                drop(kept.pop())
+                kept.pop();
             }
             _ => kept.push(component),
         }

@@ -8,6 +8,9 @@ use crate::catalog::commands::Effect;
 use crate::catalog::cues::{self, Cue, Hit};
 use crate::text::{self, Excerpt};
 
+/// A path further from its verb than this belongs to some other thought.
+const MAX_WORDS_FROM_VERB: usize = 16;
+
 pub fn read(clause: &Excerpt, step: usize, variables: &Variables) -> Vec<Access> {
     let text = clause.text();
     let paths = paths(text);
@@ -25,20 +28,24 @@ pub fn read(clause: &Excerpt, step: usize, variables: &Variables) -> Vec<Access>
         .collect();
     let says_produced = hits.iter().any(|hit| hit.cue == Cue::Produced);
     let access = |range: Range<usize>| {
-        let effect = match verb_for(&range, &verbs, &words) {
-            Some(Cue::Write) => Effect::Overwrite,
+        let verb = verb_for(&range, &verbs, &words);
+        let effect = match verb.map(|verb| verb.cue) {
+            Some(Cue::Write) if verb.is_some_and(|verb| is_destination(&range, verb, &hits, &words)) => {
+                Effect::Overwrite
+            }
             Some(Cue::Delete) => Effect::Delete,
             Some(Cue::Read) if says_produced => Effect::Consume,
             Some(Cue::Read) => Effect::Read,
             _ => Effect::Name,
         };
         let name = path::normalise(&variables.resolve(&text[range.clone()]));
-        Access { is_output: true, ..Access::new(name, effect, clause.span(range), step) }
+        Access::new(name, effect, clause.span(range), step)
     };
     paths.into_iter().map(access).collect()
 }
 
-/// Temp paths anywhere, and other paths where a code span holds nothing else.
+/// Temp paths anywhere, and other paths where a code span holds nothing else. Prose names the
+/// project's own files all the time, so a relative one must be named like a scratch file.
 fn paths(text: &str) -> Vec<Range<usize>> {
     let mut paths = path::temp_paths(text);
     let temp_count = paths.len();
@@ -46,7 +53,13 @@ fn paths(text: &str) -> Vec<Range<usize>> {
         let code = &text[span.clone()];
         let next_temp = paths[..temp_count].partition_point(|temp| temp.end <= span.start);
         let holds_temp = paths[..temp_count].get(next_temp).is_some_and(|temp| temp.start < span.end);
-        if !holds_temp && code.contains(['/', '.']) && path::length(code) == code.len() {
+        let is_relative = !code.starts_with(['~', '$', '<', '{']) && !code.starts_with("../");
+        let matters = if is_relative {
+            path::is_scratch(code) || path::is_lock(code) || code.contains("scratchpad/")
+        } else {
+            code.contains('/')
+        };
+        if !holds_temp && matters && path::length(code) == code.len() {
             paths.push(span);
         }
     }
@@ -60,18 +73,25 @@ fn code_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// The verb before the path. Japanese, Korean and German may put it after instead.
-fn verb_for(path: &Range<usize>, verbs: &[&Hit], words: &str) -> Option<Cue> {
+fn verb_for<'h>(path: &Range<usize>, verbs: &[&'h Hit], words: &str) -> Option<&'h Hit> {
     let (before, after) = verbs.split_at(verbs.partition_point(|verb| verb.range.start < path.start));
     let is_specific = |verb: &&&Hit| matches!(verb.cue, Cue::Write | Cue::Read | Cue::Delete);
     let next = after.iter().find(is_specific);
     let is_verb_last = next.is_some_and(|verb| words[path.end..verb.range.end].contains(is_kana_or_hangul));
     let previous = before.iter().rev().take(2).find(is_specific).filter(|_| !is_verb_last);
-    let trailing = next.filter(|verb| {
-        let word = &words[verb.range.clone()];
-        !word.is_ascii()
-            || word.ends_with('n') && words[verb.range.end..].trim_matches(['.', ' ', '\n']).is_empty()
-    });
-    previous.or(trailing).map(|verb| verb.cue)
+    previous.or(next.filter(|verb| !verb.is_english)).copied()
+}
+
+/// "Copy it to X" writes X. "Copy it from X" does not.
+fn is_destination(path: &Range<usize>, verb: &Hit, hits: &[Hit], words: &str) -> bool {
+    if !verb.is_english {
+        return true;
+    }
+    let before = words[..path.start].trim_end_matches([' ', '\n', '`', '*', '(', ',', '"', '\'']);
+    let is_near = words[verb.range.end..path.start].split_whitespace().count() <= MAX_WORDS_FROM_VERB;
+    let follows_preposition =
+        hits.iter().any(|hit| hit.cue == Cue::Destination && hit.range.end == before.len());
+    is_near && (follows_preposition || before.len() == verb.range.end || before.ends_with(':'))
 }
 
 fn is_kana_or_hangul(c: char) -> bool {

@@ -76,6 +76,7 @@ pub fn clauses(sentence: &str) -> Vec<Clause> {
         hits: &hits,
         clauses: Vec::new(),
         start: 0,
+        first_verb: None,
         verb: None,
         state: State::Directing,
         resumed: State::Directing,
@@ -124,6 +125,8 @@ struct Splitter<'s> {
     hits: &'s [Hit],
     clauses: Vec<Clause>,
     start: usize,
+    first_verb: Option<usize>,
+    /// The latest verb of the clause.
     verb: Option<usize>,
     state: State,
     resumed: State,
@@ -137,7 +140,9 @@ impl Splitter<'_> {
         self.in_condition = false;
         match (self.state, pause) {
             (State::Rejecting, _) => self.switch(at, self.resumed),
-            (State::Forbidding, Pause::Long) => self.switch(at, State::Directing),
+            (State::Forbidding, Pause::Long) | (State::Narrating, Pause::Colon | Pause::Long) => {
+                self.switch(at, State::Directing)
+            }
             _ => {}
         }
         self.pause = Some((at, pause));
@@ -154,9 +159,12 @@ impl Splitter<'_> {
                 self.resumed = self.state;
                 self.switch(at, State::Rejecting);
             }
-            Cue::Narrate if self.state == State::Directing && self.verb.is_none() => {
-                self.switch(self.last_long_pause(), State::Narrating);
-            }
+            Cue::Narrate if self.state == State::Directing => match (self.verb, self.pause) {
+                (None, Some((pause, Pause::Colon))) => self.switch(pause, State::Narrating),
+                (None, _) => self.switch(self.last_long_pause(), State::Narrating),
+                (Some(verb), Some((pause, _))) if verb < pause => self.switch(pause, State::Narrating),
+                _ => {}
+            },
             Cue::Condemn => {
                 self.switch(self.last_long_pause(), State::Forbidding);
                 if self.sentence[at..].starts_with(cues::is_unspaced) {
@@ -183,7 +191,8 @@ impl Splitter<'_> {
         if opens_clause && self.state != State::Directing {
             self.switch(at, State::Directing);
         }
-        self.verb.get_or_insert(at);
+        self.first_verb.get_or_insert(at);
+        self.verb = Some(at);
     }
 
     fn last_long_pause(&self) -> usize {
@@ -201,9 +210,10 @@ impl Splitter<'_> {
             State::Narrating => Mood::Mention,
         };
         if at > self.start {
-            self.clauses.push(Clause { range: self.start..at, mood, verb: self.verb });
+            self.clauses.push(Clause { range: self.start..at, mood, verb: self.first_verb });
         }
-        (self.start, self.state, self.verb, self.pause) = (at, state, None, None);
+        (self.start, self.state) = (at, state);
+        (self.first_verb, self.verb, self.pause) = (None, None, None);
     }
 }
 

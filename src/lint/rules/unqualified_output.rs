@@ -22,18 +22,15 @@ fn fault<'p>(model: &Model, resource: &Resource, uses: &[Use]) -> Option<Fault<'
             && !model.files[used.file].steps[used.access.step].stance.set_up
     })?;
     let later = |wanted: fn(Effect) -> bool| uses[written..].iter().any(|used| wanted(used.access.effect));
-    let is_scratch = words::any_in(path::file_name(resource.name), &NAMES.scratch);
-    let is_output = uses[written].access.is_output;
+    let is_scratch = path::is_scratch(resource.name);
+    let is_loose = resource.name.matches('/').count() == 1 && path::file_name(resource.name).contains('.');
+    let is_working_data = is_scratch || !is_setting(resource.name) && (is_loose || later(Effect::reads));
     let shared_by = match resource.scope {
-        Scope::Home if is_output && (is_scratch || !is_setting(resource.name)) => "all of the user's runs",
-        Scope::AboveCheckout if is_output && (is_scratch || resource.name.matches('/').count() == 1) => {
-            "all sibling worktrees"
-        }
         Scope::Scratchpad => "all agents of the session",
-        Scope::Checkout
-            if is_output
-                && (later(|effect| effect == Effect::Delete) || is_scratch && later(Effect::reads)) =>
-        {
+        _ if uses[written].access.is_copy => return None,
+        Scope::Home if is_working_data => "all of the user's runs",
+        Scope::AboveCheckout if is_scratch || is_loose => "all sibling worktrees",
+        Scope::Checkout if later(|effect| effect == Effect::Delete) || is_scratch && later(Effect::reads) => {
             "all agents in the checkout"
         }
         _ => return None,

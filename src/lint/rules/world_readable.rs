@@ -15,7 +15,8 @@ pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
 
 fn leak<'p>(used: &Use) -> Option<Fault<'p>> {
     let access = used.access;
-    if !access.effect.may_write() || access.effect == Effect::MakeDirectory || access.private_mode {
+    let fills_it = matches!(access.effect, Effect::Overwrite | Effect::Append) || access.holds.is_some();
+    if !fills_it || access.private_mode {
         return None;
     }
     let data = match access.holds.or(path::is_secret(&access.path).then_some(Private::Secret))? {

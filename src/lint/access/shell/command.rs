@@ -7,9 +7,9 @@ use super::syntax::Command;
 use super::variables::Value;
 use super::{Argument, Shell, takes_output};
 use crate::catalog::commands::{Effect, Private, Role, Runs, program_name};
-use crate::catalog::vocabulary::{ARGUMENTS, NAMES};
+use crate::catalog::vocabulary::ARGUMENTS;
 use crate::lint::access::{Invocation, Word, code, path};
-use crate::text::{Excerpt, words};
+use crate::text::Excerpt;
 
 impl Shell<'_> {
     pub(super) fn command(&mut self, source: &Excerpt, command: &Command, input: &Value) -> Result<Value> {
@@ -36,9 +36,9 @@ impl Shell<'_> {
                 self.apply(source, &heredoc, "", role, None)?;
             }
         }
-        let is_output =
-            words.first().is_some_and(|word| !ARGUMENTS.copying_commands.contains(&word.value.text));
-        self.facts.accesses[first_access..].iter_mut().for_each(|access| access.is_output = is_output);
+        if words.first().is_some_and(|word| ARGUMENTS.copying_commands.contains(&word.value.text)) {
+            self.facts.accesses[first_access..].iter_mut().for_each(|access| access.is_copy = true);
+        }
         Ok(output)
     }
 
@@ -156,7 +156,6 @@ impl Shell<'_> {
             program: program.to_owned(),
             arguments: words[1..].iter().map(word).collect(),
             span: source.span(words[0].range.start..words[words.len() - 1].range.end),
-            step: self.step,
         });
     }
 
@@ -202,9 +201,7 @@ fn refine(program: &str, arguments: &[&str], value: &str, role: Role) -> Role {
     let has = |argument| arguments.contains(&argument);
     let is_operand = role == Role::Path(Effect::Read);
     match program {
-        "mkdir" if !has("-p") && words::any_in(path::file_name(value), &NAMES.locks) => {
-            Role::Path(Effect::Lock)
-        }
+        "mkdir" if !has("-p") && path::is_lock(value) => Role::Path(Effect::Lock),
         "find"
             if arguments
                 .iter()

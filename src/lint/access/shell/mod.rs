@@ -29,7 +29,8 @@ pub fn read(
     let first_access = facts.accesses.len();
     let mut shell = Shell {
         step: index,
-        kind: step.kind,
+        // A script with a `#!` line is a program of its own, not one call in a series.
+        is_call: step.kind == Kind::ShellBlock && !step.text.text().starts_with("#!"),
         table,
         variables,
         facts,
@@ -48,7 +49,7 @@ pub fn read(
 /// One call of the shell.
 struct Shell<'a> {
     step: usize,
-    kind: Kind,
+    is_call: bool,
     table: &'a CommandTable,
     variables: &'a mut Variables,
     facts: &'a mut Facts,
@@ -177,9 +178,9 @@ impl Shell<'_> {
                 ..values.first().map(|first| first.value.clone()).unwrap_or_default()
             },
         };
-        let is_path = path::temp_root(&value.text).is_some()
+        let is_path = path::components(&value.text).len() > 1
             || ["$(mktemp", "$(promptlint"].iter().any(|maker| value.text.starts_with(maker));
-        let unseen = self.kind == Kind::ShellBlock && is_path && is_private_name(&value.text);
+        let unseen = self.is_call && is_path && is_private_name(&value.text);
         let set_at = source.span(name.start..values.last().map_or(name.end, |last| last.range.end));
         self.variables.set(&source.text()[name], Variable { value, set_at, step: self.step, unseen });
     }
@@ -257,7 +258,7 @@ impl Shell<'_> {
         }
         let Some(variable) = self.variables.get(name) else { return };
         into.derive_from(&variable.value);
-        if variable.unseen && variable.step != self.step && self.kind == Kind::ShellBlock {
+        if variable.unseen && variable.step != self.step && self.is_call {
             self.facts.carried.push(Carried {
                 variable: format!("${name}"),
                 set_at: variable.set_at,

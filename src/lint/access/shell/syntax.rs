@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use tree_sitter::{Node, Parser};
 
 use super::placeholder;
+use crate::text::words;
 
 /// How deep shell constructs may nest.
 pub const MAX_DEPTH: usize = 100;
@@ -216,7 +217,7 @@ impl Lowering<'_> {
                     .extend(child.child_by_field_name("value").map(|value| self.word(value))),
                 "file_redirect" | "herestring_redirect" => self.redirect(child, &mut command, &mut after),
                 "comment" => {}
-                _ => command.words.push(self.word(child)),
+                _ => self.push_word(child, &mut command.words),
             }
         }
         out.push(Statement::Command(command));
@@ -260,9 +261,44 @@ impl Lowering<'_> {
                     command.redirects.push(Redirect::File { operator, target: self.word(child) });
                     has_target = true;
                 }
-                _ if is_word(child) => command.words.push(self.word(child)),
+                _ if is_word(child) => match command.redirects.last_mut() {
+                    Some(Redirect::File { target, .. }) if target.range.end == self.range(child).start => {
+                        self.extend(target, child)
+                    }
+                    _ => self.push_word(child, &mut command.words),
+                },
                 _ => self.statement(child, after),
             }
+        }
+    }
+
+    fn push_word(&self, node: Node, words: &mut Vec<Word>) {
+        match words.last_mut() {
+            Some(last) if last.range.end == self.range(node).start => self.extend(last, node),
+            _ => words.push(self.word(node)),
+        }
+    }
+
+    /// The grammar cuts `$a/b-$c-d` in two, after the second `$`.
+    fn extend(&self, word: &mut Word, rest: Node) {
+        let range = self.range(rest);
+        let first_new = word.parts.len();
+        self.parts(rest, &mut word.parts);
+        word.range.end = range.end;
+        if self.text[..range.start].ends_with('$') {
+            let variable = range.start - 1..range.start + words::leading_identifier(&self.text[range]).len();
+            for part in &mut word.parts {
+                match part {
+                    Part::Literal(literal) if literal.start < variable.start => {
+                        literal.end = literal.end.min(variable.start)
+                    }
+                    Part::Literal(literal) => {
+                        literal.start = literal.start.max(variable.end).min(literal.end)
+                    }
+                    _ => {}
+                }
+            }
+            word.parts.insert(first_new, Part::Variable(variable));
         }
     }
 
