@@ -10,7 +10,8 @@ use toml::Spanned;
 
 use crate::catalog::Catalog;
 use crate::catalog::rule::Level;
-use crate::{git, text};
+use crate::git::Repository;
+use crate::text;
 
 pub const FILE_NAME: &str = "promptlint.toml";
 
@@ -23,6 +24,22 @@ pub struct Config {
     pub exclude: Vec<String>,
     /// A level, or `off`, for each rule.
     pub rules: BTreeMap<Spanned<String>, RuleSetting>,
+    pub snapshot: SnapshotConfig,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SnapshotConfig {
+    /// The project's memory, from the project root.
+    pub memory: PathBuf,
+    /// The project's decisions, from the project root.
+    pub decisions: PathBuf,
+}
+
+impl Default for SnapshotConfig {
+    fn default() -> Self {
+        Self { memory: ".agents/memory.md".into(), decisions: ".agents/decisions.md".into() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -50,16 +67,17 @@ pub struct Workspace {
     pub cwd: PathBuf,
     /// The git top level, else the working directory.
     pub root: PathBuf,
-    pub in_git: bool,
+    /// Linting goes on without git, so its failure is kept for the commands that need it.
+    repository: Result<Option<Repository>>,
     pub config: Config,
     pub catalog: Catalog,
 }
 
 impl Workspace {
     pub fn open(config_path: Option<&Path>) -> Result<Self> {
-        let cwd = env::current_dir().context("cannot find the working directory")?;
-        let top_level = git::top_level(&cwd);
-        let root = top_level.clone().unwrap_or_else(|| cwd.clone());
+        let cwd = working_directory()?;
+        let repository = Repository::containing(&cwd);
+        let root = repository.iter().flatten().next().map_or(&cwd, |repository| &repository.worktree).clone();
         let path = config_path.map_or_else(|| root.join(FILE_NAME), Path::to_owned);
         let (config, catalog) = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound && config_path.is_none() => {
@@ -70,8 +88,21 @@ impl Workspace {
                 parse(&text::decode(&bytes)).with_context(|| format!("bad config in {}", path.display()))?
             }
         };
-        Ok(Self { cwd, root, in_git: top_level.is_some(), config, catalog })
+        Ok(Self { cwd, root, repository, config, catalog })
     }
+
+    /// `None` in a plain directory.
+    pub fn repository(&self) -> Result<Option<&Repository>> {
+        self.repository.as_ref().map(Option::as_ref).map_err(|error| anyhow!("{error:#}"))
+    }
+
+    pub fn in_git(&self) -> bool {
+        matches!(self.repository, Ok(Some(_)))
+    }
+}
+
+pub fn working_directory() -> Result<PathBuf> {
+    env::current_dir().context("cannot find the working directory")
 }
 
 fn parse(text: &str) -> Result<(Config, Catalog)> {

@@ -1,24 +1,71 @@
 //! Facts about a repository, from the `git` program.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::platform::path_from_bytes;
 
 /// A hook inherits these, and they would point git away from the directory that we ask about.
 const REDIRECTING_VARIABLES: [&str; 6] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY"];
 
-fn command(directory: &Path) -> Command {
+#[derive(Clone)]
+pub struct Repository {
+    /// The top level of the current worktree.
+    pub worktree: PathBuf,
+    /// The git directory that all worktrees share.
+    pub common_dir: PathBuf,
+}
+
+impl Repository {
+    /// `None` in a plain directory. A repository that git refuses to open is an error.
+    pub fn containing(directory: &Path) -> Result<Option<Self>> {
+        let output = output(
+            directory,
+            &["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"],
+        )?;
+        if output.stderr.starts_with(b"fatal: not a git repository (or any") {
+            return Ok(None);
+        }
+        let lines = success(output)?;
+        let end_of_first = memchr::memmem::find(&lines, b"\n/").context("git is older than 2.31")?;
+        Ok(Some(Self {
+            worktree: path_from_bytes(&lines[..end_of_first]),
+            common_dir: path_from_bytes(&lines[end_of_first + 1..lines.len() - 1]),
+        }))
+    }
+
+    /// The checkout that linked worktrees belong to. For a bare repository, the repository itself.
+    pub fn main_worktree(&self) -> &Path {
+        self.common_dir.parent().filter(|_| self.common_dir.ends_with(".git")).unwrap_or(&self.common_dir)
+    }
+
+    pub fn git(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        run(&self.worktree, arguments)
+    }
+}
+
+pub fn run(directory: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
+    success(output(directory, arguments)?)
+}
+
+/// The records in the output of a command that was given `-z`.
+pub fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
+}
+
+fn output(directory: &Path, arguments: &[&str]) -> Result<Output> {
     let mut git = Command::new("git");
     for variable in REDIRECTING_VARIABLES {
         git.env_remove(variable);
     }
-    git.current_dir(directory).env("GIT_OPTIONAL_LOCKS", "0").env("LC_ALL", "C").stdin(Stdio::null());
-    git
+    git.args(arguments).current_dir(directory).stdin(Stdio::null());
+    git.env("GIT_OPTIONAL_LOCKS", "0").env("LC_ALL", "C").output().context("cannot run git")
 }
 
-/// The root of the worktree that holds `directory`, if git knows of one.
-pub fn top_level(directory: &Path) -> Option<PathBuf> {
-    let output = command(directory).args(["rev-parse", "--show-toplevel"]).output().ok()?;
-    let line = String::from_utf8(output.stdout).ok()?;
-    line.strip_suffix('\n').filter(|_| output.status.success()).map(PathBuf::from)
+fn success(output: Output) -> Result<Vec<u8>> {
+    ensure!(output.status.success(), "git: {}", String::from_utf8_lossy(&output.stderr).trim());
+    Ok(output.stdout)
 }

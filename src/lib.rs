@@ -4,7 +4,11 @@ mod catalog;
 mod cli;
 mod config;
 mod git;
+mod init;
 mod lint;
+mod platform;
+mod scratch;
+mod snapshot;
 mod text;
 
 #[doc(hidden)]

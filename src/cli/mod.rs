@@ -2,9 +2,11 @@
 
 mod check;
 mod rules;
+mod scratch;
+mod snapshot;
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -32,6 +34,14 @@ enum Command {
     Rules(rules::ListArguments),
     /// Describe one rule, with examples
     Explain(rules::ExplainArguments),
+    /// Make a private directory, and print its path
+    Scratch(scratch::ScratchArguments),
+    /// Describe this worktree on one page
+    Snapshot(snapshot::Arguments),
+    /// Remove old scratch directories and snapshots
+    Prune(scratch::PruneArguments),
+    /// Write promptlint.toml and the project's memory files, where absent
+    Init(ConfigOption),
 }
 
 #[derive(Args)]
@@ -52,6 +62,10 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::run(arguments),
         Command::Rules(arguments) => rules::list(&arguments),
         Command::Explain(arguments) => rules::explain(&arguments),
+        Command::Scratch(arguments) => scratch::scratch(&arguments),
+        Command::Snapshot(arguments) => snapshot::run(&arguments),
+        Command::Prune(arguments) => scratch::prune(&arguments),
+        Command::Init(config) => scratch::init(&config),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
         tell(&format!("error: {error:#}"));
@@ -66,6 +80,11 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }
+}
+
+/// Prints a path exactly, as it is there to be used.
+fn print_path(path: &Path) -> Result<()> {
+    print(|out| out.write_all(&[path.as_os_str().as_encoded_bytes(), b"\n"].concat()))
 }
 
 /// Writes anything that is not a result to standard error.

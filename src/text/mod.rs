@@ -45,6 +45,13 @@ pub fn inert(text: &str) -> String {
     text.replace(['\n', '\t'], " ").replace(acts, "\u{fffd}").replace("##[", "## [")
 }
 
+/// One line of text as a Markdown code span, whatever backticks it holds.
+pub fn code_span(text: &str) -> String {
+    let ticks = "`".repeat(1 + text.split(|c| c != '`').map(str::len).max().unwrap_or(0));
+    let space = if text.contains('`') { " " } else { "" };
+    format!("{ticks}{space}{text}{space}{ticks}")
+}
+
 /// "1 file", "2 files".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -4,4 +4,8 @@ mod cases;
 mod check;
 mod discovery;
 mod rules;
+mod scratch;
+mod snapshot;
 mod support;
+#[cfg(feature = "symbols")]
+mod symbols;

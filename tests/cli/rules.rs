@@ -50,3 +50,36 @@ fn the_reference_is_current() {
     let committed = fs::read_to_string(repository_file("docs/rules.md")).unwrap();
     assert!(generated == committed, "run `cargo run -- rules --markdown > docs/rules.md`");
 }
+
+/// Every remedy of every rule, with a file name filled in.
+fn remedies() -> Vec<String> {
+    let of_rule = |rule: toml::Table| {
+        let variants =
+            rule.get("variant").into_iter().flat_map(|variants| variants.as_table().unwrap().values());
+        let texts = variants.filter_map(|variant| variant.get("remedy")).chain([&rule["remedy"]]);
+        texts.map(|text| text.as_str().unwrap().replace("{name}", "notes.md")).collect::<Vec<_>>()
+    };
+    rule_files().into_iter().flat_map(of_rule).collect()
+}
+
+#[test]
+fn the_commands_in_remedies_run() {
+    let project = Sandbox::repository(&[]);
+    let remedies = remedies().join("\n");
+    let commands: std::collections::BTreeSet<_> =
+        remedies.lines().filter_map(|line| line.strip_prefix("    promptlint ")).collect();
+    assert!(commands.contains("scratch") && commands.contains("snapshot --file"));
+    for command in commands.into_iter().filter(|command| !command.starts_with("claim")) {
+        project.run(&command.replace("your-command", "true")).ok();
+    }
+}
+
+#[test]
+fn remedies_pass_the_check() {
+    for remedy in remedies() {
+        // As it is, and with its commands set off as code blocks.
+        for text in [remedy.replace(":\n", ":\n\n"), remedy] {
+            assert_eq!(rules_reported(&text), [""; 0], "in:\n{text}");
+        }
+    }
+}

@@ -41,16 +41,24 @@ impl Sandbox {
     /// A repository with the files committed.
     pub fn repository(files: &[(&str, &str)]) -> Self {
         let sandbox = Self::with(files);
-        sandbox.git("init -q -b main");
-        sandbox.git("add -A");
-        sandbox.git("commit -q --allow-empty -m first");
+        sandbox.commit_all();
         sandbox
+    }
+
+    pub fn commit_all(&self) {
+        self.git("init -q -b main");
+        self.git("add -A");
+        self.git("commit -q --allow-empty -m first");
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
     }
 
     pub fn link(&self, path: &str, target: impl AsRef<Path>) {

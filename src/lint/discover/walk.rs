@@ -53,7 +53,7 @@ pub fn walk(tops: &[&Path], workspace: &Workspace) -> Tree {
 fn walk_into(tree: Tree, top: &Path, workspace: &Workspace) -> Tree {
     let in_project = top.starts_with(&workspace.root);
     let boundary = if in_project { &workspace.root } else { top };
-    let in_git = workspace.in_git && in_project;
+    let in_git = workspace.in_git() && in_project;
     let shared = Mutex::new(tree);
     WalkBuilder::new(top)
         .standard_filters(false)

@@ -156,7 +156,8 @@ impl Loader<'_> {
     fn tops(&self) -> Vec<&Path> {
         let root = &self.workspace.root;
         let needs_root = self.directories.is_empty()
-            || self.workspace.in_git && self.directories.iter().any(|directory| directory.starts_with(root));
+            || self.workspace.in_git()
+                && self.directories.iter().any(|directory| directory.starts_with(root));
         needs_root.then_some(root).into_iter().chain(self.directories).map(PathBuf::as_path).collect()
     }
 

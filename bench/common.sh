@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# Shared by the benchmarks: a release build, a directory that goes when they end, and a timer.
+
+repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cargo build --quiet --release --manifest-path "$repository/Cargo.toml"
+PATH="${CARGO_TARGET_DIR:-$repository/target}/release:$PATH"
+
+work=$(mktemp -d "${TMPDIR:-/tmp}/promptlint-bench.XXXXXX")
+trap 'rm -rf "${work:?}"' EXIT
+export PROMPTLINT_DIR="$work/base"
+
+# median [HYPERFINE OPTION]... COMMAND: prints its median time in milliseconds.
+median() {
+  hyperfine --shell=none --ignore-failure --warmup 2 --style none --export-csv "$work/time.csv" "$@" 2>/dev/null
+  awk -F, 'NR == 2 { printf "%.2f", 1000 * $(NF - 4) }' "$work/time.csv"
+}
+
+# ratio LABEL A B [UNIT]: prints A / B.
+ratio() {
+  awk -v label="$1" -v a="$2" -v b="$3" -v unit="${4:-ms}" \
+    'BEGIN { printf "%-52s %6.2f   (%s / %s %s)\n", label, a / b, a, b, unit }'
+}
+
+commit_all() {
+  git init --quiet
+  git add --all
+  git -c user.name=bench -c user.email=bench@example.com commit --quiet --allow-empty --message bench
+}

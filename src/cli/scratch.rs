@@ -1,0 +1,77 @@
+//! `promptlint scratch`, `prune` and `init`.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{ConfigOption, FAILURE, print_path, tell};
+use crate::git::Repository;
+use crate::scratch::{self, prune};
+use crate::{config, init};
+
+#[derive(clap::Args)]
+pub struct ScratchArguments {
+    /// A word to start the directory's name with
+    #[arg(long)]
+    label: Option<String>,
+    /// Who gets a directory of their own
+    #[arg(long, value_enum, default_value_t = Per::Run)]
+    per: Per,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Per {
+    /// A new directory for every call
+    Run,
+    /// One directory for all calls from this worktree
+    Worktree,
+}
+
+#[derive(clap::Args)]
+pub struct PruneArguments {
+    /// How long since it was last printed or written in
+    #[arg(long, value_name = "DURATION", default_value = "7d", value_parser = humantime::parse_duration)]
+    older_than: Duration,
+}
+
+pub fn scratch(arguments: &ScratchArguments) -> Result<u8> {
+    let label = arguments.label.as_deref();
+    print_path(&match arguments.per {
+        Per::Run => scratch::per_run(label)?,
+        Per::Worktree => {
+            let cwd = config::working_directory()?;
+            scratch::per_worktree(
+                &Repository::containing(&cwd)?.map_or(cwd, |repository| repository.worktree),
+                label,
+            )?
+        }
+    })?;
+    Ok(0)
+}
+
+pub fn prune(arguments: &PruneArguments) -> Result<u8> {
+    let mut code = 0;
+    for path in prune::stale(arguments.older_than)? {
+        match prune::remove(&path) {
+            Ok(()) => print_path(&path)?,
+            Err(error) => {
+                tell(&format!("error: {error:#}"));
+                code = FAILURE;
+            }
+        }
+    }
+    Ok(code)
+}
+
+pub fn init(config: &ConfigOption) -> Result<u8> {
+    let workspace = config.workspace()?;
+    if init::repository(&workspace)? {
+        tell("this was a plain directory, so `git init` was run");
+    }
+    let written = init::files(&workspace)?;
+    if written.is_empty() {
+        tell("nothing to write: the files are all there");
+    }
+    written.iter().try_for_each(|path| print_path(path))?;
+    Ok(0)
+}

@@ -1,0 +1,46 @@
+//! `init`: the files that a project starts with.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::config::{self, Workspace};
+use crate::{git, platform};
+
+const CONFIG: &str = include_str!("init.toml");
+const MEMORY: &str =
+    "# Project memory\n\nWhat every agent should know before it starts. Put the most important first.\n";
+const DECISIONS: &str = "# Decisions\n\nWhat was decided, and why. Add new entries at the end.\n";
+
+/// Makes a plain directory a repository. Returns whether it had to.
+pub fn repository(workspace: &Workspace) -> Result<bool> {
+    let is_plain = workspace.repository()?.is_none();
+    if is_plain {
+        platform::privately(|| git::run(&workspace.root, &["init", "--quiet"]))?;
+    }
+    Ok(is_plain)
+}
+
+/// Writes the files that are absent, and returns them.
+pub fn files(workspace: &Workspace) -> Result<Vec<PathBuf>> {
+    let notes = &workspace.config.snapshot;
+    let mut written = Vec::new();
+    for (name, content) in
+        [(Path::new(config::FILE_NAME), CONFIG), (&notes.memory, MEMORY), (&notes.decisions, DECISIONS)]
+    {
+        let path = workspace.root.join(name);
+        if path.symlink_metadata().is_err() {
+            platform::privately(|| create(&path, content))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+            written.push(path);
+        }
+    }
+    Ok(written)
+}
+
+fn create(path: &Path, content: &str) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    File::create_new(path)?.write_all(content.as_bytes())
+}

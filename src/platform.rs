@@ -1,0 +1,36 @@
+//! Every call that only Unix has. A port to Windows starts, and should end, here.
+
+use std::ffi::OsStr;
+use std::fs::Metadata;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+
+use rustix::fs::Mode;
+use rustix::process;
+
+pub fn user_id() -> u32 {
+    process::geteuid().as_raw()
+}
+
+/// Runs `create` so that the directories it makes are 0700 and its files 0600.
+pub fn privately<T>(create: impl FnOnce() -> T) -> T {
+    let previous = process::umask(Mode::from_raw_mode(0o077));
+    let created = create();
+    process::umask(previous);
+    created
+}
+
+/// How other users could get at a directory, if they could.
+pub fn exposure(directory: &Metadata) -> Option<String> {
+    if directory.uid() != user_id() {
+        Some(format!("belongs to user {}", directory.uid()))
+    } else {
+        let mode = directory.mode() & 0o777;
+        (mode & 0o077 != 0).then(|| format!("is open to other users (mode {mode:o}, where 700 is needed)"))
+    }
+}
+
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    OsStr::from_bytes(bytes).into()
+}
