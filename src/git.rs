@@ -42,6 +42,12 @@ impl Repository {
         self.common_dir.parent().filter(|_| self.common_dir.ends_with(".git")).unwrap_or(&self.common_dir)
     }
 
+    pub fn ignores_case(&self) -> Result<bool> {
+        Ok(self
+            .git(&["config", "--type=bool", "--default=false", "--get", "core.ignorecase"])?
+            .starts_with(b"true"))
+    }
+
     pub fn git(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         run(&self.worktree, arguments)
     }

@@ -1,6 +1,7 @@
 //! The `promptlint` command. Its interface is the command line: this library is not an API.
 
 mod catalog;
+mod claim;
 mod cli;
 mod config;
 mod git;

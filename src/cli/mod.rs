@@ -1,6 +1,7 @@
 //! The command line: arguments in, output and an exit code out.
 
 mod check;
+mod claim;
 mod rules;
 mod scratch;
 mod snapshot;
@@ -38,6 +39,8 @@ enum Command {
     Scratch(scratch::ScratchArguments),
     /// Describe this worktree on one page
     Snapshot(snapshot::Arguments),
+    /// Let one holder at a time at a file or a name
+    Claim(claim::Arguments),
     /// Remove old scratch directories and snapshots
     Prune(scratch::PruneArguments),
     /// Write promptlint.toml and the project's memory files, where absent
@@ -64,6 +67,7 @@ pub fn main() -> ExitCode {
         Command::Explain(arguments) => rules::explain(&arguments),
         Command::Scratch(arguments) => scratch::scratch(&arguments),
         Command::Snapshot(arguments) => snapshot::run(&arguments),
+        Command::Claim(arguments) => claim::run(arguments),
         Command::Prune(arguments) => scratch::prune(&arguments),
         Command::Init(config) => scratch::init(&config),
     };

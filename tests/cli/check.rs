@@ -1,7 +1,5 @@
 //! `check`: its reports, exit codes, settings and errors.
 
-use std::process::Stdio;
-
 use crate::support::{RACE, Run, Sandbox, repository_file};
 
 fn example(arguments: &str) -> Run {
@@ -100,9 +98,9 @@ fn a_closed_pipe_is_quiet() {
         "AGENTS.md",
         (0..500).map(|number| format!("- Run `du > /tmp/{number}`\n")).collect::<String>(),
     );
-    let mut child = project.command("check").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = project.start_in(".", "check");
     drop(child.stdout.take());
-    let run = Run::from(child.wait_with_output().unwrap());
+    let run = Run::after(child);
     assert_eq!((run.code, run.stderr.as_str()), (1, ""));
 }
 

@@ -2,6 +2,7 @@
 
 mod cases;
 mod check;
+mod claim;
 mod discovery;
 mod rules;
 mod scratch;

@@ -69,7 +69,7 @@ fn the_commands_in_remedies_run() {
     let commands: std::collections::BTreeSet<_> =
         remedies.lines().filter_map(|line| line.strip_prefix("    promptlint ")).collect();
     assert!(commands.contains("scratch") && commands.contains("snapshot --file"));
-    for command in commands.into_iter().filter(|command| !command.starts_with("claim")) {
+    for command in commands {
         project.run(&command.replace("your-command", "true")).ok();
     }
 }

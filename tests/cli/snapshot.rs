@@ -1,7 +1,6 @@
 //! `snapshot`: the page, its file, and `--verify`.
 
 use std::fs;
-use std::process::Stdio;
 
 use crate::support::{Run, Sandbox};
 
@@ -40,15 +39,10 @@ fn sixteen_at_once_each_read_back_their_own() {
     for (number, place) in places.iter().enumerate() {
         project.write(&format!("../{place}/only-{number}"), "");
     }
-    let spawn = |number: usize| {
-        let mut command = project.command("snapshot --file");
-        (
-            number,
-            command.current_dir(project.top.join(places[number])).stdout(Stdio::piped()).spawn().unwrap(),
-        )
-    };
+    let spawn =
+        |number: usize| (number, project.start_in(&format!("../{}", places[number]), "snapshot --file"));
     for (number, child) in (0..16).map(|run| spawn(run % 4)).collect::<Vec<_>>() {
-        let page = fs::read_to_string(Run::from(child.wait_with_output().unwrap()).ok()).unwrap();
+        let page = fs::read_to_string(Run::after(child).ok()).unwrap();
         assert!(page.contains(&format!("only-{number}")) && page.matches("only-").count() == 1);
         assert_eq!(page, project.run_in(&format!("../{}", places[number]), "snapshot").stdout);
     }

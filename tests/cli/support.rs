@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -20,6 +20,8 @@ pub struct Sandbox {
     _guard: TempDir,
     pub top: PathBuf,
     pub root: PathBuf,
+    /// Set for every program that is run.
+    pub environment: Vec<(&'static str, String)>,
 }
 
 pub struct Run {
@@ -32,7 +34,7 @@ impl Sandbox {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let guard = tempfile::tempdir().unwrap();
         let top = guard.path().canonicalize().unwrap();
-        let sandbox = Self { _guard: guard, root: top.join("project"), top };
+        let sandbox = Self { _guard: guard, root: top.join("project"), top, environment: Vec::new() };
         fs::create_dir(&sandbox.root).unwrap();
         files.iter().for_each(|(path, text)| sandbox.write(path, text));
         sandbox
@@ -73,6 +75,7 @@ impl Sandbox {
         command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(&self.root);
         command.env("HOME", &self.top).env("PROMPTLINT_DIR", self.top.join("base"));
         command.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CEILING_DIRECTORIES", &self.top);
+        command.envs(self.environment.clone()).stdin(Stdio::null());
         for role in ["AUTHOR", "COMMITTER"] {
             command
                 .env(format!("GIT_{role}_NAME"), "test")
@@ -94,6 +97,17 @@ impl Sandbox {
 
     pub fn run_in(&self, directory: &str, arguments: &str) -> Run {
         Run::of(self.command(arguments).current_dir(self.root.join(directory)))
+    }
+
+    /// Starts promptlint, for [`Run::after`] to collect.
+    pub fn start_in(&self, directory: &str, arguments: &str) -> Child {
+        let mut command = self.command(arguments);
+        command
+            .current_dir(self.root.join(directory))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     }
 
     pub fn pipe(&self, arguments: &str, input: &str) -> Run {
@@ -127,6 +141,10 @@ impl Sandbox {
 impl Run {
     pub fn of(command: &mut Command) -> Self {
         command.output().unwrap().into()
+    }
+
+    pub fn after(child: Child) -> Self {
+        child.wait_with_output().unwrap().into()
     }
 
     /// The output of a run that must have succeeded, without its last newline.

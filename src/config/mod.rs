@@ -1,5 +1,7 @@
 //! `promptlint.toml`, and the project that it configures.
 
+pub mod claims;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -25,6 +27,7 @@ pub struct Config {
     /// A level, or `off`, for each rule.
     pub rules: BTreeMap<Spanned<String>, RuleSetting>,
     pub snapshot: SnapshotConfig,
+    pub claims: claims::ClaimsConfig,
 }
 
 #[derive(Debug, Deserialize)]
@@ -106,7 +109,9 @@ pub fn working_directory() -> Result<PathBuf> {
 }
 
 fn parse(text: &str) -> Result<(Config, Catalog)> {
-    let config: Config = toml::from_str(text)?;
+    let config: Config =
+        toml::from_str(text).map_err(|error| anyhow!(without_passwords(&error.to_string())))?;
+    config.claims.validate()?;
     let catalog = Catalog::new(Vec::new(), Vec::new());
     match config.rules.keys().find(|id| catalog.rule(id.get_ref()).is_none()) {
         Some(id) => {
@@ -115,4 +120,11 @@ fn parse(text: &str) -> Result<(Config, Catalog)> {
         }
         None => Ok((config, catalog)),
     }
+}
+
+/// A syntax error quotes its line, which may be the URL of the claim store.
+fn without_passwords(message: &str) -> String {
+    let password =
+        regex::Regex::new(r"(://[^:/\s]*:).*(@)|(password=)[^&\s]*").expect("the pattern is valid");
+    password.replace_all(message, "$1$3***$2").into_owned()
 }

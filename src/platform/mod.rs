@@ -1,5 +1,7 @@
 //! Every call that only Unix has. A port to Windows starts, and should end, here.
 
+pub mod process;
+
 use std::ffi::OsStr;
 use std::fs::Metadata;
 use std::os::unix::ffi::OsStrExt;
@@ -7,17 +9,17 @@ use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
 use rustix::fs::Mode;
-use rustix::process;
+use rustix::process::{geteuid, umask};
 
 pub fn user_id() -> u32 {
-    process::geteuid().as_raw()
+    geteuid().as_raw()
 }
 
 /// Runs `create` so that the directories it makes are 0700 and its files 0600.
 pub fn privately<T>(create: impl FnOnce() -> T) -> T {
-    let previous = process::umask(Mode::from_raw_mode(0o077));
+    let previous = umask(Mode::from_raw_mode(0o077));
     let created = create();
-    process::umask(previous);
+    umask(previous);
     created
 }
 

@@ -1,0 +1,153 @@
+//! What a claim is on. Every command gets it from here.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use unicase::UniCase;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::config::claims::{ARTIFACT, ClaimsConfig, NAMED, Namespace, Policy};
+use crate::git::Repository;
+
+const MAX_SYMLINKS: usize = 40;
+
+#[derive(Clone, Debug)]
+pub struct Subject {
+    /// What excludes. It owes nothing to the config, which can differ between worktrees.
+    pub identity: String,
+    /// What is shown.
+    pub key: String,
+    pub policy: Policy,
+}
+
+impl Subject {
+    pub fn named(name: &str) -> Result<Self> {
+        ensure!(!name.is_empty(), "a key needs a name");
+        let key = format!("{NAMED}:{}", name.nfc());
+        Ok(Self { identity: key.clone(), key, policy: Policy::Default })
+    }
+}
+
+/// Turns paths into subjects.
+pub struct Keys<'a> {
+    repository: &'a Repository,
+    folds_case: bool,
+    /// Each with its prefix in canonical form, ending in `/`. The longest is first.
+    namespaces: Vec<(String, &'a Namespace)>,
+}
+
+impl<'a> Keys<'a> {
+    pub fn new(repository: &'a Repository, config: &'a ClaimsConfig, folds_case: bool) -> Result<Self> {
+        let mut keys = Self { repository, folds_case, namespaces: Vec::new() };
+        for namespace in &config.namespace {
+            let prefix = keys.canonical(&repository.worktree.join(&namespace.prefix));
+            let prefix =
+                prefix.with_context(|| format!("bad prefix for the namespace `{}`", namespace.name))?;
+            keys.namespaces.push((if prefix.is_empty() { prefix } else { prefix + "/" }, namespace));
+        }
+        keys.namespaces.sort_by_key(|(prefix, _)| std::cmp::Reverse(prefix.len()));
+        Ok(keys)
+    }
+
+    /// `path` is absolute, and need not exist.
+    pub fn subject(&self, path: &Path) -> Result<Subject> {
+        let canonical = self.canonical(path)?;
+        ensure!(!canonical.is_empty(), "{} is the whole worktree; claim a name with --key", path.display());
+        let within = self
+            .namespaces
+            .iter()
+            .find_map(|(prefix, namespace)| Some((canonical.strip_prefix(prefix)?, namespace)));
+        let (key, policy) = match within {
+            None => (format!("{ARTIFACT}:{canonical}"), Policy::Default),
+            Some((rest, Namespace { name, policy, .. })) => match rest.strip_suffix(".md") {
+                Some(stem) => (format!("{name}:{stem}"), *policy),
+                // No canonical path starts with `./`, so `note` and `note.md` differ.
+                None => (format!("{name}:./{rest}"), *policy),
+            },
+        };
+        Ok(Subject { identity: format!("path:{canonical}"), key, policy })
+    }
+
+    /// The one spelling of a path, from the root of whichever of the repository's worktrees holds it.
+    fn canonical(&self, path: &Path) -> Result<String> {
+        let real = resolve(path, &mut 0).with_context(|| format!("cannot resolve {}", path.display()))?;
+        let outside = || format!("{} is outside the repository", path.display());
+        let top = real.ancestors().find(|folder| folder.join(".git").exists()).with_context(outside)?;
+        if top != self.repository.worktree {
+            // Its own repository has its own store, and would let a second holder in.
+            let owner = Repository::containing(top)?.with_context(outside)?;
+            ensure!(
+                owner.common_dir == self.repository.common_dir,
+                "{}; claim it from {}",
+                outside(),
+                top.display()
+            );
+        }
+        let below = real
+            .strip_prefix(top)?
+            .to_str()
+            .with_context(|| format!("{} is not valid Unicode", path.display()))?;
+        let composed: String = below.nfc().collect();
+        Ok(if self.folds_case { UniCase::new(composed).to_folded_case().nfc().collect() } else { composed })
+    }
+}
+
+/// Like `canonicalize`, but the end of the path, or of a symlink's target, may be missing.
+fn resolve(path: &Path, symlinks: &mut usize) -> Result<PathBuf> {
+    let mut real = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            real.pop();
+            continue;
+        }
+        real.push(component);
+        if let Ok(target) = real.read_link() {
+            *symlinks += 1;
+            if *symlinks > MAX_SYMLINKS {
+                bail!("too many levels of symlinks");
+            }
+            real.pop();
+            real = resolve(&real.join(target), symlinks)?;
+        }
+    }
+    Ok(real)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn paths() -> impl Strategy<Value = String> {
+        let folders =
+            prop::sample::select(&["", "k/", "k/r/", "k/r/a/", "k/r-old/", "s/k/r/", "k/r/n.md/"][..]);
+        let names = prop::sample::select(
+            &["n", "n.md", "n.md.md", "N.md", ".md", "..md", "r", "r.md", "a:n", "é"][..],
+        );
+        (folders, names).prop_map(|(folder, name)| format!("{folder}{name}"))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 500, ..ProptestConfig::default() })]
+
+        #[test]
+        fn one_file_has_one_key_and_two_have_two(one in paths(), other in paths()) {
+            let folder = tempfile::tempdir().unwrap();
+            let root = folder.path().canonicalize().unwrap();
+            std::fs::create_dir(root.join(".git")).unwrap();
+            std::os::unix::fs::symlink(&one, root.join("link")).unwrap();
+            let repository = Repository { common_dir: root.join(".git"), worktree: root.clone() };
+            let config = "namespace = [{ name = 'r', prefix = 'k/r', policy = 'once' }, { name = 'k', prefix = 'k' }]";
+            let config = toml::from_str(config).unwrap();
+            let keys = Keys::new(&repository, &config, false).unwrap();
+            let key = |path: &str| keys.subject(&root.join(path)).unwrap().key;
+
+            prop_assert_eq!(key(&one) == key(&other), one == other);
+            for spelling in [format!("./{one}"), format!("x/../{one}"), one.replace('/', "//"), one.nfd().collect(), "link".into()] {
+                prop_assert_eq!(key(&spelling), key(&one));
+            }
+        }
+    }
+}

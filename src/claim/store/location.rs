@@ -1,0 +1,68 @@
+//! Which store a command uses. There is never a fallback: a second store would mean two winners.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::config::Workspace;
+use crate::scratch::base::Base;
+
+const FILE_NAME: &str = "claims.sqlite3";
+
+#[derive(Clone)]
+pub enum Location {
+    File(PathBuf),
+    #[cfg(feature = "postgres")]
+    Postgres {
+        url: String,
+        project: String,
+    },
+}
+
+impl Location {
+    /// The store for what all of a user's repositories share.
+    pub fn global() -> Result<Self> {
+        Ok(Self::File(Base::for_scratch()?.path().join(FILE_NAME)))
+    }
+
+    pub fn of(workspace: &Workspace) -> Result<Self> {
+        let repository = || {
+            workspace
+                .repository()?
+                .context("not in a git repository; use `--global --key NAME`, or run `promptlint init`")
+        };
+        let from_environment = match env::var("PROMPTLINT_STORE") {
+            Err(env::VarError::NotUnicode(_)) => bail!("PROMPTLINT_STORE is not valid Unicode"),
+            value => value.ok().filter(|value| !value.is_empty()),
+        };
+        let Some(setting) = from_environment.or_else(|| workspace.config.claims.store.clone()) else {
+            return Ok(Self::File(repository()?.common_dir.join("promptlint").join(FILE_NAME)));
+        };
+        match setting.split_once("://") {
+            Some(("postgres" | "postgresql", _)) => Self::postgres(setting, workspace),
+            Some((scheme, _)) => bail!("a claim store is a file or a `postgres://` URL, not `{scheme}://`"),
+            None if Path::new(&setting).is_absolute() => Ok(Self::File(setting.into())),
+            None => Ok(Self::File(repository()?.main_worktree().join(setting))),
+        }
+    }
+
+    /// Clones that share a server differ in `core.ignorecase`, so there it cannot decide.
+    pub fn always_folds_case(&self) -> bool {
+        !matches!(self, Self::File(_))
+    }
+
+    #[cfg(feature = "postgres")]
+    fn postgres(url: String, workspace: &Workspace) -> Result<Self> {
+        let project = workspace.config.claims.project.clone().filter(|project| !project.is_empty());
+        Ok(Self::Postgres {
+            url,
+            project: project.context("a PostgreSQL store needs `claims.project` in promptlint.toml")?,
+        })
+    }
+
+    #[cfg(not(feature = "postgres"))]
+    fn postgres(_: String, _: &Workspace) -> Result<Self> {
+        bail!("the store is a PostgreSQL URL, but this build lacks that; install with `--features postgres`")
+    }
+}

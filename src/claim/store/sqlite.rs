@@ -1,0 +1,68 @@
+//! The embedded store. It keeps SQLite's rollback journal: WAL fails on WSL mounts, and races when
+//! several processes open a new file.
+
+use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
+use std::{fs, thread};
+
+use anyhow::{Result, ensure};
+use rusqlite::types::Value as SqlValue;
+use rusqlite::{Connection, OpenFlags, params_from_iter};
+
+use super::{Database, FORMAT, Millis, Row, SCHEMA, Value, check_format};
+use crate::platform;
+
+/// Marks the file as promptlint's: "plnt".
+const APPLICATION_ID: i64 = 0x706c_6e74;
+
+pub fn open(path: &Path) -> Result<Connection> {
+    let mut connection = platform::privately(|| -> Result<_> {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        Ok(Connection::open_with_flags(
+            path,
+            OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE,
+        )?)
+    })?;
+    connection.busy_handler(Some(|attempts: i32| {
+        thread::sleep(Duration::from_millis(u64::from(attempts.unsigned_abs()).clamp(1, 20)));
+        true
+    }))?;
+    // With FULL, a power cut could bring the journal back, and undo a claim that was acknowledged.
+    connection.execute_batch("PRAGMA synchronous = EXTRA")?;
+    Ok(connection)
+}
+
+impl Database for Connection {
+    fn begin(&mut self) -> Result<Millis> {
+        self.execute_batch("BEGIN IMMEDIATE")?;
+        let number = |sql| self.query_row(sql, [], |row| row.get::<_, i64>(0));
+        let format = number("PRAGMA user_version")?;
+        check_format(format)?;
+        if format == 0 && number("SELECT count(*) FROM sqlite_schema")? == 0 {
+            self.execute_batch(&format!(
+                "{SCHEMA} PRAGMA user_version = {FORMAT}; PRAGMA application_id = {APPLICATION_ID};"
+            ))?;
+        }
+        ensure!(number("PRAGMA application_id")? == APPLICATION_ID, "it is some other program's database");
+        Ok(UNIX_EPOCH.elapsed()?.as_millis().try_into()?)
+    }
+
+    fn query(&mut self, sql: &str, values: &[Value]) -> Result<Vec<Row>> {
+        let values = values.iter().map(|value| match value {
+            Value::Null => SqlValue::Null,
+            Value::Integer(integer) => SqlValue::Integer(*integer),
+            Value::Text(text) => SqlValue::Text(text.clone()),
+        });
+        let mut statement = self.prepare(&sql.replace('$', "?"))?;
+        let columns = statement.column_count();
+        let rows = statement.query_map(params_from_iter(values), |row| {
+            let value = |column| match row.get(column)? {
+                SqlValue::Integer(integer) => Ok(Value::Integer(integer)),
+                SqlValue::Text(text) => Ok(Value::Text(text)),
+                _ => Ok(Value::Null),
+            };
+            (0..columns).map(value).collect::<Result<_, _>>().map(Row)
+        })?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+}

@@ -1,0 +1,194 @@
+//! `promptlint claim`.
+
+mod arguments;
+mod view;
+
+use std::env;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{print, tell};
+use crate::claim::key::{Keys, Subject};
+use crate::claim::ledger::{Claim, Lease, Ledger, State};
+use crate::claim::run::{self, Ending, Held};
+use crate::claim::store::{Location, Store};
+use crate::config::Workspace;
+use crate::config::claims::Policy;
+use crate::lint::project::{Project, Request};
+use crate::platform::process;
+use crate::text::inert;
+pub use arguments::Arguments;
+use arguments::{Acquire, Action, Format, One};
+
+const HELD: u8 = 3;
+const FINISHED: u8 = 4;
+const NO_LEASE: u8 = 5;
+
+/// Starts a token of the global store, so that `renew`, `done` and `release` find it unaided.
+const GLOBAL_MARK: &str = "g";
+
+struct Session {
+    workspace: Workspace,
+    global: bool,
+    location: Location,
+}
+
+pub fn run(Arguments { action, global, config }: Arguments) -> Result<u8> {
+    let global = match &action {
+        Action::Renew { token, .. } | Action::Done { token } | Action::Release { token } => {
+            token.starts_with(GLOBAL_MARK)
+        }
+        _ => global,
+    };
+    let workspace = config.workspace()?;
+    let location = if global { Location::global()? } else { Location::of(&workspace)? };
+    let session = Session { workspace, global, location };
+    match action {
+        Action::Key(one) => print_line(&session.subject(one)?.key),
+        Action::Acquire(acquire) => match session.acquire(&acquire)? {
+            Ok((token, _)) => print_line(&token),
+            Err(code) => Ok(code),
+        },
+        Action::Renew { token, ttl } => Ok(lease_code(session.ledger()?.renew(&token, ttl)?)),
+        Action::Done { token } => Ok(lease_code(session.ledger()?.finish(&token)?)),
+        Action::Release { token } => Ok(lease_code(session.ledger()?.release(&token)?)),
+        Action::Run { acquire, command } => session.run(&acquire, &command),
+        Action::Status { subject, format } => {
+            let subject = session.subject(subject)?;
+            let (claim, history) = session.ledger()?.status(&subject)?;
+            print(|out| view::status(&subject, claim.as_ref(), &history, format, out)).map(|()| 0)
+        }
+        Action::List { format } => {
+            let claims = session.ledger()?.list()?;
+            print(|out| view::list(&claims, format, out)).map(|()| 0)
+        }
+        Action::Reopen { subject, reason, holder } => {
+            let subject = session.subject(subject)?;
+            match session.ledger()?.reopen(&subject, &session.holder(holder.as_deref()), &reason)? {
+                None => bail!("{} is not finished, so there is nothing to reopen", subject.key),
+                Some(claim) if claim.state == State::Held => Ok(refuse(&[claim])),
+                Some(_) => Ok(0),
+            }
+        }
+        Action::Audit { format } => session.audit(format),
+    }
+}
+
+impl Session {
+    fn ledger(&self) -> Result<Ledger> {
+        Ok(Ledger { store: Store::open(&self.location)?, freshness: self.workspace.config.claims.freshness })
+    }
+
+    fn keys(&self) -> Result<Keys<'_>> {
+        ensure!(!self.global, "--global takes --key, not a path: a path belongs to one repository");
+        let repository =
+            self.workspace.repository()?.context("a path can be claimed only in a git repository")?;
+        let folds_case = self.location.always_folds_case() || repository.ignores_case()?;
+        Keys::new(repository, &self.workspace.config.claims, folds_case)
+    }
+
+    fn subjects(&self, paths: &[PathBuf], names: &[String]) -> Result<Vec<Subject>> {
+        let mut subjects = names.iter().map(|name| Subject::named(name)).collect::<Result<Vec<_>>>()?;
+        if !paths.is_empty() {
+            let keys = self.keys()?;
+            for path in paths {
+                subjects.push(keys.subject(&self.workspace.cwd.join(path))?);
+            }
+        }
+        subjects.sort_by(|a, b| a.identity.cmp(&b.identity));
+        subjects.dedup_by(|a, b| a.identity == b.identity);
+        Ok(subjects)
+    }
+
+    fn subject(&self, one: One) -> Result<Subject> {
+        Ok(self.subjects(one.path.as_slice(), one.key.as_slice())?.remove(0))
+    }
+
+    fn holder(&self, given: Option<&str>) -> String {
+        let user = || env::var("USER").unwrap_or_else(|_| "someone".to_owned());
+        given.map_or_else(|| format!("{} in {}", user(), self.workspace.root.display()), str::to_owned)
+    }
+
+    /// The token and the start of its lease, or the exit code of the refusal.
+    fn acquire(&self, request: &Acquire) -> Result<Result<(String, Instant), u8>> {
+        let subjects = self.subjects(&request.paths, &request.key)?;
+        let random = || getrandom::u64().context("cannot get random bytes");
+        let token =
+            format!("{}{:016x}{:016x}", if self.global { GLOBAL_MARK } else { "" }, random()?, random()?);
+        let lease =
+            Lease { token: &token, holder: &self.holder(request.holder.as_deref()), ttl: request.ttl };
+        let outcome = self.ledger()?.acquire(&subjects, &lease, request.wait)?;
+        Ok(outcome.map(|since| (token, since)).map_err(|claims| refuse(&claims)))
+    }
+
+    fn run(&self, request: &Acquire, command: &[OsString]) -> Result<u8> {
+        let (token, since) = match self.acquire(request)? {
+            Ok(lease) => lease,
+            Err(code) => return Ok(code),
+        };
+        let code = match run::supervise(
+            command,
+            &Held { location: &self.location, token: &token, ttl: request.ttl, since },
+        ) {
+            Ok(Ending::Exited(status)) => Ok(process::exit_code(status)),
+            Ok(Ending::Stopped) => {
+                tell("the lease was lost, so the command was stopped");
+                return Ok(NO_LEASE);
+            }
+            Err(error) => Err(error),
+        };
+        if self.ledger()?.release(&token)? {
+            return code;
+        }
+        tell("the lease was lost before the command ended");
+        Ok(NO_LEASE)
+    }
+
+    fn audit(mut self, format: Format) -> Result<u8> {
+        // A document is no less alive for being left out of linting.
+        let config = &mut self.workspace.config;
+        config.exclude.clear();
+        config.include.extend(config.claims.living.clone());
+        let project = Project::load(
+            &self.workspace,
+            &Request { paths: vec![self.workspace.root.clone()], ..Request::default() },
+        )?;
+        let keys = self.keys()?;
+        let paths = project
+            .selected()
+            .map(|file| &file.path)
+            .chain(project.problems.iter().map(|problem| &problem.path));
+        // A file of a nested repository has no key here.
+        let documents: Vec<_> =
+            paths.filter_map(|path| Some((project.shown(path), keys.subject(path).ok()?))).collect();
+        print(|out| view::audit(&documents, format, out))?;
+
+        let locked: Vec<_> = documents.iter().filter(|(_, subject)| subject.policy == Policy::Once).collect();
+        for (path, _) in &locked {
+            tell(&inert(&format!(
+                "{path} would be locked for good after one edit; move it, or narrow its namespace"
+            )));
+        }
+        Ok(u8::from(!locked.is_empty()))
+    }
+}
+
+fn print_line(text: &str) -> Result<u8> {
+    print(|out| writeln!(out, "{}", inert(text))).map(|()| 0)
+}
+
+fn lease_code(was_held: bool) -> u8 {
+    if was_held {
+        return 0;
+    }
+    tell("the token is expired or unknown; stop the work, and acquire the claim again");
+    NO_LEASE
+}
+
+fn refuse(claims: &[Claim]) -> u8 {
+    claims.iter().for_each(|claim| tell(&view::refusal(claim)));
+    if claims.iter().any(|claim| claim.state == State::Finished) { FINISHED } else { HELD }
+}

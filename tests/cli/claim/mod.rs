@@ -1,0 +1,36 @@
+//! `claim`. The conformance suite runs against SQLite, and against PostgreSQL in a build that has it.
+
+mod conformance;
+mod keys;
+#[cfg(feature = "postgres")]
+mod postgres;
+mod run;
+mod sqlite;
+
+use std::time::Duration;
+
+use crate::support::Sandbox;
+
+const RESEARCH: &str =
+    "[[claims.namespace]]\nname = \"research\"\nprefix = \"knowledge/research\"\npolicy = \"once\"\n";
+
+/// A repository with a second worktree at `../second`.
+fn project(settings: &str) -> Sandbox {
+    let project = Sandbox::repository(&[("promptlint.toml", &format!("[claims]\n{settings}\n{RESEARCH}"))]);
+    project.git("worktree add -q --detach ../second");
+    project
+}
+
+/// Waits for something that another process is about to do.
+#[track_caller]
+fn eventually(condition: impl Fn() -> bool) {
+    let held = (0..3000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        condition()
+    });
+    assert!(held, "it never happened");
+}
+
+fn state(project: &Sandbox, subject: &str) -> String {
+    project.run(&format!("claim status --format json {subject}")).json()["state"].as_str().unwrap().to_owned()
+}
