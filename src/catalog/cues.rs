@@ -21,6 +21,7 @@ pub enum Cue {
     Sample,
     Narrate,
     Predicate,
+    Determiner,
     Leader,
     Destination,
     Filler,

@@ -4,12 +4,16 @@
 
 pub mod commands;
 pub mod cues;
+pub mod pattern;
 pub mod rule;
 pub mod vocabulary;
 
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, ensure};
+
 use commands::{CommandSpec, CommandTable};
 use rule::Rule;
-use std::sync::OnceLock;
 
 /// The built-in rules and command table, with a project's additions.
 #[derive(Default)]
@@ -20,8 +24,16 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub fn new(own_rules: Vec<Rule>, own_commands: Vec<CommandSpec>) -> Self {
-        Self { own_rules, own_commands, commands: OnceLock::new() }
+    pub fn new(own_rules: Vec<Rule>, own_commands: Vec<CommandSpec>) -> Result<Self> {
+        let mut catalog = Self { own_commands, ..Self::default() };
+        for rule in own_rules {
+            let id = &rule.id;
+            ensure!(catalog.rule(id).is_none(), "there is a rule `{id}` already");
+            ensure!(!rule.matches.is_empty(), "the rule `{id}` needs a `[[rule.match]]`");
+            rule.validate().with_context(|| format!("bad rule `{id}`"))?;
+            catalog.own_rules.push(rule);
+        }
+        Ok(catalog)
     }
 
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
+
+use super::pattern::Match;
 
 pub static BUILT_IN: LazyLock<Vec<Rule>> =
     LazyLock::new(|| include!(concat!(env!("OUT_DIR"), "/rules.rs")).into_iter().map(super::parse).collect());
@@ -39,6 +42,30 @@ pub enum Files {
     Both,
 }
 
+/// How widely something is shared.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "lowercase")]
+pub enum Reach {
+    #[default]
+    Machine,
+    User,
+    Repository,
+    Session,
+    Checkout,
+}
+
+impl Reach {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Machine => "machine",
+            Self::User => "user",
+            Self::Repository => "repository",
+            Self::Session => "session",
+            Self::Checkout => "checkout",
+        }
+    }
+}
+
 /// In its texts, `{resource}` is the shared thing, `{name}` its last component, and `{detail}`
 /// whatever else the rule found out.
 #[derive(Clone, Debug, Deserialize)]
@@ -49,6 +76,12 @@ pub struct Rule {
     pub level: Level,
     #[serde(default)]
     pub files: Files,
+    /// Only `--strict` reports it, unless the config gives it a level.
+    #[serde(default)]
+    pub strict: bool,
+    /// Who shares what a `match` finds.
+    #[serde(default)]
+    pub scope: Reach,
     #[serde(default)]
     pub summary: String,
     #[serde(default)]
@@ -67,13 +100,39 @@ pub struct Rule {
     pub good: Vec<String>,
     #[serde(default, rename = "variant")]
     pub variants: BTreeMap<String, Variant>,
+    #[serde(default, rename = "match")]
+    pub matches: Vec<Match>,
+}
+
+impl Rule {
+    pub fn validate(&self) -> Result<()> {
+        let is_plain = self.id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+        ensure!(is_plain && !self.id.is_empty(), "an id may hold only letters, digits, `-` and `_`");
+        for name in self.matches.iter().filter_map(|found| found.variant.as_ref()) {
+            ensure!(self.variants.contains_key(name), "it has no variant `{name}`");
+        }
+        self.matches.iter().try_for_each(Match::validate)
+    }
 }
 
 /// A form of the fault that needs other words.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Variant {
+    /// Only `--strict` reports it, as a note.
+    #[serde(default)]
+    pub strict: bool,
     pub message: Option<String>,
     pub witness: Option<Vec<String>>,
     pub remedy: Option<String>,
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_built_in_rules_are_valid() {
+        for rule in super::BUILT_IN.iter() {
+            assert_eq!(rule.validate().map_err(|error| format!("{}: {error:#}", rule.id)), Ok(()));
+        }
+    }
 }

@@ -24,9 +24,11 @@ pub struct Names {
     pub scratch: Vec<String>,
     pub context: Vec<String>,
     pub locks: Vec<String>,
+    pub keys: Vec<String>,
     pub package_locks: Vec<String>,
     pub rendezvous: Vec<String>,
     pub home_settings: Vec<String>,
+    pub deliverables: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -41,5 +43,8 @@ pub struct Arguments {
     pub writing_calls: Vec<String>,
     pub deleting_calls: Vec<String>,
     pub reading_calls: Vec<String>,
+    pub probing_calls: Vec<String>,
+    pub shortening_calls: Vec<String>,
+    pub shortening_words: Vec<String>,
     pub program_text: Vec<String>,
 }

@@ -5,6 +5,7 @@ mod claim;
 mod rules;
 mod scratch;
 mod snapshot;
+mod state;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -31,6 +32,8 @@ struct Cli {
 enum Command {
     /// Report what two agents would collide on
     Check(check::Arguments),
+    /// Map the shared state: who writes, reads and deletes what
+    State(state::Arguments),
     /// List the rules
     Rules(rules::ListArguments),
     /// Describe one rule, with examples
@@ -62,7 +65,8 @@ impl ConfigOption {
 
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
-        Command::Check(arguments) => check::run(arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::State(arguments) => state::run(arguments),
         Command::Rules(arguments) => rules::list(&arguments),
         Command::Explain(arguments) => rules::explain(&arguments),
         Command::Scratch(arguments) => scratch::scratch(&arguments),

@@ -1,17 +1,19 @@
 //! `promptlint.toml`, and the project that it configures.
 
+mod allow;
 pub mod claims;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, fs, io, mem};
 
 use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::catalog::Catalog;
-use crate::catalog::rule::Level;
+use crate::catalog::commands::CommandSpec;
+use crate::catalog::rule::{Level, Rule};
 use crate::git::Repository;
 use crate::text;
 
@@ -26,6 +28,16 @@ pub struct Config {
     pub exclude: Vec<String>,
     /// A level, or `off`, for each rule.
     pub rules: BTreeMap<Spanned<String>, RuleSetting>,
+    /// Always check as with `--strict`.
+    pub strict: bool,
+    /// A file of accepted findings, from the project root.
+    pub baseline: Option<PathBuf>,
+    /// What is shared on purpose.
+    pub allow: Vec<allow::Allow>,
+    /// The project's own command rules.
+    rule: Vec<Rule>,
+    /// What the project's own tools do with their arguments.
+    command: Vec<CommandSpec>,
     pub snapshot: SnapshotConfig,
     pub claims: claims::ClaimsConfig,
 }
@@ -109,10 +121,10 @@ pub fn working_directory() -> Result<PathBuf> {
 }
 
 fn parse(text: &str) -> Result<(Config, Catalog)> {
-    let config: Config =
+    let mut config: Config =
         toml::from_str(text).map_err(|error| anyhow!(without_passwords(&error.to_string())))?;
     config.claims.validate()?;
-    let catalog = Catalog::new(Vec::new(), Vec::new());
+    let catalog = Catalog::new(mem::take(&mut config.rule), mem::take(&mut config.command))?;
     match config.rules.keys().find(|id| catalog.rule(id.get_ref()).is_none()) {
         Some(id) => {
             let line = text[..id.span().start].matches('\n').count() + 1;

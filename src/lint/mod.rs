@@ -9,13 +9,17 @@
 //! | `resource` | names joined across steps and files, with scope and key    |
 //! | `rules`    | faults                                                     |
 //! | `finding`  | faults with the project's settings and the rule's wording  |
-//! | `report`   | findings as text                                           |
+//! | `baseline` | findings less those that are accepted                      |
+//! | `state`    | the map of what is shared                                  |
+//! | `report`   | findings and the map as text                               |
 
 mod access;
+pub mod baseline;
 mod discover;
 mod document;
 pub mod finding;
 pub mod project;
 pub mod report;
-mod resource;
+pub mod resource;
 mod rules;
+pub mod state;

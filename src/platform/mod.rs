@@ -3,10 +3,11 @@
 pub mod process;
 
 use std::ffi::OsStr;
-use std::fs::Metadata;
+use std::fs::{Metadata, Permissions};
+use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
 
 use rustix::fs::Mode;
 use rustix::process::{geteuid, umask};
@@ -31,6 +32,24 @@ pub fn exposure(directory: &Metadata) -> Option<String> {
         let mode = directory.mode() & 0o777;
         (mode & 0o077 != 0).then(|| format!("is open to other users (mode {mode:o}, where 700 is needed)"))
     }
+}
+
+/// Writes a project's file whole or not at all. Its mode stays, and so does a symlink to it.
+pub fn replace_file(path: &Path, content: &[u8]) -> io::Result<()> {
+    let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(".promptlint-")
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(real.parent().unwrap_or(&real))?;
+    if let Ok(old) = real.metadata() {
+        // Only root can give a file away, and only root needs to.
+        let _ = std::os::unix::fs::fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.write_all(content)?;
+    draft.as_file().sync_all()?;
+    draft.persist(real)?;
+    Ok(())
 }
 
 pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {

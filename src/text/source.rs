@@ -14,6 +14,10 @@ impl Span {
     pub fn range(self) -> Range<usize> {
         self.start..self.end
     }
+
+    pub fn contains(self, offset: usize) -> bool {
+        self.range().contains(&offset)
+    }
 }
 
 /// A line and a column in characters, both counted from 1.

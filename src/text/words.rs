@@ -10,6 +10,17 @@ pub fn any_in(name: &str, list: &[String]) -> bool {
     of(name).any(|word| list.iter().any(|listed| listed.eq_ignore_ascii_case(word)))
 }
 
+/// `claimKey` as `claim_Key`, so that its words can be told apart.
+pub fn split_humps(name: &str) -> String {
+    let mut split = String::new();
+    for c in name.chars() {
+        split.extend(
+            (c.is_uppercase() && split.ends_with(char::is_lowercase)).then_some('_').into_iter().chain([c]),
+        );
+    }
+    split
+}
+
 pub fn is_identifier_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }

@@ -1,11 +1,9 @@
 //! `check`: its reports, exit codes, settings and errors.
 
-use crate::support::{RACE, Run, Sandbox, repository_file};
+use crate::support::{RACE, Run, Sandbox};
 
 fn example(arguments: &str) -> Run {
-    let project = Sandbox::with(&[]);
-    Run::of(project.program("cp").arg("-R").arg(repository_file("fixtures/example/.")).arg(".")).ok();
-    project.run(&format!("check {arguments}"))
+    Sandbox::example().run(&format!("check {arguments}"))
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tests of the real binary, as a user runs it.
 
+mod adoption;
 mod cases;
 mod check;
 mod claim;
@@ -7,6 +8,7 @@ mod discovery;
 mod rules;
 mod scratch;
 mod snapshot;
+mod state;
 mod support;
 #[cfg(feature = "symbols")]
 mod symbols;

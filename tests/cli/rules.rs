@@ -13,7 +13,7 @@ fn rule_files() -> Vec<toml::Table> {
 }
 
 fn rules_reported(text: &str) -> Vec<String> {
-    let findings = Sandbox::with(&[("AGENTS.md", text)]).findings("");
+    let findings = Sandbox::with(&[("AGENTS.md", text)]).findings("--strict");
     findings.iter().map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
 }
 

@@ -40,6 +40,13 @@ impl Sandbox {
         sandbox
     }
 
+    /// A copy of `fixtures/example`.
+    pub fn example() -> Self {
+        let project = Self::with(&[]);
+        Run::of(project.program("cp").arg("-R").arg(repository_file("fixtures/example/.")).arg(".")).ok();
+        project
+    }
+
     /// A repository with the files committed.
     pub fn repository(files: &[(&str, &str)]) -> Self {
         let sandbox = Self::with(files);

@@ -84,7 +84,7 @@ fn joined_path(line: &str) -> Option<(Range<usize>, String)> {
         .then(|| (start..end, path::normalise(&format!("{}/{}", path::TEMP, &name[..length]))))
 }
 
-fn assigned_variable(line: &str) -> Option<&str> {
+pub fn assigned_variable(line: &str) -> Option<&str> {
     let (target, value) = line.split_once('=')?;
     let name = target.split_whitespace().last()?.trim_start_matches('$');
     let is_plain = target.split_whitespace().count() <= 2 && words::leading_identifier(name) == name;
@@ -104,6 +104,7 @@ fn effect(line: &str) -> Effect {
     [
         (&ARGUMENTS.deleting_calls, Effect::Delete),
         (&ARGUMENTS.writing_calls, Effect::Overwrite),
+        (&ARGUMENTS.probing_calls, Effect::Probe),
         (&ARGUMENTS.reading_calls, Effect::Read),
     ]
     .into_iter()

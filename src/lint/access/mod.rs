@@ -2,9 +2,11 @@
 //! Each language has its own reader. None of them judges.
 
 mod code;
+mod derivation;
 pub mod path;
 mod prose;
 mod shell;
+mod windows;
 
 use crate::catalog::commands::{CommandTable, Effect, Private};
 use crate::lint::document::{Kind, Mood, Step};
@@ -16,6 +18,7 @@ pub struct Facts {
     pub accesses: Vec<Access>,
     pub commands: Vec<Invocation>,
     pub carried: Vec<Carried>,
+    pub derivations: Vec<Derivation>,
 }
 
 #[derive(Debug)]
@@ -43,15 +46,32 @@ impl Access {
 /// A command, without wrappers such as `sudo`.
 #[derive(Debug)]
 pub struct Invocation {
+    /// Each leading `NAME=value`.
+    pub environment: Vec<String>,
     pub program: String,
     pub arguments: Vec<Word>,
+    /// The commands whose output it is given, by a pipe or in an argument.
+    pub feeds: String,
     pub span: Span,
+    pub step: usize,
 }
 
 impl Invocation {
-    /// The arguments that are not flags.
+    /// The arguments that are neither flags nor known to be their values.
     pub fn operands(&self) -> impl Iterator<Item = &str> {
-        self.arguments.iter().map(|word| word.value.as_str()).filter(|value| !value.starts_with('-'))
+        self.arguments.iter().filter(|word| word.is_operand).map(|word| word.value.as_str())
+    }
+
+    /// The command on one line, unquoted.
+    pub fn line(&self) -> String {
+        let arguments = self.arguments.iter().map(|word| &word.value);
+        self.environment
+            .iter()
+            .chain([&self.program])
+            .chain(arguments)
+            .map(String::as_str)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
@@ -59,6 +79,15 @@ impl Invocation {
 pub struct Word {
     /// Unquoted, with known variables resolved.
     pub value: String,
+    pub span: Span,
+    pub is_operand: bool,
+}
+
+/// The name of a lock or a claim, made from only a part of a path.
+#[derive(Debug)]
+pub struct Derivation {
+    /// What the name is kept in or given to.
+    pub key: String,
     pub span: Span,
 }
 
@@ -78,9 +107,19 @@ pub fn facts(steps: &[Step], table: &CommandTable) -> anyhow::Result<Facts> {
             Kind::ShellBlock | Kind::InlineCommand | Kind::HostCommand => {
                 shell::read(step, index, table, &mut variables, &mut facts)?;
             }
-            Kind::Prose => facts.accesses.extend(prose::read(&step.text, index, &variables)),
+            Kind::Prose => {
+                facts.accesses.extend(prose::read(&step.text, index, &variables));
+                facts.derivations.extend(derivation::in_prose(&step.text));
+            }
+            Kind::WindowsShell => {
+                facts.accesses.extend(code::read(&step.text, index));
+                facts.commands.extend(windows::commands(&step.text, index));
+            }
             Kind::Program if code::only_teaches(step.text.text()) => {}
-            Kind::Program | Kind::Script => facts.accesses.extend(code::read(&step.text, index)),
+            Kind::Program | Kind::Script => {
+                facts.accesses.extend(code::read(&step.text, index));
+                facts.derivations.extend(derivation::in_code(&step.text));
+            }
         }
     }
     Ok(facts)

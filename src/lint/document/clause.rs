@@ -36,7 +36,7 @@ pub fn sentences(text: &str, one_per_line: bool) -> Vec<Range<usize>> {
                 let next = after.trim_start_matches([' ', '>']);
                 let starts_afresh =
                     next.starts_with(|c: char| c.is_uppercase() || matches!(c, '*' | '<' | '❌' | '✅'));
-                !before.ends_with('\\') && (one_per_line || starts_afresh)
+                !before.ends_with('\\') && (one_per_line && !after.starts_with(' ') || starts_afresh)
             }
             _ => false,
         };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Kind, Mood, command_line, context};
+use super::{Kind, Mood, command_line, context, directive};
 use crate::catalog::commands::CommandTable;
 use crate::text::{self, Excerpt};
 
@@ -19,15 +19,13 @@ pub fn read(fence_line: &str, mut code: Excerpt, told_to_run: bool, table: &Comm
     let language = info.split([' ', ',', '{', ':', '\t']).next().unwrap_or_default();
     let kind = match language {
         "!" => Kind::HostCommand,
+        "python" | "javascript" | "js" | "" | "text" if has_shell_shebang(code.text()) => Kind::ShellBlock,
         "bash" | "sh" | "shell" | "zsh" | "fish" | "ksh" | "shellscript" | "console" | "terminal"
         | "sh-session" | "shell-session" | "shellsession" => Kind::ShellBlock,
-        "powershell" | "pwsh" | "ps1" | "ps" | "bat" | "batch" | "cmd" => Kind::Script,
+        "powershell" | "pwsh" | "ps1" | "ps" | "bat" | "batch" | "cmd" => Kind::WindowsShell,
         "python" | "py" | "python3" | "javascript" | "js" | "mjs" | "node" | "typescript" | "ts" => {
-            if told_to_run {
-                Kind::Script
-            } else {
-                Kind::Program
-            }
+            let is_fed_to_a_command = code.text().lines().next().is_some_and(|line| line.contains(" <<"));
+            if told_to_run || is_fed_to_a_command { Kind::Script } else { Kind::Program }
         }
         "markdown" | "md" | "prompt" => return Content::Markdown(code),
         "diff" | "patch" => {
@@ -66,6 +64,11 @@ fn starts_as_shell(code: &str, table: &CommandTable) -> bool {
         text::lines(code).find(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     let holds_fence = code.lines().any(|line| line.trim_start().starts_with("```"));
     !holds_fence && first.is_some_and(|(at, _)| command_line::is_shell_line(code[at..].trim_start(), table))
+}
+
+/// A comment with the script's name may come first.
+pub fn has_shell_shebang(code: &str) -> bool {
+    code.lines().take(2).map(str::trim).any(|line| line.starts_with("#!") && line.ends_with("sh"))
 }
 
 fn has_prompts(code: &str) -> bool {
@@ -110,7 +113,7 @@ fn disowned_lines(code: &str) -> Vec<Range<usize>> {
     for (at, line) in text::lines(code) {
         let trimmed = line.trim();
         let label = |comment: &str| {
-            (!comment.contains("promptlint:")).then(|| context::label_mood(comment)).flatten()
+            (!comment.contains(directive::MARK)).then(|| context::label_mood(comment)).flatten()
         };
         let comment = trimmed.strip_prefix('#').or(trimmed.strip_prefix("//"));
         if let Some(comment) = comment {

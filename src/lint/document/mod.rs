@@ -4,17 +4,27 @@ mod clause;
 mod code_block;
 mod command_line;
 mod context;
+mod directive;
 mod embedded;
 mod outline;
 mod paragraph;
 
 use crate::catalog::commands::CommandTable;
 use crate::text::Excerpt;
+pub use code_block::has_shell_shebang;
 use context::Context;
+pub use directive::Suppression;
 use outline::{Body, Outline};
 
 /// How deep Markdown is followed inside code blocks.
 const MAX_NESTED_DOCUMENTS: usize = 8;
+
+#[derive(Debug, Default)]
+pub struct Document {
+    /// In order.
+    pub steps: Vec<Step>,
+    pub suppressions: Vec<Suppression>,
+}
 
 /// One thing that the text has its reader do, or warns against, or mentions.
 #[derive(Debug)]
@@ -33,7 +43,9 @@ pub enum Kind {
     HostCommand,
     /// A clause of prose, with its commands blanked out.
     Prose,
-    /// PowerShell or batch, or a program that the reader is told to run.
+    /// PowerShell or batch.
+    WindowsShell,
+    /// Python or JavaScript that the reader is told to run.
     Script,
     /// Python or JavaScript, which may be there only to teach an API.
     Program,
@@ -64,17 +76,18 @@ pub enum Format {
     Json,
 }
 
-/// The steps of a file, in order.
-pub fn steps(text: &str, format: Format, commands: &CommandTable) -> Vec<Step> {
+pub fn read(text: &str, format: Format, commands: &CommandTable) -> Document {
     let file = Excerpt::of_file(text);
-    let mut reader = Reader { commands, steps: Vec::new() };
+    let mut reader = Reader { commands, read: Document::default() };
     let stance = Stance { mood: Mood::Do, set_up: false };
     let parts = embedded::parts(file, format);
-    reader.steps.extend(parts.hooks.into_iter().map(|text| Step { text, kind: Kind::HostCommand, stance }));
+    for hook in parts.hooks {
+        reader.push(hook, Kind::HostCommand, Mood::Do, stance);
+    }
     for prompt in &parts.prompts {
         reader.markdown(prompt, stance, 0);
     }
-    reader.steps
+    reader.read
 }
 
 /// The text with its code blocks and code spans blanked out.
@@ -88,7 +101,7 @@ pub fn without_code(text: &str) -> String {
 
 struct Reader<'a> {
     commands: &'a CommandTable,
-    steps: Vec<Step>,
+    read: Document,
 }
 
 impl Reader<'_> {
@@ -100,6 +113,12 @@ impl Reader<'_> {
                 Body::Prose | Body::Heading => {
                     let stance = context.stance(block);
                     let prose = outline.prose(block);
+                    self.read.suppressions.extend(directive::in_html(
+                        document,
+                        prose.start,
+                        &prose.masked,
+                        &block.range,
+                    ));
                     let one_per_line = depth > 0;
                     for (text, kind, mood) in paragraph::read(document, &prose, one_per_line, self.commands) {
                         self.push(text, kind, mood, stance);
@@ -117,7 +136,15 @@ impl Reader<'_> {
                         _ => {}
                     }
                 }
-                Body::Comment => {}
+                Body::Comment { next } => {
+                    let comment = &document.text()[block.range.clone()];
+                    self.read.suppressions.extend(directive::in_html(
+                        document,
+                        block.range.start,
+                        comment,
+                        next,
+                    ));
+                }
             }
         }
     }
@@ -128,6 +155,9 @@ impl Reader<'_> {
             _ if own == Mood::Do => around.mood,
             _ => own,
         };
-        self.steps.push(Step { text, kind, stance: Stance { mood, ..around } });
+        if mood == Mood::Do && kind != Kind::Prose {
+            self.read.suppressions.extend(directive::in_code(&text));
+        }
+        self.read.steps.push(Step { text, kind, stance: Stance { mood, ..around } });
     }
 }

@@ -31,8 +31,14 @@ pub struct Block {
 pub enum Body {
     Prose,
     Heading,
-    Code { info: Range<usize>, lines: Vec<Range<usize>> },
-    Comment,
+    Code {
+        info: Range<usize>,
+        lines: Vec<Range<usize>>,
+    },
+    /// An HTML comment, with the whole of the block after it, be that a list or a table.
+    Comment {
+        next: Range<usize>,
+    },
 }
 
 /// A paragraph's text with its code spans masked. Ranges are relative to `start`.
@@ -79,6 +85,8 @@ struct Builder {
     /// The inline content seen since the last block boundary.
     inline: Option<Range<usize>>,
     in_code: bool,
+    /// The comments that no other block has followed yet.
+    open_comments: Vec<usize>,
     headings: Vec<(HeadingLevel, usize)>,
     lead: Option<usize>,
     intros: Vec<Option<usize>>,
@@ -114,6 +122,9 @@ impl Builder {
 
     fn open(&mut self, text: &str, tag: &Tag, range: Range<usize>) {
         self.finish_inline(Body::Prose);
+        if *tag != Tag::HtmlBlock {
+            self.follow_comments(&range);
+        }
         match tag {
             Tag::CodeBlock(kind) => {
                 let info = match kind {
@@ -125,7 +136,8 @@ impl Builder {
                 self.lead = None;
             }
             Tag::HtmlBlock => {
-                self.add(range, Body::Comment);
+                let comment = self.add(range, Body::Comment { next: 0..0 });
+                self.open_comments.push(comment);
             }
             Tag::Heading { level, .. } => {
                 self.headings.retain(|(open, _)| open < level);
@@ -175,8 +187,15 @@ impl Builder {
 
     fn finish_inline(&mut self, body: Body) -> Option<usize> {
         let range = self.inline.take()?;
+        self.follow_comments(&range);
         self.lead = Some(self.add(range, body));
         self.lead
+    }
+
+    fn follow_comments(&mut self, next: &Range<usize>) {
+        for comment in self.open_comments.drain(..) {
+            self.blocks[comment].body = Body::Comment { next: next.clone() };
+        }
     }
 
     fn add(&mut self, range: Range<usize>, body: Body) -> usize {

@@ -66,16 +66,33 @@ pub fn read(
     steps
 }
 
-/// A command that is the subject of its sentence ("`git stash pop` drops the entry") is not asked for.
+/// With no verb to ask for it, a command that plays a part in a statement is only talked about:
+/// "`git stash pop` drops the entry", "the token overrides `gh auth switch`".
 fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
     if clause.mood != Mood::Do || clause.verb.is_some_and(|verb| verb < place.start) {
         return clause.mood;
     }
+    let ends_word = |c: char| !c.is_ascii_alphabetic() && c != '\'';
+    let is_third_person = |word: &str| word.len() > 3 && word.ends_with('s') && !word.ends_with("ss");
     // Skip the rest of a list of commands, which share their verb.
-    let after = sentence[place.end..].trim_start_matches([' ', '\n', '*', '/', CODE]);
-    let next = after.split(|c: char| !c.is_alphabetic() && c != '\'').next().unwrap_or_default();
-    let is_third_person = next.len() > 3 && next.ends_with('s') && !next.ends_with("ss");
-    if is_third_person || cues::has(next, Cue::Predicate) { Mood::Mention } else { Mood::Do }
+    let skipped = [' ', '\n', '*', '/', CODE];
+    let (before, after) = (
+        sentence[..place.start].trim_end_matches(skipped),
+        sentence[place.end..].trim_start_matches(skipped),
+    );
+    let previous = before.rsplit(ends_word).next().unwrap_or_default();
+    let next = after.split(ends_word).next().unwrap_or_default();
+
+    let is_subject = is_third_person(next) || cues::has(next, Cue::Predicate);
+    let is_object = is_third_person(previous) && !cues::has(previous, Cue::Contrast)
+        || cues::has(previous, Cue::Determiner);
+    let joins_on = || {
+        cues::find(next)
+            .iter()
+            .any(|hit| matches!(hit.cue, Cue::Filler | Cue::Leader | Cue::Condition) || hit.cue.is_verb())
+    };
+    let is_topic = before.is_empty() && (after.starts_with('+') || !next.is_empty() && !joins_on());
+    if is_subject || is_object || is_topic { Mood::Mention } else { Mood::Do }
 }
 
 /// The `>` markers that start the later lines of a quoted paragraph.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use crate::catalog::Catalog;
 use crate::lint::access::{self, Facts};
 use crate::lint::discover::{Audience, imports};
-use crate::lint::document::{self, Format, Step};
+use crate::lint::document::{self, Document, Format, Step, Suppression};
 use crate::text::{self, Source};
 
 const MAX_MIB: u64 = 8;
@@ -23,6 +23,7 @@ pub struct File {
     pub imports: Vec<PathBuf>,
     pub source: Source,
     pub steps: Vec<Step>,
+    pub suppressions: Vec<Suppression>,
     pub facts: Facts,
 }
 
@@ -45,7 +46,7 @@ impl File {
             let plain = document::without_code(&text);
             imports.retain(|&(at, _)| plain.as_bytes()[at] != b' ');
         }
-        let steps = document::steps(&text, format, catalog.commands());
+        let Document { steps, suppressions } = document::read(&text, format, catalog.commands());
         let facts = access::facts(&steps, catalog.commands())?;
         Ok(Self {
             path: path.to_owned(),
@@ -54,6 +55,7 @@ impl File {
             imports: imports.into_iter().map(|(_, imported)| imported).collect(),
             source: Source::new(text),
             steps,
+            suppressions,
             facts,
         })
     }

@@ -4,6 +4,7 @@ mod json;
 mod pretty;
 pub mod reference;
 mod snippet;
+pub mod state;
 
 use std::io::{self, Write};
 
@@ -25,6 +26,8 @@ pub enum Format {
 pub struct Report<'p> {
     pub project: &'p Project<'p>,
     pub findings: &'p [Finding<'p>],
+    /// How many more are in the baseline.
+    pub accepted: usize,
 }
 
 /// A site as a reader finds it. `end` is just past the last character.
@@ -68,6 +71,9 @@ impl Report<'_> {
         let found = if levels.is_empty() { "no findings".to_owned() } else { levels.join(", ") };
         let mut summary =
             format!("Checked {}: {found}.", text::count(self.project.selected().count(), "file"));
+        if self.accepted > 0 {
+            summary += &format!(" The baseline holds {} more.", self.accepted);
+        }
         if !self.project.problems.is_empty() {
             summary += &format!(" Could not check {}.", text::count(self.project.problems.len(), "file"));
         }
@@ -75,9 +81,15 @@ impl Report<'_> {
     }
 
     fn place(&self, site: Site) -> Place {
-        let file = &self.project.files[site.file];
-        Place {
-            path: self.project.shown(&file.path),
+        Place::of(self.project, site)
+    }
+}
+
+impl Place {
+    fn of(project: &Project, site: Site) -> Self {
+        let file = &project.files[site.file];
+        Self {
+            path: project.shown(&file.path),
             start: file.source.position(site.span.start),
             end: file.source.position(site.span.end),
         }

@@ -2,7 +2,7 @@
 
 use crate::catalog::Catalog;
 use crate::catalog::rule::{Files, Rule};
-use crate::lint::finding::fill;
+use crate::lint::finding::wording::fill;
 
 pub fn table(catalog: &Catalog) -> String {
     let width = catalog.rules().map(|rule| rule.id.len()).max().unwrap_or(0);
@@ -50,6 +50,7 @@ pub fn section(rule: &Rule) -> String {
 
 fn files(rule: &Rule) -> &'static str {
     match rule.files {
+        Files::Agent if rule.strict => "agent files, with `--strict`",
         Files::Agent => "agent files",
         Files::Both => "agent files and READMEs",
     }

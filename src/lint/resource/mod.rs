@@ -51,6 +51,13 @@ pub fn join(files: &[File]) -> Vec<Resource<'_>> {
         }
     }
 
+    // A directory that is set up as a private root is meant to hold many runs' names.
+    let is_private_root =
+        |used: &Use| used.access.effect == Effect::MakeDirectory && used.access.private_mode;
+    for (root, _) in uses.iter().filter(|(used, _)| is_private_root(used)) {
+        changed.remove(root.access.path.as_str());
+    }
+
     let mut resources = BTreeMap::new();
     let mut parents_of_keyed = HashSet::new();
     for (used, scope) in uses {
@@ -71,11 +78,9 @@ pub fn join(files: &[File]) -> Vec<Resource<'_>> {
         resources.entry(name).or_insert_with(resource).uses.push(used);
     }
 
-    // A directory that only holds other names, or is set up as a private root, is not itself contended.
+    // A directory that only holds other names is not itself contended.
     resources.retain(|name, resource| {
         let is_content = |used: &Use| used.access.path != *name && used.access.effect.may_write();
-        let is_private_root =
-            |used: &Use| used.access.effect == Effect::MakeDirectory && used.access.private_mode;
         !(parents_of_keyed.contains(name) || resource.uses.iter().any(is_private_root))
             || resource.uses.iter().any(is_content)
     });

@@ -1,7 +1,10 @@
-//! The rules that need analysis. They see resources and commands: no Markdown, and no I/O.
+//! The rules. They see resources and commands: no Markdown, and no I/O.
 
+mod command;
+mod lossy_key;
 mod lost_variable;
 mod newest_file;
+mod racy_lock;
 mod shared_cleanup;
 mod temp_path;
 mod unportable_mktemp;
@@ -11,6 +14,7 @@ mod world_readable;
 use super::access::Invocation;
 use super::project::File;
 use super::resource::{Resource, Use};
+use crate::catalog::Catalog;
 use crate::catalog::commands::Effect;
 use crate::text::Span;
 
@@ -27,10 +31,14 @@ const RULES: &[Check] = &[
     unportable_mktemp::check,
     shared_cleanup::check,
     newest_file::check,
+    racy_lock::check,
+    lossy_key::check,
+    command::check,
 ];
 
 /// All that a rule may look at.
 pub struct Model<'p> {
+    pub catalog: &'p Catalog,
     pub files: &'p [File],
     pub resources: &'p [Resource<'p>],
 }
@@ -46,7 +54,7 @@ impl Model<'_> {
 pub struct Fault<'c> {
     pub rule: &'c str,
     /// Which of the rule's wordings applies, if not the main one.
-    pub variant: Option<&'static str>,
+    pub variant: Option<&'c str>,
     pub resource: String,
     pub detail: String,
     pub site: Site,
@@ -79,7 +87,7 @@ impl<'c> Fault<'c> {
         }
     }
 
-    fn of_command(rule: &'c str, resource: &str, file: usize, span: Span) -> Self {
+    pub fn of_command(rule: &'c str, resource: &str, file: usize, span: Span) -> Self {
         Self::new(rule, resource, Site { file, span, effect: None })
     }
 
@@ -90,7 +98,7 @@ impl<'c> Fault<'c> {
         Self { related: uses.iter().map(Site::from).collect(), ..Self::new(rule, name, primary.into()) }
     }
 
-    fn variant(self, variant: &'static str) -> Self {
+    pub fn variant(self, variant: &'static str) -> Self {
         Self { variant: Some(variant), ..self }
     }
 
@@ -108,9 +116,13 @@ fn cross_reference(faults: &mut [Fault]) {
     }
 }
 
-/// One fault for each rule, resource and file.
+/// Every fault, whatever the settings.
 pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
-    let mut faults: Vec<_> = RULES.iter().flat_map(|rule| rule(model)).collect();
+    RULES.iter().flat_map(|rule| rule(model)).collect()
+}
+
+/// One fault for each rule, resource and file.
+pub fn merge(mut faults: Vec<Fault>) -> Vec<Fault> {
     faults.sort_by(|a, b| {
         (a.site.file, a.rule, &a.resource, a.site).cmp(&(b.site.file, b.rule, &b.resource, b.site))
     });

@@ -15,7 +15,7 @@ pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
 fn is_contended(resource: &Resource) -> bool {
     let is_pattern = path::is_pattern(resource.name);
     resource.scope == Scope::Temp
-        && resource.key <= Key::Weak
+        && resource.key < Key::PerRun
         && !resource.has(|effect| effect == Effect::Lock)
         && resource.has(|effect| match effect {
             Effect::Delete | Effect::Consume => !is_pattern,
@@ -32,9 +32,10 @@ fn faults<'p>(resource: &Resource) -> Vec<Fault<'p>> {
 }
 
 fn fault<'p>(resource: &Resource, uses: &[Use]) -> Fault<'p> {
-    if resource.key == Key::Weak {
+    if resource.key != Key::Constant {
         let key = path::variable_parts(name::below_root(resource.name)).join("` and `");
-        return Fault::of_uses("weak-key", resource.name, uses).detail(key);
+        let fault = Fault::of_uses("weak-key", resource.name, uses).detail(key);
+        return if resource.key == Key::Session { fault.variant("session") } else { fault };
     }
     let fault = Fault::of_uses("fixed-temp-path", resource.name, uses);
     let effect = fault.site.effect.unwrap_or(Effect::Name);

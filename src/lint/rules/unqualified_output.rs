@@ -8,6 +8,8 @@ use crate::lint::access::path;
 use crate::lint::resource::{Key, Resource, Scope, Use};
 use crate::text::words;
 
+const RULE: &str = "unqualified-output";
+
 pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     let constant = |resource: &&Resource| resource.key == Key::Constant && !path::is_pattern(resource.name);
     let resources = model.resources.iter().filter(constant);
@@ -33,12 +35,21 @@ fn fault<'p>(model: &Model, resource: &Resource, uses: &[Use]) -> Option<Fault<'
         Scope::Checkout if later(|effect| effect == Effect::Delete) || is_scratch && later(Effect::reads) => {
             "all agents in the checkout"
         }
+        Scope::Checkout if is_stray(resource.name) => {
+            return Some(Fault::of_uses(RULE, resource.name, uses).variant("unread"));
+        }
         _ => return None,
     };
-    Some(Fault::of_uses("unqualified-output", resource.name, uses).detail(shared_by))
+    Some(Fault::of_uses(RULE, resource.name, uses).detail(shared_by))
 }
 
 /// Dot directories and the like hold what is installed or configured once.
 fn is_setting(name: &str) -> bool {
     name.starts_with("~/.") || words::any_in(name, &NAMES.home_settings)
+}
+
+/// A file at the top of the checkout that is not one of the project's own.
+fn is_stray(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.contains('.') && !name.contains('/') && !NAMES.deliverables.iter().any(|own| name.starts_with(own))
 }

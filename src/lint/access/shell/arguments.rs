@@ -9,6 +9,8 @@ pub struct Reading<'t> {
     pub spec: Option<&'t CommandSpec>,
     /// The index of an argument, the part of it that has a role, and that role.
     pub roles: Vec<(usize, String, Role)>,
+    /// The indexes of the subcommands and other operands.
+    pub operands: Vec<usize>,
     /// The argument at which a wrapped command starts.
     pub inner: Option<usize>,
 }
@@ -19,8 +21,8 @@ pub fn read<'t>(program: &str, arguments: &[&str], table: &'t CommandTable) -> R
         split(arguments, &[base]).1.into_iter().take(3).map(|index| arguments[index]).collect();
     let (spec, subcommand) =
         table.find(program, &leading).map_or((None, 0), |(spec, length)| (Some(spec), length));
-    let (mut roles, operands) = split(arguments, &[spec, base]);
-    let operands = &operands[subcommand.min(operands.len())..];
+    let (mut roles, all_operands) = split(arguments, &[spec, base]);
+    let operands = &all_operands[subcommand.min(all_operands.len())..];
 
     let runs_script = spec.is_some_and(|spec| spec.first == Some(Role::Execute))
         && !roles.iter().any(|(_, _, role)| matches!(role, Role::Shell | Role::Code));
@@ -51,7 +53,7 @@ pub fn read<'t>(program: &str, arguments: &[&str], table: &'t CommandTable) -> R
     }
     roles.retain(|(index, ..)| inner.is_none_or(|inner| *index < inner));
     roles.sort_by_key(|(index, ..)| *index);
-    Reading { spec, roles, inner }
+    Reading { spec, roles, operands: all_operands, inner }
 }
 
 /// The flags' values with their roles, and the indexes of the operands.

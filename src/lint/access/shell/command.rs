@@ -8,15 +8,17 @@ use super::variables::Value;
 use super::{Argument, Shell, takes_output};
 use crate::catalog::commands::{Effect, Private, Role, Runs, program_name};
 use crate::catalog::vocabulary::ARGUMENTS;
-use crate::lint::access::{Invocation, Word, code, path};
-use crate::text::Excerpt;
+use crate::lint::access::{Derivation, Invocation, Word, code, derivation, path};
+use crate::lint::document::has_shell_shebang;
+use crate::text::{self, Excerpt};
 
 impl Shell<'_> {
     pub(super) fn command(&mut self, source: &Excerpt, command: &Command, input: &Value) -> Result<Value> {
-        for setting in self.evaluate_all(source, &command.environment)? {
-            self.touch_temp_paths(source, &setting, Effect::Use);
+        let environment = self.evaluate_all(source, &command.environment)?;
+        for setting in &environment {
+            self.touch_temp_paths(source, setting, Effect::Use);
         }
-        let words = self.evaluate_all(source, &command.words)?;
+        let words = self.evaluate_command_line(source, command)?;
         let mut output = Value::default();
         for word in &words {
             output.push(if output.text.is_empty() { "" } else { " " });
@@ -27,12 +29,15 @@ impl Shell<'_> {
         let first_access = self.facts.accesses.len();
         let captured = self.state.captured;
         self.state.captured |= command.redirects.iter().any(|redirect| takes_output(source, redirect));
-        let (holds, stdin) = self.run(source, &words, input)?;
+        let (holds, stdin) = self.run(source, &environment, &words, input)?;
         self.state.captured = captured;
         output.holds = holds;
 
         for heredoc in self.redirects(source, &command.redirects, holds)? {
-            if let Some(role) = stdin {
+            let is_script =
+                has_shell_shebang(&source.text()[heredoc.range.clone()]) && !self.state.out_of_reach;
+            let is_saved = words.first().is_some_and(|word| matches!(&*word.value.text, "cat" | "tee"));
+            if let Some(role) = stdin.or((is_script && is_saved).then_some(Role::Shell)) {
                 self.apply(source, &heredoc, "", role, None)?;
             }
         }
@@ -42,10 +47,27 @@ impl Shell<'_> {
         Ok(output)
     }
 
+    /// A file that `--body "$(cat FILE)"` reads was composed in an earlier step.
+    fn evaluate_command_line(&mut self, source: &Excerpt, command: &Command) -> Result<Vec<Argument>> {
+        let mut words: Vec<Argument> = Vec::new();
+        for word in &command.words {
+            let first_access = self.facts.accesses.len();
+            let flag =
+                words.last().map(|last| last.value.text.as_str()).filter(|last| last.starts_with("--"));
+            let is_composed = flag.is_some_and(|flag| text::words::any_in(flag, &ARGUMENTS.composed_flags));
+            words.push(self.evaluate(source, word)?);
+            let reads =
+                self.facts.accesses[first_access..].iter_mut().filter(|access| access.effect == Effect::Read);
+            reads.filter(|_| is_composed).for_each(|access| access.effect = Effect::Consume);
+        }
+        Ok(words)
+    }
+
     /// Returns the private data that the command prints, and what it makes of a here-document.
     fn run(
         &mut self,
         source: &Excerpt,
+        environment: &[Argument],
         mut words: &[Argument],
         input: &Value,
     ) -> Result<(Option<Private>, Option<Role>)> {
@@ -83,7 +105,13 @@ impl Shell<'_> {
                 self.apply(source, &arguments[*index], value, role, holds)?;
             }
             let Some(inner) = reading.inner else {
-                self.record(source, words, program);
+                if !self.state.out_of_reach && !program.is_empty() {
+                    let environment = environment.iter().map(|setting| setting.value.text.clone()).collect();
+                    self.facts
+                        .commands
+                        .push(Invocation { environment, ..self.invocation(source, words, &reading, input) });
+                    self.facts.derivations.extend(claimed_by_basename(source, words));
+                }
                 self.change_state(program, &texts, &reading);
                 return Ok((holds, stdin));
             };
@@ -144,19 +172,30 @@ impl Shell<'_> {
         Ok(())
     }
 
-    fn record(&mut self, source: &Excerpt, words: &[Argument], program: &str) {
-        if self.state.out_of_reach || program.is_empty() {
-            return;
-        }
-        let word = |argument: &Argument| Word {
+    fn invocation(
+        &self,
+        source: &Excerpt,
+        words: &[Argument],
+        reading: &Reading,
+        input: &Value,
+    ) -> Invocation {
+        let word = |(index, argument): (usize, &Argument)| Word {
             value: argument.value.text.clone(),
             span: source.span(argument.range.clone()),
+            is_operand: reading.operands.binary_search(&index).is_ok(),
         };
-        self.facts.commands.push(Invocation {
-            program: program.to_owned(),
-            arguments: words[1..].iter().map(word).collect(),
+        let mut given = Value::default();
+        given.fed_by(&input.feeds);
+        given.fed_by(&input.text);
+        words.iter().for_each(|word| given.fed_by(&word.value.feeds));
+        Invocation {
+            environment: Vec::new(),
+            program: program_name(&words[0].value.text).to_owned(),
+            arguments: words[1..].iter().enumerate().map(word).collect(),
+            feeds: given.feeds,
             span: source.span(words[0].range.start..words[words.len() - 1].range.end),
-        });
+            step: self.step,
+        }
     }
 
     fn change_state(&mut self, program: &str, arguments: &[&str], reading: &Reading) {
@@ -170,6 +209,7 @@ impl Shell<'_> {
                 self.state.directory =
                     directory.filter(|to| path::temp_root(to).is_some() || path::is_per_run(to));
             }
+            ("set", _) => self.state.no_clobber |= arguments == ["-C"] || arguments == ["-o", "noclobber"],
             ("umask", [mask]) => self.state.private_umask = mask.ends_with("77") || mask.ends_with("66"),
             ("chmod" | "mkdir" | "install", [mode, paths @ ..]) if is_private_mode(mode) => {
                 let paths: Vec<_> = paths.iter().map(|name| self.locate(name)).collect();
@@ -190,6 +230,16 @@ impl Shell<'_> {
             _ => {}
         }
     }
+}
+
+/// `coord claim "doc:$(basename "$f")"`. What follows `--` is the work, not the key.
+fn claimed_by_basename(source: &Excerpt, words: &[Argument]) -> Option<Derivation> {
+    let is_verb =
+        |word: &Argument| !word.value.text.contains([' ', '$']) && derivation::names_a_lock(&word.value.text);
+    let verb = words.iter().take(3).position(is_verb)?;
+    let mut keys = words[verb + 1..].iter().take_while(|word| word.value.text != "--");
+    let key = keys.find(|word| word.value.is_shortened())?;
+    Some(Derivation { key: key.value.text.clone(), span: source.span(key.range.clone()) })
 }
 
 /// `sudo env time xargs …` never goes further than this.

@@ -8,7 +8,7 @@ mod variables;
 
 use anyhow::{Result, ensure};
 
-use super::{Access, Carried, Facts, path};
+use super::{Access, Carried, Derivation, Facts, derivation, path};
 use crate::catalog::commands::{CommandTable, Effect, Private};
 use crate::lint::document::{Kind, Step};
 use crate::text::{Excerpt, Span};
@@ -65,6 +65,8 @@ struct State {
     /// Only where it is outside the checkout.
     directory: Option<String>,
     private_umask: bool,
+    /// `>` fails if the file exists, which makes it an atomic lock.
+    no_clobber: bool,
     /// The rest runs under a lock, or on another host.
     out_of_reach: bool,
     /// Output goes to a variable or a file, not to the reader.
@@ -138,16 +140,19 @@ impl Shell<'_> {
     fn pipeline(&mut self, source: &Excerpt, members: &[Statement]) -> Result<Value> {
         let first_access = self.facts.accesses.len();
         let mut piped = Value::default();
+        let mut listed = None;
         for member in members {
             let output = self.statement(source, member, &piped)?;
+            listed.get_or_insert(first_access..self.facts.accesses.len());
             piped.push(if piped.text.is_empty() { "" } else { " | " });
             piped.push(&output.text);
             piped.fed_by(&output.feeds);
             piped.holds = output.holds;
         }
         let effect = command::pipeline_effect(&piped.text);
-        for access in
-            self.facts.accesses[first_access..].iter_mut().filter(|access| access.effect == Effect::Read)
+        for access in self.facts.accesses[listed.unwrap_or_default()]
+            .iter_mut()
+            .filter(|access| access.effect == Effect::Read)
         {
             match effect {
                 Some(Effect::Delete) if !path::is_pattern(&access.path) => {
@@ -182,6 +187,10 @@ impl Shell<'_> {
             || ["$(mktemp", "$(promptlint"].iter().any(|maker| value.text.starts_with(maker));
         let unseen = self.is_call && is_path && is_private_name(&value.text);
         let set_at = source.span(name.start..values.last().map_or(name.end, |last| last.range.end));
+        let identifier = &source.text()[name.clone()];
+        if value.is_shortened() && derivation::names_a_lock(identifier) {
+            self.facts.derivations.push(Derivation { key: value.text.clone(), span: set_at });
+        }
         self.variables.set(&source.text()[name], Variable { value, set_at, step: self.step, unseen });
     }
 
@@ -207,6 +216,7 @@ impl Shell<'_> {
                             Effect::Lock
                         }
                         _ if operator.ends_with(">>") => Effect::Append,
+                        _ if operator == ">" && self.state.no_clobber => Effect::Lock,
                         _ if operator.contains('>') => Effect::Overwrite,
                         _ => Effect::Read,
                     };
@@ -272,6 +282,8 @@ impl Shell<'_> {
         let text = &argument.value.text;
         for range in path::temp_paths(text) {
             let before = &text[..range.start];
+            // A socket in the environment tells a client where its server listens.
+            let effect = if effect == Effect::Use && text.ends_with(".sock") { Effect::Read } else { effect };
             if !before.contains([' ', '(']) {
                 self.touch(source, argument, &text[range], effect, None);
             }
@@ -294,8 +306,12 @@ impl Shell<'_> {
         let inner = written.strip_prefix(['"', '\'']).and_then(|rest| rest.strip_suffix(&written[..1]));
         let shown = Some(name).filter(|name| written.contains(name)).or(inner).unwrap_or(written);
         let start = argument.range.start + written.rfind(shown).unwrap_or(0);
-        let access =
-            Access::new(self.locate(name), effect, source.span(start..start + shown.len()), self.step);
+        let span = source.span(start..start + shown.len());
+        let is_lock = effect == Effect::Lock || effect.writes() && path::is_lock(name);
+        if is_lock && argument.value.is_shortened() {
+            self.facts.derivations.push(Derivation { key: name.to_owned(), span });
+        }
+        let access = Access::new(self.locate(name), effect, span, self.step);
         self.facts.accesses.push(Access { holds, private_mode: self.state.private_umask, ..access });
     }
 

@@ -33,7 +33,7 @@ pub enum Statement {
 
 #[derive(Default)]
 pub struct Command {
-    /// The values in a leading `NAME=value`.
+    /// Each leading `NAME=value`.
     pub environment: Vec<Word>,
     pub words: Vec<Word>,
     pub redirects: Vec<Redirect>,
@@ -212,9 +212,7 @@ impl Lowering<'_> {
             }
             end = self.range(child).end;
             match child.kind() {
-                "variable_assignment" => command
-                    .environment
-                    .extend(child.child_by_field_name("value").map(|value| self.word(value))),
+                "variable_assignment" => command.environment.push(self.word(child)),
                 "file_redirect" | "herestring_redirect" => self.redirect(child, &mut command, &mut after),
                 "comment" => {}
                 _ => self.push_word(child, &mut command.words),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::catalog::commands::Private;
-use crate::lint::access::path;
+use crate::lint::access::{derivation, path};
 use crate::text::{Span, words};
 
 /// Longer values are cut, so that `A=$A$A`, repeated, costs nothing.
@@ -27,6 +27,10 @@ impl Value {
     pub fn derive_from(&mut self, other: &Self) {
         self.fed_by(&other.feeds);
         self.holds = self.holds.or(other.holds);
+    }
+
+    pub fn is_shortened(&self) -> bool {
+        derivation::shortens(&format!("{} {}", self.text, self.feeds))
     }
 
     pub fn fed_by(&mut self, command: &str) {
@@ -73,6 +77,10 @@ impl Variables {
     pub fn expand(&self, expansion: &str) -> String {
         let (name, operator) = split(expansion);
         let fallback = [":-", ":=", "-"].iter().find_map(|prefix| operator.strip_prefix(prefix));
+        // `${out-dir:-x}` is meant as a placeholder with a default.
+        let fallback = fallback.map(|text| {
+            text.split_once(":-").filter(|(name, _)| !name.contains('$')).map_or(text, |(_, default)| default)
+        });
         let known =
             self.get(name).map(|variable| variable.value.text.as_str()).filter(|value| !value.is_empty());
         match (known, fallback) {

@@ -1,0 +1,40 @@
+//! The commands in PowerShell and batch: as much as splitting at separators gives.
+
+use super::{Invocation, Word};
+use crate::text::{self, Excerpt};
+
+pub fn commands(script: &Excerpt, step: usize) -> Vec<Invocation> {
+    let mut commands = Vec::new();
+    for (mut at, line) in text::lines(script.text()) {
+        let mut quoted = false;
+        let is_separator = |c: char| {
+            quoted ^= c == '"' || c == '\'';
+            !quoted && ";|&{}".contains(c)
+        };
+        for statement in line.split('#').next().unwrap_or(line).split(is_separator) {
+            commands.extend(command(script, at, statement, step));
+            at += statement.len() + 1;
+        }
+    }
+    commands
+}
+
+fn command(script: &Excerpt, at: usize, statement: &str, step: usize) -> Option<Invocation> {
+    let start = at + statement.len() - statement.trim_start().len();
+    let span = script.span(start..start + statement.trim().len());
+    let word = |written: &str| Word {
+        value: written.trim_matches(['"', '\'']).to_owned(),
+        span,
+        is_operand: !written.starts_with('-'),
+    };
+    let mut words = statement.split_whitespace();
+    let program = words.next()?.to_ascii_lowercase();
+    Some(Invocation {
+        environment: Vec::new(),
+        program,
+        arguments: words.map(word).collect(),
+        feeds: String::new(),
+        span,
+        step,
+    })
+}

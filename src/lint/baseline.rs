@@ -1,0 +1,85 @@
+//! The findings that a project has accepted for now.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::finding::Finding;
+use super::project::Project;
+use crate::config::Workspace;
+use crate::{platform, text};
+
+const FORMAT: u32 = 1;
+
+#[derive(Deserialize, Serialize)]
+pub struct Baseline {
+    version: u32,
+    findings: Vec<Entry>,
+}
+
+/// The fingerprint alone is matched. The rest is for whoever reads the diff.
+#[derive(Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    path: String,
+    rule: String,
+    resource: String,
+    fingerprint: String,
+}
+
+impl Baseline {
+    /// The one that is named, else the config's, else an empty one.
+    pub fn in_force(workspace: &Workspace, named: Option<&Path>) -> Result<Self> {
+        let configured = workspace.config.baseline.as_ref().map(|path| workspace.root.join(path));
+        named.or(configured.as_deref()).map_or(Ok(Self { version: FORMAT, findings: Vec::new() }), Self::read)
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let bytes = fs::read(path).with_context(|| format!("cannot read the baseline {}", path.display()))?;
+        Self::parse(&text::decode(&bytes))
+            .with_context(|| format!("{} is not a usable baseline", path.display()))
+    }
+
+    fn parse(json: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Head {
+            version: u32,
+        }
+        let Head { version } = serde_json::from_str(json)?;
+        ensure!(
+            version <= FORMAT,
+            "it has format {version}, from a newer promptlint; this one reads format {FORMAT}"
+        );
+        Ok(serde_json::from_str(json)?)
+    }
+
+    /// Removes the findings that it holds, and returns their number.
+    pub fn subtract_from(&self, findings: &mut Vec<Finding>) -> usize {
+        let known: HashSet<_> = self.findings.iter().map(|entry| &entry.fingerprint).collect();
+        findings.extract_if(.., |finding| known.contains(&finding.fingerprint)).count()
+    }
+
+    /// What an existing baseline says about files that were not checked this time stays in it.
+    pub fn write(path: &Path, project: &Project, findings: &[Finding]) -> Result<()> {
+        let mut entries = match fs::metadata(path) {
+            Ok(file) if file.len() > 0 => Self::read(path).context("delete it to start anew")?.findings,
+            _ => Vec::new(),
+        };
+        let checked: HashSet<_> = project.selected().map(|file| project.rooted(&file.path)).collect();
+        entries.retain(|entry| {
+            !checked.contains(&entry.path) && project.workspace.root.join(&entry.path).exists()
+        });
+        entries.extend(findings.iter().map(|finding| Entry {
+            path: project.rooted(&project.files[finding.site.file].path),
+            rule: finding.rule.id.clone(),
+            resource: finding.resource.clone(),
+            fingerprint: finding.fingerprint.clone(),
+        }));
+        entries.sort();
+        let mut json = Vec::new();
+        text::write_json(&Self { version: FORMAT, findings: entries }, &mut json)?;
+        platform::replace_file(path, &json).with_context(|| format!("cannot write {}", path.display()))
+    }
+}

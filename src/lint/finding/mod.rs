@@ -1,0 +1,93 @@
+//! Runs the rules, and turns their faults into findings: with a level, words and a fingerprint.
+
+mod suppression;
+pub mod wording;
+
+use super::discover::Audience;
+use super::project::Project;
+use super::resource::Resource;
+pub use super::rules::Site;
+use super::rules::{self, Fault, Model};
+use crate::catalog::rule::{Files, Level, Rule, Variant};
+
+pub struct Finding<'p> {
+    pub rule: &'p Rule,
+    pub level: Level,
+    pub resource: String,
+    pub message: String,
+    pub witness: Vec<String>,
+    pub remedy: String,
+    /// The same for as long as the file has this fault with this resource.
+    pub fingerprint: String,
+    pub site: Site,
+    pub related: Vec<Site>,
+}
+
+/// The findings in the selected files, by file and position.
+pub fn find<'p>(project: &'p Project, resources: &'p [Resource<'p>]) -> Vec<Finding<'p>> {
+    let workspace = project.workspace;
+    let mut faults = rules::check(&Model { catalog: &workspace.catalog, files: &project.files, resources });
+    faults.retain(|fault| project.files[fault.site.file].selected);
+    // Before the settings, so that a comment for a strict note is not unused in a default run.
+    suppression::apply(project, &mut faults, |file, rule| level(project, file, rule, None).is_some());
+
+    let level_of = |fault: &Fault| {
+        let rule = rule_of(project, fault);
+        level(project, fault.site.file, rule, variant_of(rule, fault))
+    };
+    let is_allowed = |fault: &Fault| workspace.config.allow.iter().any(|allow| allow.covers(&fault.resource));
+    faults.retain(|fault| level_of(fault).is_some() && !is_allowed(fault));
+    let mut faults = rules::merge(faults);
+    faults.sort_by_key(|fault| (fault.site.file, fault.site.span, fault.rule));
+    faults.into_iter().filter_map(|fault| Some(finding(project, level_of(&fault)?, fault))).collect()
+}
+
+fn rule_of<'p>(project: &'p Project, fault: &Fault) -> &'p Rule {
+    project.workspace.catalog.rule(fault.rule).expect("every rule has a file in rules/")
+}
+
+fn variant_of<'r>(rule: &'r Rule, fault: &Fault) -> Option<&'r Variant> {
+    fault.variant.map(|name| &rule.variants[name])
+}
+
+/// `None` if the settings leave it unreported in that file.
+fn level(project: &Project, file: usize, rule: &Rule, variant: Option<&Variant>) -> Option<Level> {
+    let config = &project.workspace.config;
+    let setting = config.rules.get(rule.id.as_str());
+    let level = setting.map_or(Some(rule.level), |setting| setting.level())?;
+    let is_readme = project.files[file].audience == Audience::Readme;
+    let is_strict = rule.strict && setting.is_none()
+        || variant.is_some_and(|variant| variant.strict)
+        || is_readme && rule.files == Files::Agent;
+    if is_strict {
+        config.strict.then_some(Level::Note)
+    } else {
+        Some(if is_readme { level.min(Level::Warning) } else { level })
+    }
+}
+
+fn finding<'p>(project: &'p Project, level: Level, fault: Fault) -> Finding<'p> {
+    let rule = rule_of(project, &fault);
+    let variant = variant_of(rule, &fault);
+    let name = wording::pastable_name(&fault.resource);
+    let fill = |template: &String| {
+        wording::fill(
+            template,
+            &[("{resource}", &fault.resource), ("{detail}", &fault.detail), ("{name}", &name)],
+        )
+    };
+    let witness = variant.and_then(|variant| variant.witness.as_ref()).unwrap_or(&rule.witness);
+    let identity =
+        [fault.rule, &project.rooted(&project.files[fault.site.file].path), &fault.resource].join("\0");
+    Finding {
+        rule,
+        level,
+        message: fill(variant.and_then(|variant| variant.message.as_ref()).unwrap_or(&rule.message)),
+        witness: witness.iter().map(fill).collect(),
+        remedy: fill(variant.and_then(|variant| variant.remedy.as_ref()).unwrap_or(&rule.remedy)),
+        fingerprint: blake3::hash(identity.as_bytes()).to_hex()[..16].to_owned(),
+        resource: fault.resource,
+        site: fault.site,
+        related: fault.related,
+    }
+}
