@@ -9,6 +9,31 @@ pub static NAMES: LazyLock<Names> =
 pub static ARGUMENTS: LazyLock<Arguments> =
     LazyLock::new(|| super::parse(include_str!("../../rules/data/arguments.toml")));
 
+pub static SENTENCES: LazyLock<Sentences> =
+    LazyLock::new(|| super::parse(include_str!("../../rules/data/sentences.toml")));
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sentences {
+    pub english: String,
+    pub other: Vec<Sentence>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sentence {
+    pub marks: Marks,
+    pub text: String,
+}
+
+/// What is common in text of one language.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Marks {
+    Letters(char, char),
+    Words(Vec<String>),
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Names {
@@ -22,6 +47,10 @@ pub struct Names {
     pub secret_endings: Vec<String>,
     pub public_endings: Vec<String>,
     pub scratch: Vec<String>,
+    pub messages: Vec<String>,
+    pub source_endings: Vec<String>,
+    pub path_lists: Vec<String>,
+    pub sockets: Vec<String>,
     pub context: Vec<String>,
     pub locks: Vec<String>,
     pub keys: Vec<String>,

@@ -2,19 +2,21 @@
 
 use std::env;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{ConfigOption, FAILURE, print, tell};
 use crate::catalog::rule::Level;
 use crate::lint::baseline::Baseline;
+use crate::lint::fix::apply::Changes;
 use crate::lint::project::{Project, Request};
 use crate::lint::report::{Format, Report};
-use crate::lint::{finding, resource};
+use crate::lint::{finding, fix, resource};
 use crate::text::{count, inert};
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("fixing").multiple(true).conflicts_with_all(["files", "write_baseline"]))]
 pub struct Arguments {
     /// Files or directories to check, or `-` for standard input [default: .]
     #[arg(value_name = "PATH")]
@@ -24,6 +26,15 @@ pub struct Arguments {
     /// Exit with 1 for findings of this level or above
     #[arg(long, value_enum, value_name = "LEVEL", default_value_t)]
     fail_on: Level,
+    /// Apply the safe fixes, and report what remains
+    #[arg(long, group = "fixing")]
+    fix: bool,
+    /// Print the fixes as a patch, and write nothing
+    #[arg(long, group = "fixing")]
+    diff: bool,
+    /// With --fix or --diff: add the fixes that need a review
+    #[arg(long, requires = "fixing")]
+    unsafe_fixes: bool,
     /// Also report, as notes, what is real but often accepted
     #[arg(long)]
     strict: bool,
@@ -54,8 +65,26 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         force_exclude: arguments.force_exclude,
         stdin_name: arguments.stdin_filename.clone(),
     };
-    let project = Project::load(&workspace, &request)?;
-    let code = if arguments.files { list_files(&project)? } else { check(&project, arguments)? };
+    let reads_stdin = arguments.paths.iter().any(|path| path.as_os_str() == "-");
+    ensure!(
+        !(reads_stdin && (arguments.fix || arguments.diff)),
+        "standard input cannot be fixed; `--format json` gives the edits"
+    );
+
+    let mut project = Project::load(&workspace, &request)?;
+    if arguments.fix
+        && !arguments.diff
+        && with_report(&project, arguments, |report| apply_fixes(report, arguments))?
+    {
+        project = Project::load(&workspace, &request)?;
+    }
+    let code = if arguments.files {
+        list_files(&project)?
+    } else if let Some(path) = &arguments.write_baseline {
+        write_baseline(&project, path)?
+    } else {
+        with_report(&project, arguments, |report| show(report, arguments))?
+    };
     Ok(tell_problems(&project).unwrap_or(code))
 }
 
@@ -66,20 +95,63 @@ fn list_files(project: &Project) -> Result<u8> {
     Ok(0)
 }
 
-fn check(project: &Project, arguments: &Arguments) -> Result<u8> {
+fn write_baseline(project: &Project, path: &Path) -> Result<u8> {
+    let resources = resource::join(&project.files);
+    let findings = finding::find(project, &resources);
+    Baseline::write(path, project, &findings)?;
+    tell(&format!("recorded {} in {}", count(findings.len(), "finding"), path.display()));
+    Ok(0)
+}
+
+fn with_report<T>(
+    project: &Project,
+    arguments: &Arguments,
+    act: impl FnOnce(&Report) -> Result<T>,
+) -> Result<T> {
     let resources = resource::join(&project.files);
     let mut findings = finding::find(project, &resources);
-    if let Some(path) = &arguments.write_baseline {
-        Baseline::write(path, project, &findings)?;
-        tell(&format!("recorded {} in {}", count(findings.len(), "finding"), path.display()));
-        return Ok(0);
-    }
-    let baseline = Baseline::in_force(project.workspace, arguments.baseline.as_deref())?;
-    let accepted = baseline.subtract_from(&mut findings);
+    let accepted =
+        Baseline::in_force(project.workspace, arguments.baseline.as_deref())?.subtract_from(&mut findings);
+    act(&Report { project, findings: &findings, repairs: &fix::plan(project, &findings), accepted })
+}
 
-    let colour = io::stdout().is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    print(|out| Report { project, findings: &findings, accepted }.write(arguments.format, colour, out))?;
-    Ok(findings.iter().any(|finding| finding.level >= arguments.fail_on).into())
+/// Returns whether any file changed.
+fn apply_fixes(report: &Report, arguments: &Arguments) -> Result<bool> {
+    let mut changes = Changes::new(report.project, report.findings, report.repairs, arguments.unsafe_fixes);
+    let (findings, files) = changes.write()?;
+    tell_refusals(report.project, &changes);
+    if files > 0 {
+        tell(&format!("fixed {} in {}", count(findings, "finding"), count(files, "file")));
+    }
+    Ok(files > 0)
+}
+
+fn show(report: &Report, arguments: &Arguments) -> Result<u8> {
+    let is_terminal = io::stdout().is_terminal();
+    if arguments.diff {
+        let mut changes =
+            Changes::new(report.project, report.findings, report.repairs, arguments.unsafe_fixes);
+        let patch = changes.patch();
+        tell_refusals(report.project, &changes);
+        // A patch has to keep its bytes, unless it is only there to be looked at.
+        print(|out| {
+            if is_terminal {
+                patch.lines().try_for_each(|line| writeln!(out, "{}", inert(line)))
+            } else {
+                out.write_all(patch.as_bytes())
+            }
+        })?;
+    } else {
+        let colour = is_terminal && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        print(|out| report.write(arguments.format, colour, out))?;
+    }
+    Ok(report.findings.iter().any(|finding| finding.level >= arguments.fail_on).into())
+}
+
+fn tell_refusals(project: &Project, changes: &Changes) {
+    for refusal in &changes.refusals {
+        tell(&inert(&format!("{} was left alone: {}", project.shown(&refusal.path), refusal.message)));
+    }
 }
 
 /// Says what could not be checked, and returns the exit code if anything could not.

@@ -38,8 +38,25 @@ pub struct Config {
     rule: Vec<Rule>,
     /// What the project's own tools do with their arguments.
     command: Vec<CommandSpec>,
+    pub fix: FixConfig,
     pub snapshot: SnapshotConfig,
     pub claims: claims::ClaimsConfig,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FixConfig {
+    pub style: FixStyle,
+}
+
+/// The command that an unsafe fix tells the reader to run.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum FixStyle {
+    #[default]
+    Promptlint,
+    /// For teams whose agents lack promptlint.
+    Mktemp,
 }
 
 #[derive(Debug, Deserialize)]

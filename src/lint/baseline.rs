@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::finding::Finding;
 use super::project::Project;
 use crate::config::Workspace;
-use crate::{platform, text};
+use crate::platform::Draft;
+use crate::text;
 
 const FORMAT: u32 = 1;
 
@@ -80,6 +81,8 @@ impl Baseline {
         entries.sort();
         let mut json = Vec::new();
         text::write_json(&Self { version: FORMAT, findings: entries }, &mut json)?;
-        platform::replace_file(path, &json).with_context(|| format!("cannot write {}", path.display()))
+        Draft::new(path, &json)
+            .and_then(Draft::put_in_place)
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 }

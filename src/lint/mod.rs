@@ -10,6 +10,7 @@
 //! | `rules`    | faults                                                     |
 //! | `finding`  | faults with the project's settings and the rule's wording  |
 //! | `baseline` | findings less those that are accepted                      |
+//! | `fix`      | a repair for each finding, or why there is none            |
 //! | `state`    | the map of what is shared                                  |
 //! | `report`   | findings and the map as text                               |
 
@@ -18,6 +19,7 @@ pub mod baseline;
 mod discover;
 mod document;
 pub mod finding;
+pub mod fix;
 pub mod project;
 pub mod report;
 pub mod resource;

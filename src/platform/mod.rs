@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::Mode;
 use rustix::process::{geteuid, umask};
+use tempfile::NamedTempFile;
 
 pub fn user_id() -> u32 {
     geteuid().as_raw()
@@ -34,22 +35,34 @@ pub fn exposure(directory: &Metadata) -> Option<String> {
     }
 }
 
-/// Writes a project's file whole or not at all. Its mode stays, and so does a symlink to it.
-pub fn replace_file(path: &Path, content: &[u8]) -> io::Result<()> {
-    let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let mut draft = tempfile::Builder::new()
-        .prefix(".promptlint-")
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(real.parent().unwrap_or(&real))?;
-    if let Ok(old) = real.metadata() {
-        // Only root can give a file away, and only root needs to.
-        let _ = std::os::unix::fs::fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
-        draft.as_file().set_permissions(old.permissions())?;
+/// A project's file, written beside its place so that it appears whole or not at all. The old file's
+/// mode stays, and so does a symlink to it.
+pub struct Draft {
+    file: NamedTempFile,
+    place: PathBuf,
+}
+
+impl Draft {
+    pub fn new(path: &Path, content: &[u8]) -> io::Result<Self> {
+        let place = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".promptlint-")
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(place.parent().unwrap_or(&place))?;
+        if let Ok(old) = place.metadata() {
+            // Only root can give a file away, and only root needs to.
+            let _ = std::os::unix::fs::fchown(file.as_file(), Some(old.uid()), Some(old.gid()));
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(content)?;
+        file.as_file().sync_all()?;
+        Ok(Self { file, place })
     }
-    draft.write_all(content)?;
-    draft.as_file().sync_all()?;
-    draft.persist(real)?;
-    Ok(())
+
+    pub fn put_in_place(self) -> io::Result<()> {
+        self.file.persist(self.place)?;
+        Ok(())
+    }
 }
 
 pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {

@@ -84,6 +84,19 @@ impl Excerpt {
         Span { start, end }
     }
 
+    pub fn whole_span(&self) -> Span {
+        self.span(0..self.text.len())
+    }
+
+    /// Where a part of the file stands in this text, if it is here unchanged.
+    pub fn find(&self, file: &str, span: Span) -> Option<usize> {
+        let piece =
+            self.pieces[..self.pieces.partition_point(|piece| piece.origin.start <= span.start)].last()?;
+        let at = piece.at + span.start - piece.origin.start;
+        (piece.origin.contains(span.start) && self.text.get(at..)?.starts_with(&file[span.range()]))
+            .then_some(at)
+    }
+
     fn origin_of(&self, offset: usize) -> Span {
         let (range, origin) = self.piece_at(offset);
         if range.len() != origin.range().len() {

@@ -15,6 +15,10 @@ impl Span {
         self.start..self.end
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+
     pub fn contains(self, offset: usize) -> bool {
         self.range().contains(&offset)
     }

@@ -5,6 +5,8 @@ mod cases;
 mod check;
 mod claim;
 mod discovery;
+mod fix;
+mod races;
 mod rules;
 mod scratch;
 mod snapshot;

@@ -46,7 +46,7 @@ pub fn read(code: &Excerpt, step: usize) -> Vec<Access> {
 }
 
 /// The temp paths on a line, spelled out or joined to the temp directory by a call.
-fn paths(line: &str) -> Vec<(Range<usize>, String)> {
+pub fn paths(line: &str) -> Vec<(Range<usize>, String)> {
     if ["mkdtemp", "mkstemp", "NamedTemporary", "TemporaryDirectory"].iter().any(|call| line.contains(call)) {
         return Vec::new();
     }

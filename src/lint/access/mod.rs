@@ -1,7 +1,7 @@
 //! Turns steps into facts: which names are touched and how, and which commands are run.
 //! Each language has its own reader. None of them judges.
 
-mod code;
+pub mod code;
 mod derivation;
 pub mod path;
 mod prose;
@@ -11,6 +11,7 @@ mod windows;
 use crate::catalog::commands::{CommandTable, Effect, Private};
 use crate::lint::document::{Kind, Mood, Step};
 use crate::text::Span;
+pub use shell::shape;
 
 /// What a file has its reader do on this machine, outside any lock.
 #[derive(Debug, Default)]
@@ -19,6 +20,8 @@ pub struct Facts {
     pub commands: Vec<Invocation>,
     pub carried: Vec<Carried>,
     pub derivations: Vec<Derivation>,
+    /// The commands that run on another host or under a lock.
+    pub out_of_reach: Vec<Span>,
 }
 
 #[derive(Debug)]
@@ -104,7 +107,7 @@ pub fn facts(steps: &[Step], table: &CommandTable) -> anyhow::Result<Facts> {
     let mut variables = shell::Variables::default();
     for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.stance.mood == Mood::Do) {
         match step.kind {
-            Kind::ShellBlock | Kind::InlineCommand | Kind::HostCommand => {
+            Kind::ShellBlock | Kind::OtherShell | Kind::InlineCommand | Kind::HostCommand => {
                 shell::read(step, index, table, &mut variables, &mut facts)?;
             }
             Kind::Prose => {

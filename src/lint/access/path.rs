@@ -1,6 +1,9 @@
 //! The spelling of paths: where one starts and ends in running text, and which parts of it vary.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
 
 use crate::catalog::vocabulary::NAMES;
 use crate::text::words::{self, is_identifier_char};
@@ -52,13 +55,41 @@ pub fn temp_paths(text: &str) -> Vec<Range<usize>> {
     paths
 }
 
+/// The lines that may name a temp directory, each with its offset.
+pub fn temp_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    static ROOTS: LazyLock<AhoCorasick> =
+        LazyLock::new(|| AhoCorasick::new(temp_spellings()).expect("the list is small"));
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let at = end + ROOTS.find(&text[end..])?.start();
+        let start = crate::text::line_start(text, at);
+        end = crate::text::line_end(text, at);
+        Some((start, &text[start..end]))
+    })
+}
+
+/// Every spelling of a temp directory holds one of these.
+pub fn temp_spellings() -> Vec<String> {
+    let in_any_case = NAMES
+        .temp_expressions
+        .iter()
+        .flat_map(|written| [written.clone(), written.to_lowercase(), written.to_uppercase()]);
+    NAMES.temp_directories.iter().chain(&NAMES.temp_variables).cloned().chain(in_any_case).collect()
+}
+
 /// Whether a path can start here, rather than continue: `app/tmp`, `D:/tmp` and `host:/tmp` do not.
 pub fn can_start(text: &str, at: usize) -> bool {
     let before = &text[..at];
     before.ends_with("file://")
         || before.ends_with(":-")
         || !before.ends_with(|c: char| is_identifier_char(c) || "./~:-})>]$\\".contains(c))
-        || before.ends_with(" >")
+        || before.ends_with('>') && is_redirect(before)
+}
+
+/// As opposed to the end of a placeholder, as in `<project>/tmp/x`.
+fn is_redirect(before: &str) -> bool {
+    let word = before.rsplit(char::is_whitespace).next().unwrap_or(before);
+    matches!(word.trim_end_matches('>'), "" | "1" | "2" | "&")
 }
 
 /// The length of the path that `text` starts with, less the punctuation after it.
@@ -163,7 +194,10 @@ pub fn is_secret(path: &str) -> bool {
 
 /// Whether the name of a file says that it is working data: `pr-body.md`, `settings.json.tmp`.
 pub fn is_scratch(path: &str) -> bool {
-    file_name(path).contains('.') && words::any_in(file_name(path), &NAMES.scratch)
+    let name = file_name(path);
+    let is_source = NAMES.source_endings.iter().any(|ending| name.ends_with(ending));
+    name.contains('.')
+        && (words::any_in(name, &NAMES.scratch) || words::any_in(name, &NAMES.messages) && !is_source)
 }
 
 /// `deploy.lock` is a lock. `Cargo.lock` and `package-lock.json` are not.

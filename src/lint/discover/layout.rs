@@ -118,6 +118,11 @@ impl Layout {
     }
 }
 
+pub fn is_read_by_gemini(file: &Path) -> bool {
+    let path = file.to_string_lossy().to_ascii_lowercase();
+    path.ends_with("/gemini.md") || path.contains("/.gemini/") || path.contains("/.agents/skills/")
+}
+
 fn lowercase_name(file: &Path) -> String {
     file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }

@@ -11,8 +11,8 @@ use anyhow::{Context, Result};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::config::Workspace;
-pub use layout::Audience;
 use layout::Layout;
+pub use layout::{Audience, is_read_by_gemini};
 
 pub struct Discovery {
     /// By real path, so that a file with a symlink to it is here once.
@@ -20,6 +20,15 @@ pub struct Discovery {
     /// Directories that could not be listed, with the reason.
     pub unreadable: Vec<(PathBuf, String)>,
     pub exclude: Patterns,
+    pub surroundings: Surroundings,
+}
+
+/// All that the search passed, instructions or not.
+#[derive(Default)]
+pub struct Surroundings {
+    pub files: Vec<PathBuf>,
+    /// Each symlink, with its real target.
+    pub links: Vec<(PathBuf, PathBuf)>,
 }
 
 /// Searches each of `tops` that an earlier one did not reach.
@@ -49,7 +58,12 @@ pub fn discover(workspace: &Workspace, tops: &[&Path]) -> Result<Discovery> {
             consider(&link.join(below), file);
         }
     }
-    Ok(Discovery { files, unreadable: tree.unreadable, exclude })
+    Ok(Discovery {
+        files,
+        unreadable: tree.unreadable,
+        exclude,
+        surroundings: Surroundings { files: tree.files, links: tree.links },
+    })
 }
 
 /// Patterns as in a `.gitignore` at the project root.

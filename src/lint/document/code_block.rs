@@ -20,8 +20,9 @@ pub fn read(fence_line: &str, mut code: Excerpt, told_to_run: bool, table: &Comm
     let kind = match language {
         "!" => Kind::HostCommand,
         "python" | "javascript" | "js" | "" | "text" if has_shell_shebang(code.text()) => Kind::ShellBlock,
-        "bash" | "sh" | "shell" | "zsh" | "fish" | "ksh" | "shellscript" | "console" | "terminal"
-        | "sh-session" | "shell-session" | "shellsession" => Kind::ShellBlock,
+        "bash" | "sh" | "shell" | "zsh" | "ksh" | "shellscript" | "console" | "terminal" | "sh-session"
+        | "shell-session" | "shellsession" => Kind::ShellBlock,
+        "fish" => Kind::OtherShell,
         "powershell" | "pwsh" | "ps1" | "ps" | "bat" | "batch" | "cmd" => Kind::WindowsShell,
         "python" | "py" | "python3" | "javascript" | "js" | "mjs" | "node" | "typescript" | "ts" => {
             let is_fed_to_a_command = code.text().lines().next().is_some_and(|line| line.contains(" <<"));
@@ -44,7 +45,7 @@ pub fn read(fence_line: &str, mut code: Excerpt, told_to_run: bool, table: &Comm
         }
         _ => return Content::Other,
     };
-    if kind == Kind::ShellBlock && has_prompts(code.text()) {
+    if matches!(kind, Kind::ShellBlock | Kind::OtherShell) && has_prompts(code.text()) {
         blank_all(&mut code, prompts_and_output);
     }
     step(code, kind)

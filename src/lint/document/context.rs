@@ -90,7 +90,9 @@ pub fn label_mood(text: &str) -> Option<Mood> {
             Cue::Bad => return Some(Mood::Dont),
             // "Never do this" labels what follows; "Never skip the tests" does not.
             Cue::Forbid | Cue::Condemn
-                if others(hit) < 2 || hits.iter().any(|hit| hit.cue == Cue::Pointer) =>
+                if others(hit) < 2
+                    || text[hit.range.end..].starts_with(':')
+                    || hits.iter().any(|hit| hit.cue == Cue::Pointer) =>
             {
                 return Some(Mood::Dont);
             }

@@ -50,7 +50,7 @@ pub fn parts(file: Excerpt, format: Format) -> Parts {
 }
 
 /// From the opening `---` to the end of the closing one.
-fn frontmatter(text: &str) -> Option<Range<usize>> {
+pub fn frontmatter(text: &str) -> Option<Range<usize>> {
     let mut lines = text::lines(text);
     lines.next().filter(|(_, line)| line.trim_end() == "---")?;
     lines.find(|(_, line)| line.trim_end() == "---").map(|(at, line)| 0..at + line.len())

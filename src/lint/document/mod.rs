@@ -8,6 +8,9 @@ mod directive;
 mod embedded;
 mod outline;
 mod paragraph;
+pub mod surface;
+
+use std::path::Path;
 
 use crate::catalog::commands::CommandTable;
 use crate::text::Excerpt;
@@ -37,6 +40,8 @@ pub struct Step {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     ShellBlock,
+    /// A block for fish, which reads like other shells but sets variables in its own way.
+    OtherShell,
     /// A command within a line of prose, with or without backticks.
     InlineCommand,
     /// Shell that the host runs before the reader sees anything: a hook, or pre-executed text.
@@ -74,6 +79,16 @@ pub enum Format {
     /// Prompts as the string values of some keys.
     Toml,
     Json,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Self {
+        match path.extension().and_then(|extension| extension.to_str()) {
+            Some("toml") => Self::Toml,
+            Some("json" | "jsonc") => Self::Json,
+            _ => Self::Markdown,
+        }
+    }
 }
 
 pub fn read(text: &str, format: Format, commands: &CommandTable) -> Document {

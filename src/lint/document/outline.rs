@@ -14,6 +14,8 @@ pub struct Outline<'t> {
     pub blocks: Vec<Block>,
     /// What each pair of XML-style tags encloses, with the tag's name.
     pub tagged: Vec<(Range<usize>, &'t str)>,
+    /// The blocks that lie in no other, lists and tables included.
+    pub outermost: Vec<(Range<usize>, Option<TagEnd>)>,
     code_spans: Vec<Range<usize>>,
 }
 
@@ -52,10 +54,19 @@ impl<'t> Outline<'t> {
     pub fn parse(text: &'t str) -> Self {
         let (untagged, tagged) = mask_tags(text);
         let mut builder = Builder::default();
+        let (mut outermost, mut depth) = (Vec::new(), 0);
         for (event, range) in Parser::new_ext(&untagged, Options::ENABLE_TABLES).into_offset_iter() {
+            match event {
+                Event::Start(_) => depth += 1,
+                Event::End(_) => depth -= 1,
+                _ => {}
+            }
+            if depth == 0 {
+                outermost.push((range.clone(), if let Event::End(tag) = event { Some(tag) } else { None }));
+            }
             builder.event(text, event, range);
         }
-        Self { text, blocks: builder.blocks, tagged, code_spans: builder.code_spans }
+        Self { text, blocks: builder.blocks, tagged, outermost, code_spans: builder.code_spans }
     }
 
     pub fn prose(&self, block: &Block) -> Prose {
@@ -72,9 +83,9 @@ impl<'t> Outline<'t> {
         Prose { start, masked, code_spans }
     }
 
-    pub fn code_ranges(self) -> impl Iterator<Item = Range<usize>> {
-        let blocks = self.blocks.into_iter().filter(|block| matches!(block.body, Body::Code { .. }));
-        blocks.map(|block| block.range).chain(self.code_spans)
+    pub fn code_ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        let blocks = self.blocks.iter().filter(|block| matches!(block.body, Body::Code { .. }));
+        blocks.map(|block| &block.range).chain(&self.code_spans).cloned()
     }
 }
 

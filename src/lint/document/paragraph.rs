@@ -55,7 +55,12 @@ pub fn read(
                 clause.mood = labelled;
             }
             let within = range.start + clause.range.start..range.start + clause.range.end;
-            steps.push((words.slice(within.clone()), Kind::Prose, clause.mood));
+            let describes = clause.mood == Mood::Do && is_gloss(sentence);
+            steps.push((
+                words.slice(within.clone()),
+                Kind::Prose,
+                if describes { Mood::Mention } else { clause.mood },
+            ));
             while let Some(command) = commands.next_if(|command| command.outer.start < within.end) {
                 let place = command.outer.start.saturating_sub(range.start)..command.outer.end - range.start;
                 let mood = command_mood(sentence, &clause, place);
@@ -64,6 +69,15 @@ pub fn read(
         }
     }
     steps
+}
+
+/// "`./cover.sh`: generate a report in X" says what the command does, however much it sounds like an order.
+fn is_gloss(sentence: &str) -> bool {
+    let after = sentence
+        .trim_start_matches([' ', '*'])
+        .strip_prefix(CODE)
+        .map(|rest| rest.trim_start_matches([CODE, '*', ' ']));
+    after.is_some_and(|after| after.starts_with([':', '：', '—', '–']) || after.starts_with("- "))
 }
 
 /// With no verb to ask for it, a command that plays a part in a statement is only talked about:

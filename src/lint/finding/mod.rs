@@ -12,6 +12,7 @@ use crate::catalog::rule::{Files, Level, Rule, Variant};
 
 pub struct Finding<'p> {
     pub rule: &'p Rule,
+    pub variant: Option<&'p str>,
     pub level: Level,
     pub resource: String,
     pub message: String,
@@ -66,7 +67,7 @@ fn level(project: &Project, file: usize, rule: &Rule, variant: Option<&Variant>)
     }
 }
 
-fn finding<'p>(project: &'p Project, level: Level, fault: Fault) -> Finding<'p> {
+fn finding<'p>(project: &'p Project, level: Level, fault: Fault<'p>) -> Finding<'p> {
     let rule = rule_of(project, &fault);
     let variant = variant_of(rule, &fault);
     let name = wording::pastable_name(&fault.resource);
@@ -81,6 +82,7 @@ fn finding<'p>(project: &'p Project, level: Level, fault: Fault) -> Finding<'p> 
         [fault.rule, &project.rooted(&project.files[fault.site.file].path), &fault.resource].join("\0");
     Finding {
         rule,
+        variant: fault.variant,
         level,
         message: fill(variant.and_then(|variant| variant.message.as_ref()).unwrap_or(&rule.message)),
         witness: witness.iter().map(fill).collect(),

@@ -36,17 +36,12 @@ impl File {
         boundary: &Path,
         catalog: &Catalog,
     ) -> Result<Self> {
-        let format = match path.extension().and_then(|extension| extension.to_str()) {
-            Some("toml") => Format::Toml,
-            Some("json" | "jsonc") => Format::Json,
-            _ => Format::Markdown,
-        };
         let mut imports = imports::find(&text, path, boundary);
         if !imports.is_empty() {
             let plain = document::without_code(&text);
             imports.retain(|&(at, _)| plain.as_bytes()[at] != b' ');
         }
-        let Document { steps, suppressions } = document::read(&text, format, catalog.commands());
+        let Document { steps, suppressions } = document::read(&text, Format::of(path), catalog.commands());
         let facts = access::facts(&steps, catalog.commands())?;
         Ok(Self {
             path: path.to_owned(),

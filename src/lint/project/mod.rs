@@ -6,14 +6,15 @@ mod selection;
 use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
 use super::access::path::temp_root;
-use super::discover::{self, Audience, Patterns};
+use super::discover::{self, Audience, Patterns, Surroundings};
 use crate::config::Workspace;
-pub use file::File;
+pub use file::{File, read};
 pub use selection::Request;
 use selection::Selection;
 
@@ -25,6 +26,7 @@ pub struct Project<'w> {
     /// By path.
     pub files: Vec<File>,
     pub problems: Vec<Problem>,
+    surroundings: OnceLock<Surroundings>,
 }
 
 /// Why a file could not be checked.
@@ -55,9 +57,11 @@ impl<'w> Project<'w> {
         }
         let mut selected: HashSet<_> = named.into_iter().map(|(real, _)| real).chain(stdin).collect();
 
+        let mut surroundings = OnceLock::new();
         if request.force_exclude || !directories.is_empty() || loader.names_a_temp_path() {
             let discovery = discover::discover(workspace, &loader.tops())?;
             let mut found: HashSet<_> = discovery.files.keys().cloned().collect();
+            surroundings = discovery.surroundings.into();
             loader.read(discovery.files);
             found.extend(loader.follow_imports(&found, &discovery.exclude));
             if request.force_exclude {
@@ -77,7 +81,19 @@ impl<'w> Project<'w> {
             }
         }
         problems.sort();
-        Ok(Self { workspace, files, problems })
+        Ok(Self { workspace, files, problems, surroundings })
+    }
+
+    /// A check of named files may not have needed the search so far.
+    pub fn surroundings(&self) -> &Surroundings {
+        let search =
+            || discover::discover(self.workspace, &[&self.workspace.root]).map(|found| found.surroundings);
+        self.surroundings.get_or_init(|| search().unwrap_or_default())
+    }
+
+    /// The index of a file.
+    pub fn find(&self, path: &Path) -> Option<usize> {
+        self.files.binary_search_by(|file| file.path.as_path().cmp(path)).ok()
     }
 
     pub fn selected(&self) -> impl Iterator<Item = &File> {

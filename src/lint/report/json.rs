@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Finding, Report, Site};
+use super::{Finding, Place, Repair, Report, Site};
 use crate::catalog::rule::Level;
+use crate::lint::fix;
 
 #[derive(Serialize)]
 struct Document<'r> {
@@ -26,16 +27,39 @@ struct Entry<'r> {
     fingerprint: &'r str,
     location: Location,
     related: Vec<Location>,
+    fix: Option<Fix<'r>>,
+    fix_withheld: Option<&'r str>,
+}
+
+#[derive(Serialize)]
+struct Fix<'r> {
+    safety: &'static str,
+    risk: Option<&'r str>,
+    hand_off: Option<usize>,
+    edits: Vec<Edit<'r>>,
+}
+
+#[derive(Serialize)]
+struct Edit<'r> {
+    #[serde(flatten)]
+    range: Range,
+    text: &'r str,
 }
 
 #[derive(Serialize)]
 struct Location {
+    #[serde(flatten)]
+    range: Range,
+    access: &'static str,
+}
+
+#[derive(Serialize)]
+struct Range {
     path: String,
     line: usize,
     column: usize,
     end_line: usize,
     end_column: usize,
-    access: &'static str,
 }
 
 #[derive(Serialize)]
@@ -53,13 +77,35 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let document = Document {
         version: 1,
         files: project.selected().count(),
-        findings: report.findings.iter().map(|finding| entry(report, finding)).collect(),
+        findings: report
+            .findings
+            .iter()
+            .zip(report.repairs)
+            .map(|(finding, repair)| entry(report, finding, repair))
+            .collect(),
         problems: problems.collect(),
     };
     crate::text::write_json(&document, out)
 }
 
-fn entry<'r>(report: &Report, finding: &'r Finding) -> Entry<'r> {
+fn entry<'r>(report: &Report, finding: &'r Finding, repair: &'r Repair) -> Entry<'r> {
+    let location = |site: Site| Location {
+        range: range(report, site),
+        access: site.effect.map_or("run", |effect| effect.verb()),
+    };
+    let fix = |fix: &'r fix::Fix| Fix {
+        safety: if fix.risk.is_some() { "unsafe" } else { "safe" },
+        risk: fix.risk.as_deref(),
+        hand_off: fix.hand_off,
+        edits: fix
+            .edits
+            .iter()
+            .map(|edit| Edit {
+                range: range(report, Site { span: edit.span, ..finding.site }),
+                text: &edit.text,
+            })
+            .collect(),
+    };
     Entry {
         rule: &finding.rule.id,
         level: finding.level,
@@ -68,19 +114,14 @@ fn entry<'r>(report: &Report, finding: &'r Finding) -> Entry<'r> {
         help: &finding.remedy,
         witness: &finding.witness,
         fingerprint: &finding.fingerprint,
-        location: location(report, finding.site),
-        related: finding.related.iter().map(|&site| location(report, site)).collect(),
+        location: location(finding.site),
+        related: finding.related.iter().copied().map(location).collect(),
+        fix: if let Repair::Fix(planned) = repair { Some(fix(planned)) } else { None },
+        fix_withheld: if let Repair::Withheld(reason) = repair { Some(reason) } else { None },
     }
 }
 
-fn location(report: &Report, site: Site) -> Location {
-    let place = report.place(site);
-    Location {
-        path: place.path,
-        line: place.start.line,
-        column: place.start.column,
-        end_line: place.end.line,
-        end_column: place.end.column,
-        access: site.effect.map_or("run", |effect| effect.verb()),
-    }
+fn range(report: &Report, site: Site) -> Range {
+    let Place { path, start, end } = report.place(site);
+    Range { path, line: start.line, column: start.column, end_line: end.line, end_column: end.column }
 }

@@ -9,6 +9,7 @@ pub mod state;
 use std::io::{self, Write};
 
 use super::finding::{Finding, Site};
+use super::fix::Repair;
 use super::project::Project;
 use crate::catalog::rule::Level;
 use crate::text::{self, Position};
@@ -26,6 +27,8 @@ pub enum Format {
 pub struct Report<'p> {
     pub project: &'p Project<'p>,
     pub findings: &'p [Finding<'p>],
+    /// One for each finding.
+    pub repairs: &'p [Repair],
     /// How many more are in the baseline.
     pub accepted: usize,
 }
@@ -48,9 +51,14 @@ impl Report<'_> {
     }
 
     fn concise(&self, out: &mut dyn Write) -> io::Result<()> {
-        for finding in self.findings {
+        for (finding, repair) in self.findings.iter().zip(self.repairs) {
+            let fixable = match repair {
+                Repair::Fix(fix) if fix.risk.is_some() => " (unsafe fix)",
+                Repair::Fix(_) => " (safe fix)",
+                _ => "",
+            };
             let line = format!(
-                "{}: {}[{}] {}",
+                "{}: {}[{}] {}{fixable}",
                 self.place(finding.site),
                 finding.level.name(),
                 finding.rule.id,
@@ -71,6 +79,18 @@ impl Report<'_> {
         let found = if levels.is_empty() { "no findings".to_owned() } else { levels.join(", ") };
         let mut summary =
             format!("Checked {}: {found}.", text::count(self.project.selected().count(), "file"));
+        let fixable = |is_safe| {
+            self.repairs
+                .iter()
+                .filter(|repair| matches!(repair, Repair::Fix(fix) if fix.risk.is_none() == is_safe))
+                .count()
+        };
+        summary += &match (fixable(true), fixable(false)) {
+            (0, 0) => String::new(),
+            (safe, 0) => format!(" `--fix` repairs {safe}."),
+            (0, risky) => format!(" `--fix --unsafe-fixes` repairs {risky}."),
+            (safe, risky) => format!(" `--fix` repairs {safe}, and {risky} more with `--unsafe-fixes`."),
+        };
         if self.accepted > 0 {
             summary += &format!(" The baseline holds {} more.", self.accepted);
         }

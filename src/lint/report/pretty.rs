@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, Severity};
 
 use super::snippet::Snippet;
-use super::{Finding, Report, Site};
+use super::{Finding, Repair, Report, Site};
 use crate::catalog::commands::Effect;
 use crate::catalog::rule::Level;
 use crate::text::{self, inert};
@@ -17,17 +17,17 @@ pub fn write(report: &Report, colour: bool, out: &mut dyn Write) -> io::Result<(
     let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     // Wrapping would break the commands that are there to be pasted.
     let handler = GraphicalReportHandler::new_themed(theme).with_context_lines(0).with_wrap_lines(false);
-    for finding in report.findings {
+    for (finding, repair) in report.findings.iter().zip(report.repairs) {
         let mut rendered = String::new();
         handler
-            .render_report(&mut rendered, diagnostic(report, finding).as_ref())
+            .render_report(&mut rendered, diagnostic(report, finding, repair).as_ref())
             .map_err(io::Error::other)?;
         writeln!(out, "{rendered}")?;
     }
     Ok(())
 }
 
-fn diagnostic(report: &Report, finding: &Finding) -> miette::Report {
+fn diagnostic(report: &Report, finding: &Finding, repair: &Repair) -> miette::Report {
     let file = &report.project.files[finding.site.file];
     let (here, elsewhere): (Vec<&Site>, _) =
         finding.related.iter().partition(|site| site.file == finding.site.file);
@@ -58,6 +58,13 @@ fn diagnostic(report: &Report, finding: &Finding) -> miette::Report {
         elsewhere.iter().map(|site: &&Site| format!("Also {} at {}", participle(site), report.place(**site))),
     );
     help.extend(finding.remedy.lines().map(str::to_owned));
+    help.extend(match repair {
+        Repair::Manual => None,
+        Repair::Withheld(reason) => Some(format!("No automatic fix: {reason}.")),
+        Repair::Fix(fix) => Some(fix.risk.as_ref().map_or("`--fix` repairs this.".into(), |risk| {
+            format!("`--fix --unsafe-fixes` repairs this. Review it: {risk}.")
+        })),
+    });
 
     let severity = match finding.level {
         Level::Error => Severity::Error,

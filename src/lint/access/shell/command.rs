@@ -27,13 +27,16 @@ impl Shell<'_> {
         }
 
         let first_access = self.facts.accesses.len();
+        let reachable = self.facts.out_of_reach.len();
         let captured = self.state.captured;
         self.state.captured |= command.redirects.iter().any(|redirect| takes_output(source, redirect));
         let (holds, stdin) = self.run(source, &environment, &words, input)?;
         self.state.captured = captured;
         output.holds = holds;
 
+        let is_out_of_reach = self.facts.out_of_reach.len() > reachable;
         for heredoc in self.redirects(source, &command.redirects, holds)? {
+            self.facts.out_of_reach.extend(is_out_of_reach.then(|| source.span(heredoc.range.clone())));
             let is_script =
                 has_shell_shebang(&source.text()[heredoc.range.clone()]) && !self.state.out_of_reach;
             let is_saved = words.first().is_some_and(|word| matches!(&*word.value.text, "cat" | "tee"));
@@ -105,6 +108,13 @@ impl Shell<'_> {
                 self.apply(source, &arguments[*index], value, role, holds)?;
             }
             let Some(inner) = reading.inner else {
+                if self.state.out_of_reach
+                    || reading.spec.is_some_and(|spec| spec.runs.is_some_and(|runs| runs != Runs::Here))
+                {
+                    self.facts
+                        .out_of_reach
+                        .push(source.span(first.range.start..words[words.len() - 1].range.end));
+                }
                 if !self.state.out_of_reach && !program.is_empty() {
                     let environment = environment.iter().map(|setting| setting.value.text.clone()).collect();
                     self.facts

@@ -3,6 +3,7 @@
 mod arguments;
 mod command;
 mod placeholder;
+pub mod shape;
 mod syntax;
 mod variables;
 

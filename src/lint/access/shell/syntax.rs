@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
-use tree_sitter::{Node, Parser};
+use tree_sitter::{Node, Parser, Tree};
 
 use super::placeholder;
 use crate::text::words;
@@ -64,10 +64,13 @@ thread_local! {
     });
 }
 
-pub fn parse(text: &str) -> Result<Vec<Statement>> {
+pub fn tree(text: &str) -> Tree {
     let masked = placeholder::mask(text) + "\n";
-    let tree =
-        PARSER.with_borrow_mut(|parser| parser.parse(&masked, None)).expect("the parser has a language");
+    PARSER.with_borrow_mut(|parser| parser.parse(&masked, None)).expect("the parser has a language")
+}
+
+pub fn parse(text: &str) -> Result<Vec<Statement>> {
+    let tree = tree(text);
     let lowering = Lowering { text, depth: Cell::new(0), too_deep: Cell::new(false) };
     let statements = lowering.children(tree.root_node());
     ensure!(!lowering.too_deep.get(), "shell nested deeper than the limit of {MAX_DEPTH} levels");

@@ -1,0 +1,95 @@
+//! What a repair must know about shell: where statements start, and how a place is quoted.
+
+use std::ops::Range;
+
+use tree_sitter::{Node, Tree};
+
+use super::syntax;
+
+pub struct Shape<'t> {
+    text: &'t str,
+    tree: Tree,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quoting {
+    Bare,
+    /// In double quotes, or a here-document that expands variables.
+    Expanding,
+    Comment,
+    /// A variable put here would stay as it is written, or be only a fallback.
+    Literal,
+}
+
+impl<'t> Shape<'t> {
+    /// `None` unless it all parses.
+    pub fn of(text: &'t str) -> Option<Self> {
+        Some(Self { text, tree: syntax::tree(text) }).filter(|shape| !shape.tree.root_node().has_error())
+    }
+
+    pub fn quoting(&self, at: usize) -> Quoting {
+        let mut quoting = Quoting::Bare;
+        for node in self.nodes_down_to(at) {
+            quoting = match node.kind() {
+                "comment" => Quoting::Comment,
+                "string" => Quoting::Expanding,
+                "command_substitution" => Quoting::Bare,
+                "raw_string" | "ansi_c_string" => Quoting::Literal,
+                "expansion" if node.start_byte() < at => return Quoting::Literal,
+                "heredoc_body" if self.is_quoted_heredoc(node) => return Quoting::Literal,
+                "heredoc_body" => Quoting::Expanding,
+                _ => quoting,
+            };
+        }
+        quoting
+    }
+
+    /// The start of the line on which a new statement would run before the one at `at`, whatever
+    /// branch that is in. Comments stay with what they describe.
+    pub fn line_before(&self, at: usize) -> usize {
+        let root = self.tree.root_node();
+        let mut start = crate::text::line_start(self.text, at);
+        let earlier: Vec<_> =
+            root.children(&mut root.walk()).take_while(|node| node.start_byte() <= at).collect();
+        for node in earlier.iter().rev() {
+            let is_note =
+                node.kind() == "comment" && node.end_byte() + 1 == start && self.starts_its_line(node);
+            if node.end_byte() > start || is_note && !self.text[node.start_byte()..].starts_with("#!") {
+                start = start.min(crate::text::line_start(self.text, node.start_byte()));
+            }
+        }
+        start
+    }
+
+    /// The whole of the assignment that holds `at`, with any `export` before it, and its variable.
+    pub fn assignment(&self, at: usize) -> Option<(Range<usize>, &'t str)> {
+        let nodes = self.nodes_down_to(at);
+        let index = nodes.iter().rposition(|node| node.kind() == "variable_assignment")?;
+        let (parent, assignment) = (nodes[index - 1], nodes[index]);
+        let whole = match parent.kind() {
+            "command" => return None,
+            "declaration_command" => parent,
+            _ => assignment,
+        };
+        Some((whole.byte_range(), &self.text[assignment.child_by_field_name("name")?.byte_range()]))
+    }
+
+    fn nodes_down_to(&self, at: usize) -> Vec<Node<'_>> {
+        let mut cursor = self.tree.walk();
+        let mut nodes = vec![cursor.node()];
+        while cursor.goto_first_child_for_byte(at).is_some() && cursor.node().start_byte() <= at {
+            nodes.push(cursor.node());
+        }
+        nodes
+    }
+
+    fn starts_its_line(&self, node: &Node) -> bool {
+        self.text[crate::text::line_start(self.text, node.start_byte())..node.start_byte()].trim().is_empty()
+    }
+
+    fn is_quoted_heredoc(&self, body: Node) -> bool {
+        let start = std::iter::successors(body.prev_sibling(), Node::prev_sibling)
+            .find(|node| node.kind() == "heredoc_start");
+        start.is_none_or(|start| self.text[start.byte_range()].contains(['\'', '"', '\\']))
+    }
+}

@@ -1,0 +1,250 @@
+//! Chooses the repairs in one file, and lets those that need the same line or sentence share it.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::{Result, ensure};
+
+use super::family::Family;
+use super::group::{Group, Page};
+use super::neighbours::Neighbours;
+use super::placeholder::{self, Directory, Rewrite, Sharing};
+use super::{Edit, Fix, MOVABLE, Repair, in_block, obstacles, template, variable};
+use crate::config::{Config, FixStyle};
+use crate::lint::access::path;
+use crate::lint::finding::Finding;
+use crate::lint::project::Project;
+use crate::text::Span;
+
+const HAND_OFF: &str =
+    "all files that use it change together, and this separates worktrees but not two agents in one";
+
+pub struct FilePlan<'p> {
+    /// `None` if no finding of the file could have a fix.
+    page: Option<Page<'p>>,
+    pub tasks: Vec<Task<'p>>,
+    /// For each finding, the index of the task that repairs it.
+    of_findings: Vec<Option<usize>>,
+    /// The name of the shell variable that safe repairs add.
+    variable: String,
+}
+
+pub struct Task<'p> {
+    pub subject: Subject<'p>,
+    pub choice: Choice,
+}
+
+pub enum Subject<'p> {
+    Paths(Group<'p>),
+    Variable(&'p str),
+    /// Each place where one `mktemp` template stands.
+    Template(Vec<Span>),
+}
+
+pub enum Choice {
+    Withheld(String),
+    InBlock(in_block::Move),
+    Edits(Vec<Edit>),
+    Placeholder { rewrites: Vec<Rewrite>, risk: String, sharing: Sharing, hand_off: Option<usize> },
+}
+
+impl<'p> FilePlan<'p> {
+    pub fn new(project: &'p Project, findings: &'p [Finding]) -> Self {
+        let is_path =
+            |finding: &Finding| MOVABLE.contains(&finding.rule.id.as_str()) && finding.site.effect.is_some();
+        let other = findings
+            .iter()
+            .filter(|finding| finding.rule.id == "unqualified-output" && finding.variant.is_none());
+        let other: Vec<_> = other.map(|finding| finding.resource.as_str()).collect();
+
+        let page = OnceCell::new();
+        let page_of = |finding: &Finding| {
+            page.get_or_init(|| Page::new(finding.site.file, &project.files[finding.site.file]))
+        };
+        let is_movable = |finding: &&Finding| {
+            is_path(finding)
+                && (path::temp_root(&finding.resource).is_some()
+                    || other.contains(&finding.resource.as_str()))
+        };
+        let mut groups: Vec<_> = findings
+            .iter()
+            .find(is_movable)
+            .map_or(Vec::new(), |finding| page_of(finding).groups(&other))
+            .into_iter()
+            .map(Some)
+            .collect();
+        let group_of: HashMap<_, _> = (groups.iter().flatten().enumerate())
+            .flat_map(|(index, group)| group.families.iter().map(move |family| (family.clone(), index)))
+            .collect();
+
+        let mut tasks = Vec::new();
+        let mut task_of_group = HashMap::new();
+        let mut add = |subject| {
+            tasks.push(Task { subject, choice: Choice::Edits(Vec::new()) });
+            tasks.len() - 1
+        };
+        let mut task_for = |finding: &'p Finding| match finding.rule.id.as_str() {
+            "lost-variable" if !is_path(finding) => Some(add(Subject::Variable(&finding.resource))),
+            "unportable-mktemp" => Some(add(Subject::Template(
+                [&finding.site].into_iter().chain(&finding.related).map(|site| site.span).collect(),
+            ))),
+            _ => {
+                let group = *group_of.get(&Family::of(&finding.resource)).filter(|_| is_movable(&finding))?;
+                task_of_group.extend(groups[group].take().map(|taken| (group, add(Subject::Paths(taken)))));
+                task_of_group.get(&group).copied()
+            }
+        };
+        let of_findings: Vec<_> = findings.iter().map(&mut task_for).collect();
+        let variable =
+            if tasks.is_empty() { String::new() } else { in_block::unused_variable(page_of(&findings[0])) };
+        Self { page: page.into_inner(), tasks, of_findings, variable }
+    }
+
+    pub fn file(&self) -> Option<usize> {
+        self.page.as_ref().map(|page| page.index)
+    }
+
+    pub fn families(&self) -> impl Iterator<Item = &Family> {
+        self.tasks.iter().flat_map(Task::families)
+    }
+
+    pub fn choose(&mut self, neighbours: &Neighbours, config: &Config) {
+        let Some(page) = &self.page else { return };
+        let mut edited: Vec<Span> = Vec::new();
+        // A lost variable's repair replaces its `mktemp` call, so that comes first.
+        self.tasks.iter_mut().filter(|task| matches!(task.subject, Subject::Variable(_))).for_each(|task| {
+            task.choose(page, &self.variable, neighbours, config, &[]);
+            if let Choice::Placeholder { rewrites, .. } = &task.choice {
+                edited.extend(rewrites.iter().map(Rewrite::span));
+            }
+        });
+        let others = self.tasks.iter_mut().filter(|task| !matches!(task.subject, Subject::Variable(_)));
+        others.for_each(|task| task.choose(page, &self.variable, neighbours, config, &edited));
+    }
+
+    pub fn repairs(self, style: FixStyle) -> Vec<Repair> {
+        let Some(page) = &self.page else { return vec![Repair::Manual; self.of_findings.len()] };
+        let (mut blocks, mut rewritten): (HashMap<_, Vec<_>>, BTreeMap<_, Vec<_>>) = Default::default();
+        for task in &self.tasks {
+            match &task.choice {
+                Choice::InBlock(planned) => blocks.entry(planned.step).or_default().push(planned),
+                Choice::Placeholder { rewrites, sharing, .. } => {
+                    rewritten.entry(*sharing).or_default().extend(rewrites)
+                }
+                _ => {}
+            }
+        }
+        let preambles: HashMap<_, _> = blocks
+            .into_iter()
+            .map(|(step, moves)| (step, in_block::preamble(page, &moves, &self.variable)))
+            .collect();
+        let mut directories: BTreeMap<Sharing, (Directory, Vec<Edit>)> = BTreeMap::new();
+        for (sharing, rewrites) in rewritten {
+            let directory =
+                Directory::new(page, sharing, style, directories.values().next().map(|(taken, _)| taken));
+            let introduction = directory.introduce(page, rewrites.into_iter());
+            directories.insert(sharing, (directory, introduction));
+        }
+
+        let safe = |edits| Repair::Fix(Fix { edits, risk: None, hand_off: None });
+        let repair = |task: usize| match &self.tasks[task].choice {
+            Choice::Withheld(reason) => Repair::Withheld(reason.clone()),
+            Choice::Edits(edits) => safe(edits.clone()),
+            Choice::InBlock(planned) => {
+                safe([&preambles[&planned.step]].into_iter().chain(&planned.edits).cloned().collect())
+            }
+            Choice::Placeholder { rewrites, risk, sharing, hand_off } => {
+                let (directory, introduction) = &directories[sharing];
+                let edits = introduction
+                    .iter()
+                    .cloned()
+                    .chain(rewrites.iter().map(|rewrite| directory.edit(rewrite)))
+                    .collect();
+                Repair::Fix(Fix { edits, risk: Some(risk.clone()), hand_off: *hand_off })
+            }
+        };
+        self.of_findings.iter().map(|task| task.map_or(Repair::Manual, repair)).collect()
+    }
+}
+
+impl Task<'_> {
+    pub fn families(&self) -> &[Family] {
+        if let Subject::Paths(group) = &self.subject { &group.families } else { &[] }
+    }
+
+    fn choose(
+        &mut self,
+        page: &Page,
+        variable: &str,
+        neighbours: &Neighbours,
+        config: &Config,
+        edited: &[Span],
+    ) {
+        let is_free = |span: Span| {
+            ensure!(
+                !edited.iter().any(|other| other.overlaps(span)),
+                "the fix of a lost variable rewrites it"
+            );
+            Ok(())
+        };
+        let choice = match &self.subject {
+            Subject::Paths(group) => group
+                .mentions
+                .iter()
+                .try_for_each(|mention| is_free(mention.span))
+                .and_then(|()| move_paths(page, group, variable, neighbours, config)),
+            Subject::Template(spans) => spans
+                .iter()
+                .map(|&span| is_free(span).and_then(|()| template::plan(page, span, variable)))
+                .collect::<Result<_>>()
+                .map(Choice::Edits),
+            Subject::Variable(lost) => variable::rewrites(page, lost).and_then(|rewrites| {
+                with_placeholder(
+                    page,
+                    rewrites,
+                    Sharing::PerRun,
+                    "the reader has to carry the directory from block to block".into(),
+                )
+            }),
+        };
+        self.choice = choice.unwrap_or_else(|reason| Choice::Withheld(reason.to_string()));
+    }
+}
+
+fn move_paths(
+    page: &Page,
+    group: &Group,
+    variable: &str,
+    neighbours: &Neighbours,
+    config: &Config,
+) -> Result<Choice> {
+    let is_hand_off = group.families.iter().any(|family| neighbours.hand_off(family).is_some());
+    if !is_hand_off || group.accesses.iter().any(|access| access.effect.may_write()) {
+        obstacles::check_created(page, group)?;
+    }
+    obstacles::check(page, group, neighbours, config)?;
+    if is_hand_off {
+        ensure!(
+            group.families.iter().all(|family| matches!(family, Family::Temp(_))),
+            "another file reads it where it is"
+        );
+        ensure!(
+            config.fix.style == FixStyle::Promptlint,
+            "it is a hand-off between files, which plain `mktemp` cannot carry"
+        );
+        return with_placeholder(
+            page,
+            placeholder::rewrites(page, group),
+            Sharing::PerWorktree,
+            HAND_OFF.into(),
+        );
+    }
+    in_block::plan(page, group, variable, neighbours).map(Choice::InBlock).or_else(|risk| {
+        with_placeholder(page, placeholder::rewrites(page, group), Sharing::PerRun, risk.to_string())
+    })
+}
+
+fn with_placeholder(page: &Page, rewrites: Vec<Rewrite>, sharing: Sharing, risk: String) -> Result<Choice> {
+    placeholder::check_room(page, &rewrites)?;
+    Ok(Choice::Placeholder { rewrites, risk, sharing, hand_off: None })
+}

@@ -1,0 +1,194 @@
+//! The safe repair: a path that lives in one shell block moves into a directory which that block makes.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Edit;
+use super::group::{Group, Page};
+use super::neighbours::Neighbours;
+use crate::catalog::commands::Effect;
+use crate::lint::access::shape::{Quoting, Shape};
+use crate::lint::access::{Access, path};
+use crate::lint::document::{Kind, has_shell_shebang};
+use crate::lint::finding::wording::pastable_name;
+use crate::text::{self, Span, words};
+
+/// One group's part in the repair of its block.
+pub struct Move {
+    pub step: usize,
+    /// The start of the code on the line before which the directory has to exist.
+    needed_at: usize,
+    name: String,
+    /// What to print below the directory, if the reader would otherwise never learn where it is.
+    printed: Option<String>,
+    pub edits: Vec<Edit>,
+}
+
+/// The error says why the repair would not be safe.
+pub fn plan(page: &Page, group: &Group, variable: &str, neighbours: &Neighbours) -> Result<Move> {
+    let first = group.accesses[0];
+    let (step, source) = (&page.file.steps[first.step], &page.file.source.text);
+    let block = step.text.whole_span();
+    ensure!(path::temp_root(&first.path).is_some(), "something may expect it in the place where it is");
+    ensure!(step.kind == Kind::ShellBlock, "it is used outside a shell block");
+    let name = path::file_name(&first.path);
+    let is_named_outside =
+        |name: &str| [&source[..block.start], &source[block.end..]].iter().any(|text| text.contains(name));
+    let is_confined = group.mentions.iter().all(|mention| block.contains(mention.span.start))
+        && group.accesses.iter().all(|access| access.step == first.step)
+        && !(name.contains('.') && is_named_outside(name));
+    ensure!(is_confined, "another block or sentence names it");
+    ensure!(is_created_first(group), "the block does not create it before it uses it");
+    if let Some(document) = neighbours.document_naming(&group.families) {
+        bail!("{document} names it too");
+    }
+    check_host(page)?;
+    ensure!(!neighbours.is_read_by_gemini(page.index), "Gemini CLI reads this file, and refuses `$(…)`");
+
+    let code = step.text.text();
+    let is_slash_command =
+        |line: &str| line.split_whitespace().next().is_some_and(|word| word.rfind('/') == Some(0));
+    let shape = Shape::of(code)
+        .filter(|_| !code.lines().any(is_slash_command))
+        .context("the block is not plain shell")?;
+    let (mut edits, mut needed_at) = (Vec::new(), code.len());
+    for mention in &group.mentions {
+        let at = step
+            .text
+            .find(source, mention.span)
+            .filter(|_| page.prompt(mention).is_raw())
+            .context("the block is not plain shell")?;
+        if let Some((_, assigned)) = shape.assignment(at) {
+            ensure!(
+                !is_named_outside(&format!("${assigned}")) && !is_named_outside(&format!("${{{assigned}")),
+                "`${assigned}` carries it out of the block"
+            );
+        }
+        let quoting = shape.quoting(at);
+        let text = respelled(&page.text(mention.span)[mention.root..], variable, quoting)
+            .context("a variable would not be expanded where it stands")?;
+        edits.push(Edit { span: mention.span, text });
+        if quoting != Quoting::Comment {
+            needed_at = needed_at.min(shape.line_before(at));
+        }
+    }
+    let needed_at = step.text.span(code.len() - code[needed_at..].trim_start().len()..code.len()).start;
+    let is_margin = |line: &str| line.trim_matches([' ', '\t', '>']).is_empty();
+
+    ensure!(
+        is_margin(margin(source, needed_at)) && !has_prompts(page.text(block)),
+        "each of its commands may be a call of its own"
+    );
+
+    let printed = printed(group);
+    ensure!(printed.is_none() || !has_shell_shebang(code), "the script leaves it for others to find");
+    Ok(Move { step: first.step, needed_at, name: pastable_name(name), printed, edits })
+}
+
+/// A skill that lists its allowed tools would prompt, or stop, at a new command.
+pub fn check_host(page: &Page) -> Result<()> {
+    let skill = page
+        .file
+        .path
+        .ancestors()
+        .skip(1)
+        .map(|folder| folder.join("SKILL.md"))
+        .find(|skill| skill.is_file());
+    let skill = skill.and_then(|skill| crate::lint::project::read(&skill).ok()).unwrap_or_default();
+    let lists_tools = |text: &str| {
+        text.lines()
+            .skip(1)
+            .take_while(|line| line.trim_end() != "---")
+            .any(|line| line.starts_with("allowed-tools:"))
+    };
+    ensure!(
+        !lists_tools(page.surface.frontmatter) && !lists_tools(&skill),
+        "`allowed-tools` may not allow a new command"
+    );
+    Ok(())
+}
+
+/// The lines that make the directory for all the moves in one block, and print what they need printed.
+pub fn preamble(page: &Page, moves: &[&Move], variable: &str) -> Edit {
+    let earliest = moves.iter().min_by_key(|planned| planned.needed_at).expect("a block has a move");
+    let stem = earliest.name.split('.').find(|part| !part.is_empty()).unwrap_or("work");
+    let mut lines = vec![format!("{variable}=$(mktemp -d \"${{TMPDIR:-/tmp}}/{stem}.XXXXXX\")")];
+    match moves.iter().filter_map(|planned| planned.printed.as_deref()).collect::<Vec<_>>()[..] {
+        [] => {}
+        [only] => lines.push(format!("echo \"${{{variable}:?}}{only}\"")),
+        _ => lines.push(format!("echo \"${{{variable}:?}}\"")),
+    }
+    let at = earliest.needed_at;
+    let next_line = [page.surface.line_end(at), margin(&page.file.source.text, at)].concat();
+    Edit { span: Span { start: at, end: at }, text: lines.join(&next_line) + &next_line }
+}
+
+/// A lower-case name, as hosts take upper-case ones for their own placeholders.
+pub fn unused_variable(page: &Page) -> String {
+    let names = ["dir", "workdir", "scratch_dir"]
+        .map(String::from)
+        .into_iter()
+        .chain((2..).map(|number| format!("dir{number}")));
+    let used: HashSet<_> = page
+        .file
+        .source
+        .text
+        .split(|c| !words::is_identifier_char(c))
+        .filter(|word| word.contains("dir"))
+        .collect();
+    names.into_iter().find(|name| !used.contains(name.as_str())).expect("the names never end")
+}
+
+pub fn has_prompts(block: &str) -> bool {
+    block.lines().any(|line| line.trim_start_matches([' ', '\t', '>']).starts_with("$ "))
+}
+
+/// The indentation and quote markers before an offset.
+fn margin(source: &str, at: usize) -> &str {
+    &source[text::line_start(source, at)..at]
+}
+
+fn respelled(below: &str, variable: &str, quoting: Quoting) -> Option<String> {
+    let needs_no_quotes = below.replace("${", "").contains(['*', '?', '[', '{', '<', '\\']);
+    match quoting {
+        Quoting::Bare if needs_no_quotes => Some(format!("\"${{{variable}:?}}\"{below}")),
+        Quoting::Bare => Some(format!("\"${{{variable}:?}}{below}\"")),
+        Quoting::Expanding => Some(format!("${{{variable}:?}}{below}")),
+        Quoting::Comment => Some(format!("${variable}{below}")),
+        Quoting::Literal => None,
+    }
+}
+
+/// Testing for a file or appending to it counts on an earlier run, even in a directory that is made here.
+fn is_created_first(group: &Group) -> bool {
+    let mut created: HashSet<&str> = HashSet::new();
+    group.accesses.iter().all(|access| {
+        let name = access.path.as_str();
+        let is_within_created = || name.match_indices('/').any(|(at, _)| created.contains(&name[..at]));
+        match access.effect {
+            Effect::Name => true,
+            Effect::Overwrite | Effect::Create | Effect::MakeDirectory => {
+                created.insert(name);
+                true
+            }
+            Effect::Probe | Effect::Append => created.contains(name),
+            _ => {
+                created.contains(name) || is_within_created() || path::is_pattern(name) && !created.is_empty()
+            }
+        }
+    })
+}
+
+fn printed(group: &Group) -> Option<String> {
+    let made = group.accesses.iter().find(|access| access.effect.writes())?;
+    // Entering or listing a directory does not read back what is in it.
+    let is_spent = |access: &&Access| match access.effect {
+        Effect::Read | Effect::Consume => made.effect == Effect::Overwrite || access.path != made.path,
+        effect => effect == Effect::Delete,
+    };
+    let below = &made.path[path::temp_root(&made.path)?..];
+    let is_plain = below.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c))
+        && path::variable_parts(below).is_empty();
+    (!group.accesses.iter().any(is_spent)).then(|| if is_plain { below.to_owned() } else { String::new() })
+}

@@ -1,0 +1,214 @@
+//! What the rest of the project has to do with a path: who writes it, who counts on finding it, and
+//! which hosts read the file.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::family::Family;
+use crate::lint::access::{Access, code, path};
+use crate::lint::discover::is_read_by_gemini;
+use crate::lint::project::{self, File, Project};
+use crate::{config, git, platform};
+
+pub struct Neighbours<'p> {
+    project: &'p Project<'p>,
+    writers: HashMap<Family, BTreeSet<usize>>,
+    /// The files that read it without writing it.
+    readers: BTreeMap<Family, BTreeSet<usize>>,
+    /// For each family that matters: the first script, and the first document, that names it without
+    /// writing it.
+    scripts: HashMap<Family, PathBuf>,
+    documents: HashMap<Family, PathBuf>,
+    read_by_gemini: HashSet<usize>,
+}
+
+impl<'p> Neighbours<'p> {
+    pub fn new(project: &'p Project, wanted: &HashSet<&Family>) -> Self {
+        let mut neighbours = Self {
+            project,
+            writers: HashMap::new(),
+            readers: BTreeMap::new(),
+            scripts: HashMap::new(),
+            documents: HashMap::new(),
+            read_by_gemini: HashSet::new(),
+        };
+        if wanted.is_empty() {
+            return neighbours;
+        }
+        neighbours.read_by_gemini = read_by_gemini(project);
+        let search = Search::new(wanted);
+        for (index, file) in project.files.iter().enumerate() {
+            neighbours.add_accesses(index, file, &search);
+        }
+
+        let in_project = project
+            .files
+            .par_iter()
+            .enumerate()
+            .map(|(index, file)| (Some(index), file.path.clone(), search.named_in(&file.source.text)));
+        let outside = other_files(project).into_par_iter().map(|path| {
+            // Baselines and saved reports quote paths without depending on them.
+            let text = project::read(&path).ok().filter(|text| !text.contains("ingerprint"));
+            (None, path, search.named_in(&text.unwrap_or_default()))
+        });
+        for (index, path, families) in
+            in_project.chain(outside).filter(|(.., families)| !families.is_empty()).collect::<Vec<_>>()
+        {
+            let is_document = index.is_some()
+                || path
+                    .extension()
+                    .is_some_and(|ending| ["md", "mdx", "rst", "txt"].iter().any(|known| ending == *known));
+            for family in families {
+                if !index.is_some_and(|index| {
+                    neighbours.writers.get(family).is_some_and(|writers| writers.contains(&index))
+                }) {
+                    let namers =
+                        if is_document { &mut neighbours.documents } else { &mut neighbours.scripts };
+                    namers.entry(family.clone()).or_insert_with(|| path.clone());
+                }
+            }
+        }
+        neighbours
+    }
+
+    fn add_accesses(&mut self, index: usize, file: &File, search: &Search) {
+        let mut by_family: HashMap<_, Vec<&Access>> = HashMap::new();
+        for access in &file.facts.accesses {
+            search
+                .matching(&Family::of(&access.path))
+                .for_each(|family| by_family.entry(family).or_default().push(access));
+        }
+        let is_write = |access: &&Access| access.effect.may_write();
+        let made: Vec<_> = by_family
+            .iter()
+            .filter(|(_, accesses)| accesses.iter().any(is_write))
+            .map(|(family, _)| *family)
+            .collect();
+        for (family, accesses) in by_family {
+            let is_writer =
+                accesses.iter().any(is_write) || family.varies() && made.iter().any(|own| family.covers(own));
+            let written: HashSet<_> = accesses
+                .iter()
+                .filter(|access| access.effect.may_write())
+                .map(|access| access.path.as_str())
+                .collect();
+            // In a directory that it does not make itself, a file may write one name and await another.
+            let is_own = |name: &str| {
+                let is_nested = path::components(name).len() > 3;
+                is_writer
+                    && (!is_nested
+                        || family.varies()
+                        || Path::new(name)
+                            .ancestors()
+                            .any(|above| written.contains(&*above.to_string_lossy())))
+            };
+            if accesses.iter().any(|access| access.effect.reads() && !is_own(&access.path)) {
+                self.readers.entry(family.clone()).or_default().insert(index);
+            }
+            if is_writer {
+                self.writers.entry(family.clone()).or_default().insert(index);
+            }
+        }
+    }
+
+    /// The files that write or read it, if one reads what only another writes.
+    pub fn hand_off(&self, family: &Family) -> Option<impl Iterator<Item = usize>> {
+        let (writers, readers) = (self.writers.get(family)?, self.readers.get(family)?);
+        (writers.len() > 1 || writers != readers).then(|| writers.union(readers).copied())
+    }
+
+    pub fn script_naming(&self, families: &[Family]) -> Option<String> {
+        families.iter().find_map(|family| self.scripts.get(family)).map(|path| self.project.shown(path))
+    }
+
+    pub fn document_naming(&self, families: &[Family]) -> Option<String> {
+        families.iter().find_map(|family| self.documents.get(family)).map(|path| self.project.shown(path))
+    }
+
+    pub fn is_read_by_gemini(&self, file: usize) -> bool {
+        self.read_by_gemini.contains(&file)
+    }
+}
+
+struct Search<'w> {
+    wanted: &'w HashSet<&'w Family>,
+    exact: Vec<(&'w Family, &'w str)>,
+}
+
+impl<'w> Search<'w> {
+    fn new(wanted: &'w HashSet<&Family>) -> Self {
+        let exact = wanted.iter().filter_map(|&family| {
+            if let Family::Exact(name) = family { Some((family, path::file_name(name))) } else { None }
+        });
+        Self { wanted, exact: exact.collect() }
+    }
+
+    /// The wanted families that a name, or a pattern, may belong to.
+    fn matching(&self, named: &Family) -> impl Iterator<Item = &'w Family> {
+        let is_pattern = named.varies();
+        let covered = is_pattern.then(|| self.wanted.iter().filter(move |wanted| named.covers(wanted)));
+        covered.into_iter().flatten().chain(self.wanted.get(named).filter(|_| !is_pattern)).copied()
+    }
+
+    fn named_in(&self, text: &str) -> BTreeSet<&'w Family> {
+        let names: BTreeSet<_> = path::temp_lines(text)
+            .flat_map(|(_, line)| code::paths(line))
+            .map(|(_, name)| Family::of(&name))
+            .collect();
+        let exact = self
+            .exact
+            .iter()
+            .filter(|(_, name)| memchr::memmem::find(text.as_bytes(), name.as_bytes()).is_some());
+        names.iter().flat_map(|named| self.matching(named)).chain(exact.map(|(family, _)| *family)).collect()
+    }
+}
+
+/// The files that are not instructions, with those that git tracks in spite of an ignore file.
+fn other_files(project: &Project) -> Vec<PathBuf> {
+    let repository = project.workspace.repository().ok().flatten();
+    let ignored = repository.and_then(|repository| {
+        repository.git(&["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]).ok()
+    });
+    let ignored = git::records(ignored.as_deref().unwrap_or_default())
+        .map(|path| project.workspace.root.join(platform::path_from_bytes(path)));
+    let is_other = |path: &PathBuf| {
+        project.find(path).is_none() && !path.ends_with(config::FILE_NAME) && !path.ends_with(".gitignore")
+    };
+    project
+        .surroundings()
+        .files
+        .iter()
+        .cloned()
+        .chain(ignored.filter(|path| !path.is_symlink()))
+        .filter(is_other)
+        .collect()
+}
+
+/// By its own name, through a symlink, through the `context.fileName` setting, or as an import.
+fn read_by_gemini(project: &Project) -> HashSet<usize> {
+    let settings = project::read(&project.workspace.root.join(".gemini/settings.json")).unwrap_or_default();
+    let is_configured = |path: &Path| {
+        !settings.is_empty() && settings.contains(&format!("{:?}", path.file_name().unwrap_or_default()))
+    };
+    let links = project
+        .surroundings()
+        .links
+        .iter()
+        .filter(|(link, _)| is_read_by_gemini(link) || is_read_by_gemini(&link.join("SKILL.md")));
+    let linked: Vec<_> = links.map(|(_, target)| target).collect();
+    let is_read = |path: &Path| {
+        is_read_by_gemini(path) || is_configured(path) || linked.iter().any(|target| path.starts_with(target))
+    };
+
+    let mut pending: Vec<_> =
+        (0..project.files.len()).filter(|&index| is_read(&project.files[index].path)).collect();
+    let mut read = HashSet::new();
+    while let Some(index) = pending.pop() {
+        if read.insert(index) {
+            pending.extend(project.files[index].imports.iter().filter_map(|import| project.find(import)));
+        }
+    }
+    read
+}

@@ -1,0 +1,185 @@
+//! The unsafe repair. No variable survives from one call to the next, so the reader makes a directory
+//! once and writes it wherever a placeholder stands.
+
+use anyhow::{Context, Result, ensure};
+
+use super::Edit;
+use super::group::{Group, Mention, Page};
+use crate::catalog::cues::{self, Cue};
+use crate::catalog::vocabulary::{Marks, SENTENCES, Sentence};
+use crate::config::FixStyle;
+use crate::lint::access::path;
+use crate::lint::document::{Kind, Mood};
+use crate::lint::finding::wording;
+use crate::text::{self, Span};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sharing {
+    PerRun,
+    /// For a hand-off between files.
+    PerWorktree,
+}
+
+/// A place to rewrite, before it is known what the file's placeholder will be called.
+pub struct Rewrite {
+    prompt: usize,
+    at: usize,
+    span: Span,
+    /// What goes before and after the placeholder.
+    around: (String, String),
+}
+
+impl Rewrite {
+    /// Outside code, the placeholder would read as an HTML tag.
+    pub fn new(page: &Page, mention: &Mention, before: &str, after: &str) -> Self {
+        let (mut span, mut around) = (mention.span, (before.to_owned(), after.to_owned()));
+        if !page.prompt(mention).is_code(mention.range.start) {
+            let scheme =
+                if page.file.source.text[..span.start].ends_with("file://") { "file://" } else { "" };
+            span.start -= scheme.len();
+            around = (format!("`{scheme}{before}"), format!("{after}`"));
+        }
+        Self { prompt: mention.prompt, at: mention.range.start, span, around }
+    }
+
+    pub fn span(&self) -> Span {
+        self.span
+    }
+}
+
+/// Every mention of the group, but for warnings and bad examples, which are about the old path.
+pub fn rewrites(page: &Page, group: &Group) -> Vec<Rewrite> {
+    let is_meant = |mention: &&Mention| {
+        let Some((_, step)) = page.step_at(mention.span.start) else { return true };
+        let is_about_the_file = || {
+            step.kind == Kind::Prose
+                && [Cue::Delete, Cue::Read].into_iter().any(|cue| cues::has(step.text.text(), cue))
+        };
+        let is_disowned = step.kind != Kind::Prose
+            && step.text.find(&page.file.source.text, mention.span).is_none()
+            && !group.has_access_at(mention);
+        let is_output = || super::in_block::has_prompts(page.text(step.text.whole_span()));
+        (!is_disowned || is_output()) && (step.stance.mood != Mood::Dont || is_about_the_file())
+    };
+    let rewrite =
+        |mention: &Mention| Rewrite::new(page, mention, "", &below(&page.text(mention.span)[mention.root..]));
+    group.mentions.iter().filter(is_meant).map(rewrite).collect()
+}
+
+/// The rest of a path, without the keys that would differ in the next call.
+pub fn below(rest: &str) -> String {
+    let mut below = if rest.starts_with(['/', '\\']) { rest.to_owned() } else { format!("/{rest}") };
+    for key in path::variable_parts(rest).into_iter().filter(|part| *part == "$$" || part.contains("RANDOM"))
+    {
+        let with_separator = ["-", ".", "_"]
+            .map(|separator| format!("{separator}{key}"))
+            .into_iter()
+            .find(|keyed| below.contains(keyed));
+        below = with_separator
+            .map_or_else(|| below.replacen(key, "run", 1), |keyed| below.replacen(&keyed, "", 1));
+    }
+    below
+}
+
+/// How one file tells its reader to make one directory.
+pub struct Directory {
+    placeholder: String,
+    sentence: String,
+}
+
+impl Directory {
+    /// `taken` is the placeholder of the file's other directory, if it gets two.
+    pub fn new(page: &Page, sharing: Sharing, style: FixStyle, taken: Option<&Self>) -> Self {
+        let (command, second_name) = match (sharing, style) {
+            (Sharing::PerRun, FixStyle::Promptlint) => ("promptlint scratch", "<run-scratch>"),
+            (Sharing::PerRun, FixStyle::Mktemp) => {
+                ("mktemp -d \"${TMPDIR:-/tmp}/scratch.XXXXXX\"", "<run-scratch>")
+            }
+            (Sharing::PerWorktree, _) => ("promptlint scratch --per worktree", "<worktree-scratch>"),
+        };
+        let (text, template) = (&page.file.source.text, sentence_for(&page.file.source.text));
+        let named = |placeholder: String| Self {
+            sentence: wording::fill(template, &[("{command}", command), ("{placeholder}", &placeholder)]),
+            placeholder,
+        };
+        let is_usable = |directory: &Self| {
+            let is_free = !text.contains(&directory.placeholder)
+                && taken.is_none_or(|taken| taken.placeholder != directory.placeholder);
+            is_free || text.contains(&directory.sentence)
+        };
+        let names = ["<scratch>", second_name]
+            .map(String::from)
+            .into_iter()
+            .chain((2..).map(|number| format!("<scratch-{number}>")));
+        names.map(named).find(is_usable).expect("the names never end")
+    }
+
+    pub fn edit(&self, rewrite: &Rewrite) -> Edit {
+        Edit {
+            span: rewrite.span,
+            text: format!("{}{}{}", rewrite.around.0, self.placeholder, rewrite.around.1),
+        }
+    }
+
+    /// The edits that put the sentence before the first of `rewrites` in each prompt.
+    pub fn introduce<'r>(&self, page: &Page, rewrites: impl Iterator<Item = &'r Rewrite>) -> Vec<Edit> {
+        let mut firsts: Vec<_> = rewrites.map(|rewrite| (rewrite.prompt, rewrite.at)).collect();
+        firsts.sort_unstable();
+        firsts.dedup_by_key(|(prompt, _)| *prompt);
+        let mut edits = Vec::new();
+        for (prompt, first) in
+            firsts.into_iter().map(|(prompt, first)| (&page.surface.prompts[prompt], first))
+        {
+            let text = prompt.text.text();
+            match text.find(&self.sentence) {
+                Some(at) if at < first => continue,
+                // It moves up, as running it twice would give two directories.
+                Some(at) => {
+                    let end = at + self.sentence.len();
+                    let stands_alone = at == text::line_start(text, at) && text[end..].starts_with("\n\n");
+                    edits.push(Edit {
+                        span: prompt.text.span(at..end + if stands_alone { 2 } else { 0 }),
+                        text: String::new(),
+                    });
+                }
+                None => {}
+            }
+            edits.extend(
+                page.surface
+                    .paragraph_before(prompt, first, &self.sentence)
+                    .map(|(span, text)| Edit { span, text }),
+            );
+        }
+        edits
+    }
+}
+
+pub fn check_room(page: &Page, rewrites: &[Rewrite]) -> Result<()> {
+    let first = rewrites.first().context("it is put together from parts, not spelled out")?;
+    let has_room = page.surface.paragraph_before(&page.surface.prompts[first.prompt], first.at, "").is_some();
+    ensure!(has_room, "the string that holds it has no room for a paragraph");
+    ensure!(
+        rewrites.iter().all(|rewrite| rewrite.prompt == first.prompt),
+        "several prompts of the file use it"
+    );
+    Ok(())
+}
+
+fn sentence_for(file: &str) -> &'static str {
+    let sample = &file[..file.floor_char_boundary(8192)];
+    let is_in = |language: &&Sentence| match &language.marks {
+        Marks::Letters(first, last) => {
+            sample.chars().filter(|c| (first..=last).contains(&c)).count() * 25 > sample.chars().count()
+        }
+        Marks::Words(common) => {
+            sample.split(' ').filter(|word| common.iter().any(|known| known == word)).count() * 300
+                > sample.len()
+        }
+    };
+    SENTENCES
+        .other
+        .iter()
+        .filter(|_| !sample.is_ascii())
+        .find(is_in)
+        .map_or(&SENTENCES.english, |language| &language.text)
+}

@@ -1,0 +1,176 @@
+//! `check --fix`: what it writes, what it leaves, and when it holds back.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use serde::Deserialize;
+
+use crate::support::{RACE, Run, Sandbox, repository_file};
+
+const ALL: &str = "check --fix --unsafe-fixes";
+const BLOCK: &str = "```sh\ndu > /tmp/sizes.txt\ncat /tmp/sizes.txt\n```\n";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    path: Option<String>,
+    #[serde(default)]
+    beside: BTreeMap<String, String>,
+    #[serde(default)]
+    safe: bool,
+    before: String,
+    after: Option<String>,
+    withheld: Option<String>,
+}
+
+/// Runs every case with its file saved in the way that `save` says.
+fn check_cases(save: fn(&str) -> String) {
+    let cases: BTreeMap<String, Case> =
+        toml::from_str(&fs::read_to_string(repository_file("fixtures/fixes.toml")).unwrap()).unwrap();
+    for (name, case) in cases {
+        let (path, before) = (case.path.as_deref().unwrap_or("AGENTS.md"), save(&case.before));
+        let project = Sandbox::with(&[(path, &before)]);
+        case.beside.iter().for_each(|(path, text)| project.write(path, text));
+        let after = case.after.as_deref().map_or(before.clone(), save);
+        project.run("check --fix");
+        assert_eq!(&project.read(path), if case.safe { &after } else { &before }, "{name}");
+        let run = project.run(ALL);
+        assert_eq!(project.read(path), after, "{name}");
+        match case.withheld {
+            Some(reason) => assert!(run.code == 1 && run.stdout.contains(&reason), "{name}: {}", run.stdout),
+            None => assert_eq!(run.code, 0, "{name}: {}", run.stdout),
+        }
+    }
+}
+
+#[test]
+fn each_case_becomes_exactly_what_it_should() {
+    check_cases(str::to_owned);
+}
+
+#[test]
+fn a_bom_and_crlf_stay() {
+    check_cases(|text| format!("\u{feff}{}", text.replace('\n', "\r\n")));
+}
+
+#[test]
+fn a_block_is_safe_only_if_nothing_else_has_a_say() {
+    let risk = |files: &[(&str, &str)]| {
+        Sandbox::with(files).findings(files[0].0)[0]["fix"]["risk"].as_str().unwrap_or("none").to_owned()
+    };
+    let with_tools = format!("---\nallowed-tools: Bash(du:*)\n---\n{BLOCK}");
+    for (files, expected) in [
+        (&[("AGENTS.md", BLOCK), ("CLAUDE.md", BLOCK)][..], "none"),
+        (&[("GEMINI.md", BLOCK)], "Gemini"),
+        (&[("more.md", BLOCK), ("GEMINI.md", "@more.md\n")], "Gemini"),
+        (
+            &[("AGENTS.md", BLOCK), (".gemini/settings.json", r#"{"context": {"fileName": "AGENTS.md"}}"#)],
+            "Gemini",
+        ),
+        (&[("a/SKILL.md", &with_tools)], "allowed-tools"),
+        (&[("a/more.md", BLOCK), ("a/SKILL.md", "---\nallowed-tools: Read\n---\n")], "allowed-tools"),
+        (&[("AGENTS.md", BLOCK), ("docs/guide.md", "See /tmp/sizes.txt.")], "docs/guide.md names it"),
+        (&[("AGENTS.md", &format!("{BLOCK}\nAttach `sizes.txt`.\n"))], "another block or sentence"),
+        (&[("AGENTS.md", &BLOCK.replace("du >", "du >>"))], "does not create it"),
+        (&[("AGENTS.md", &BLOCK.replace("```sh", "```fish"))], "outside a shell block"),
+        (&[("AGENTS.md", &BLOCK.replace("\ndu", "\n$ du").replace("\ncat", "\n$ cat"))], "a call of its own"),
+        (
+            &[("AGENTS.md", &BLOCK.replace("cat /tmp/sizes.txt", "cat '/tmp/sizes.txt'"))],
+            "would not be expanded",
+        ),
+    ] {
+        assert!(risk(files).contains(expected), "{files:?}: {}", risk(files));
+    }
+}
+
+fn hand_off() -> Sandbox {
+    Sandbox::with(&[("AGENTS.md", RACE), ("CLAUDE.md", "Read `/tmp/sizes.txt`. Run `df > /tmp/own`.\n")])
+}
+
+#[test]
+fn a_hand_off_changes_in_all_its_files() {
+    let project = hand_off();
+    assert!(project.run("check").stdout.contains("separates worktrees but not two agents in one"));
+    project.run(ALL).fails(0, "fixed 3 findings in 2 files");
+    assert!(project.read("AGENTS.md").starts_with("Run `promptlint scratch --per worktree` once"));
+    assert!(
+        project
+            .read("CLAUDE.md")
+            .ends_with("Read `<worktree-scratch>/sizes.txt`. Run `df > <scratch>/own`.\n")
+    );
+}
+
+#[test]
+fn a_hand_off_changes_in_none_if_one_file_cannot() {
+    let project = hand_off();
+    assert!(
+        project
+            .run(&format!("{ALL} AGENTS.md"))
+            .stdout
+            .contains("hand-off with CLAUDE.md, which is not being fixed")
+    );
+    let broken = b"Read `/tmp/sizes.txt`. \xff\n";
+    project.write("CLAUDE.md", broken);
+    project.run(ALL).fails(1, "CLAUDE.md was left alone: it is not valid UTF-8");
+    assert_eq!(
+        (project.read("AGENTS.md").as_str(), &fs::read(project.root.join("CLAUDE.md")).unwrap()[..]),
+        (RACE, &broken[..])
+    );
+    assert_eq!(fs::read_dir(&project.root).unwrap().count(), 2);
+}
+
+#[test]
+fn a_file_that_changes_meanwhile_is_left_alone() {
+    // The baseline is read after the files, so a FIFO there holds the run at that point.
+    let project = Sandbox::with(&[("AGENTS.md", BLOCK)]);
+    Run::of(project.program("mkfifo").arg("baseline")).ok();
+    let child = project.start_in(".", "check --fix --baseline baseline");
+    let mut baseline = fs::File::create(project.root.join("baseline")).unwrap();
+    project.write("AGENTS.md", "Rewritten.\n");
+    fs::remove_file(project.root.join("baseline")).unwrap();
+    let empty = r#"{"version": 1, "findings": []}"#;
+    project.write("baseline", empty);
+    std::io::Write::write_all(&mut baseline, empty.as_bytes()).unwrap();
+    drop(baseline);
+    assert!(Run::after(child).stderr.contains("it changed after it was read"));
+    assert_eq!(project.read("AGENTS.md"), "Rewritten.\n");
+}
+
+#[test]
+fn the_mode_and_a_symlink_stay() {
+    let project = Sandbox::with(&[("AGENTS.md", BLOCK)]);
+    project.link("CLAUDE.md", "AGENTS.md");
+    fs::set_permissions(project.root.join("AGENTS.md"), fs::Permissions::from_mode(0o750)).unwrap();
+    project.run("check --fix CLAUDE.md").ok();
+    assert!(project.root.join("CLAUDE.md").is_symlink() && project.read("AGENTS.md").contains("mktemp"));
+    assert_eq!(fs::metadata(project.root.join("AGENTS.md")).unwrap().permissions().mode() & 0o777, 0o750);
+}
+
+#[test]
+fn the_diff_writes_nothing_and_git_applies_it() {
+    let files = [
+        ("a b/AGENTS.md", &*format!("\u{feff}{}", BLOCK.replace('\n', "\r\n"))),
+        ("CLAUDE.md", "Run `df > /tmp/own`."),
+    ];
+    let (patched, fixed) = (Sandbox::repository(&files), Sandbox::with(&files));
+    patched.write("../patch", patched.run("check --diff --unsafe-fixes").fails(1, "").stdout);
+    assert_eq!(patched.git("status --porcelain"), "");
+    patched.git("apply ../patch");
+    fixed.run(ALL).ok();
+    files.iter().for_each(|(path, _)| assert_eq!(patched.read(path), fixed.read(path)));
+}
+
+#[test]
+fn what_the_baseline_accepts_is_not_fixed_and_the_baseline_is_no_dependant() {
+    let project = Sandbox::with(&[("AGENTS.md", BLOCK)]);
+    project.run("check --write-baseline known.json").ok();
+    project.run("check --fix --baseline known.json").ok();
+    assert_eq!(project.read("AGENTS.md"), BLOCK);
+    project.run("check --fix").fails(0, "fixed 1 finding");
+}
+
+#[test]
+fn standard_input_cannot_be_fixed() {
+    Sandbox::with(&[]).run("check --fix -").fails(2, "standard input cannot be fixed");
+}
