@@ -4,19 +4,23 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 use regex::Regex;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Match {
     /// Programs, each with any subcommand: `"git stash"`.
     pub command: Vec<String>,
     /// A regex that the command line must hold. Its group `name`, if it has one, is the resource,
     /// and must be constant.
+    #[schemars(with = "Option<String>")]
     pub with: Option<Pattern>,
     /// A regex that the command line must not hold.
+    #[schemars(with = "Option<String>")]
     pub unless: Option<Pattern>,
     /// A regex for the commands whose output it is given. The text that matches is the resource.
+    #[schemars(with = "Option<String>")]
     pub fed_by: Option<Pattern>,
     /// What is shared, if that is neither of the above nor the command line itself.
     pub resource: Option<String>,

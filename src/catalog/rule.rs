@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::pattern::Match;
@@ -12,7 +13,18 @@ pub static BUILT_IN: LazyLock<Vec<Rule>> =
     LazyLock::new(|| include!(concat!(env!("OUT_DIR"), "/rules.rs")).into_iter().map(super::parse).collect());
 
 #[derive(
-    Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    Deserialize,
+    JsonSchema,
+    Serialize,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    clap::ValueEnum,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
@@ -33,7 +45,7 @@ impl Level {
 }
 
 /// The files that a rule applies to by default.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
 pub enum Files {
     #[default]
@@ -43,7 +55,7 @@ pub enum Files {
 }
 
 /// How widely something is shared.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "lowercase")]
 pub enum Reach {
     #[default]
@@ -68,7 +80,7 @@ impl Reach {
 
 /// In its texts, `{resource}` is the shared thing, `{name}` its last component, and `{detail}`
 /// whatever else the rule found out.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     pub id: String,
@@ -116,7 +128,7 @@ impl Rule {
 }
 
 /// A form of the fault that needs other words.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Variant {
     /// Only `--strict` reports it, as a note.

@@ -74,7 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     let mut project = Project::load(&workspace, &request)?;
     if arguments.fix
         && !arguments.diff
-        && with_report(&project, arguments, |report| apply_fixes(report, arguments))?
+        && with_report(&project, arguments.baseline.as_deref(), |report| apply_fixes(report, arguments))?
     {
         project = Project::load(&workspace, &request)?;
     }
@@ -83,7 +83,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     } else if let Some(path) = &arguments.write_baseline {
         write_baseline(&project, path)?
     } else {
-        with_report(&project, arguments, |report| show(report, arguments))?
+        with_report(&project, arguments.baseline.as_deref(), |report| show(report, arguments))?
     };
     Ok(tell_problems(&project).unwrap_or(code))
 }
@@ -103,15 +103,14 @@ fn write_baseline(project: &Project, path: &Path) -> Result<u8> {
     Ok(0)
 }
 
-fn with_report<T>(
+pub fn with_report<T>(
     project: &Project,
-    arguments: &Arguments,
+    baseline: Option<&Path>,
     act: impl FnOnce(&Report) -> Result<T>,
 ) -> Result<T> {
     let resources = resource::join(&project.files);
     let mut findings = finding::find(project, &resources);
-    let accepted =
-        Baseline::in_force(project.workspace, arguments.baseline.as_deref())?.subtract_from(&mut findings);
+    let accepted = Baseline::in_force(project.workspace, baseline)?.subtract_from(&mut findings);
     act(&Report { project, findings: &findings, repairs: &fix::plan(project, &findings), accepted })
 }
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod claim;
+mod hook;
 mod rules;
 mod scratch;
 mod snapshot;
@@ -12,9 +13,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::config::Workspace;
+use crate::config::{Config, Workspace};
 use crate::text;
 
 /// The job could not be done: usage, config, or a file that could not be read.
@@ -48,6 +49,12 @@ enum Command {
     Prune(scratch::PruneArguments),
     /// Write promptlint.toml and the project's memory files, where absent
     Init(ConfigOption),
+    /// Check the file that an agent has just edited, given its host's JSON on standard input
+    Hook(ConfigOption),
+    /// Print a completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the JSON Schema of promptlint.toml
+    Schema,
 }
 
 #[derive(Args)]
@@ -74,11 +81,20 @@ pub fn main() -> ExitCode {
         Command::Claim(arguments) => claim::run(arguments),
         Command::Prune(arguments) => scratch::prune(&arguments),
         Command::Init(config) => scratch::init(&config),
+        Command::Hook(config) => Ok(hook::run(&config)),
+        Command::Completions { shell } => completions(shell),
+        Command::Schema => print(|out| text::write_json(&schemars::schema_for!(Config), out)).map(|()| 0),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
         tell(&format!("error: {error:#}"));
         FAILURE
     }))
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "promptlint", &mut script);
+    print(|out| out.write_all(&script)).map(|()| 0)
 }
 
 /// Writes results to standard output. A reader that has seen enough is no error.

@@ -2,14 +2,16 @@
 
 use anyhow::ensure;
 use globset::{Glob, GlobMatcher};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "Written")]
 pub struct Allow(GlobMatcher);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(rename = "Allow")]
 pub struct Written {
     /// A glob for the resource, as reports name it.
     resource: String,

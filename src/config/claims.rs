@@ -4,6 +4,7 @@ use std::path::{Component, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The namespace of a path that no other covers.
@@ -11,11 +12,12 @@ pub const ARTIFACT: &str = "artifact";
 /// The namespace of `--key` names.
 pub const NAMED: &str = "key";
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ClaimsConfig {
     /// How long a finished claim stays finished under the default policy, such as "10m".
     #[serde(with = "humantime_serde")]
+    #[schemars(with = "String")]
     pub freshness: Duration,
     /// A SQLite file, from the main worktree, or a `postgres://` URL.
     pub store: Option<String>,
@@ -38,7 +40,7 @@ impl Default for ClaimsConfig {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Namespace {
     pub name: String,
@@ -48,7 +50,7 @@ pub struct Namespace {
     pub policy: Policy,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, Serialize, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
 pub enum Policy {
     /// Can be claimed again once `freshness` has passed.

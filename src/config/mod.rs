@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io, mem};
 
 use anyhow::{Context, Result, anyhow};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -19,20 +20,24 @@ use crate::text;
 
 pub const FILE_NAME: &str = "promptlint.toml";
 
-#[derive(Debug, Default, Deserialize)]
+/// The settings of promptlint. All are optional.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(title = "promptlint.toml")]
 pub struct Config {
     /// More files to check as agent files, as `.gitignore` patterns.
     pub include: Vec<String>,
     /// Files to leave out, as `.gitignore` patterns.
     pub exclude: Vec<String>,
     /// A level, or `off`, for each rule.
+    #[schemars(with = "BTreeMap<String, RuleSetting>")]
     pub rules: BTreeMap<Spanned<String>, RuleSetting>,
     /// Always check as with `--strict`.
     pub strict: bool,
     /// A file of accepted findings, from the project root.
     pub baseline: Option<PathBuf>,
     /// What is shared on purpose.
+    #[schemars(with = "Vec<allow::Written>")]
     pub allow: Vec<allow::Allow>,
     /// The project's own command rules.
     rule: Vec<Rule>,
@@ -43,14 +48,14 @@ pub struct Config {
     pub claims: claims::ClaimsConfig,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FixConfig {
     pub style: FixStyle,
 }
 
 /// The command that an unsafe fix tells the reader to run.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
 pub enum FixStyle {
     #[default]
@@ -59,7 +64,7 @@ pub enum FixStyle {
     Mktemp,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SnapshotConfig {
     /// The project's memory, from the project root.
@@ -74,7 +79,7 @@ impl Default for SnapshotConfig {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum RuleSetting {
     Off,
@@ -107,7 +112,10 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn open(config_path: Option<&Path>) -> Result<Self> {
-        let cwd = working_directory()?;
+        Self::open_in(working_directory()?, config_path)
+    }
+
+    pub fn open_in(cwd: PathBuf, config_path: Option<&Path>) -> Result<Self> {
         let repository = Repository::containing(&cwd);
         let root = repository.iter().flatten().next().map_or(&cwd, |repository| &repository.worktree).clone();
         let path = config_path.map_or_else(|| root.join(FILE_NAME), Path::to_owned);

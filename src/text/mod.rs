@@ -42,7 +42,8 @@ pub fn fill(text: &mut String, range: std::ops::Range<usize>, filler: char) {
 /// give a command to a CI runner.
 pub fn inert(text: &str) -> String {
     let acts = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace(['\n', '\t'], " ").replace(acts, "\u{fffd}").replace("##[", "## [")
+    let text = text.replace(['\n', '\t'], " ").replace(acts, "\u{fffd}").replace("##[", "## [");
+    if text.trim_start().starts_with("::") { text.replacen("::", ": :", 1) } else { text }
 }
 
 /// One line of text as a Markdown code span, whatever backticks it holds.

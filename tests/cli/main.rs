@@ -1,11 +1,15 @@
 //! Tests of the real binary, as a user runs it.
 
+mod action;
 mod adoption;
 mod cases;
 mod check;
 mod claim;
 mod discovery;
+mod distribution;
 mod fix;
+mod formats;
+mod hook;
 mod races;
 mod rules;
 mod scratch;

@@ -71,11 +71,10 @@ fn finding<'p>(project: &'p Project, level: Level, fault: Fault<'p>) -> Finding<
     let rule = rule_of(project, &fault);
     let variant = variant_of(rule, &fault);
     let name = wording::pastable_name(&fault.resource);
+    // The texts put these in code spans, which a backtick would end.
+    let (resource, detail) = (fault.resource.replace('`', "'"), fault.detail.replace('`', "'"));
     let fill = |template: &String| {
-        wording::fill(
-            template,
-            &[("{resource}", &fault.resource), ("{detail}", &fault.detail), ("{name}", &name)],
-        )
+        wording::fill(template, &[("{resource}", &resource), ("{detail}", &detail), ("{name}", &name)])
     };
     let witness = variant.and_then(|variant| variant.witness.as_ref()).unwrap_or(&rule.witness);
     let identity =

@@ -1,8 +1,12 @@
 //! Findings as text, for people and for programs.
 
+pub mod agent;
+mod github;
+mod gitlab;
 mod json;
 mod pretty;
 pub mod reference;
+mod sarif;
 mod snippet;
 pub mod state;
 
@@ -22,6 +26,12 @@ pub enum Format {
     /// One line for each finding
     Concise,
     Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// A GitLab Code Quality report
+    Gitlab,
 }
 
 pub struct Report<'p> {
@@ -45,7 +55,10 @@ impl Report<'_> {
         match format {
             Format::Full => pretty::write(self, colour, out)?,
             Format::Concise => self.concise(out)?,
+            Format::Github => github::write(self, out)?,
             Format::Json => return json::write(self, out),
+            Format::Sarif => return sarif::write(self, out),
+            Format::Gitlab => return gitlab::write(self, out),
         }
         writeln!(out, "{}", self.summary())
     }
@@ -102,6 +115,11 @@ impl Report<'_> {
 
     fn place(&self, site: Site) -> Place {
         Place::of(self.project, site)
+    }
+
+    /// CI services want paths from the root of the repository, wherever the check ran.
+    fn rooted_place(&self, site: Site) -> Place {
+        Place { path: self.project.rooted(&self.project.files[site.file].path), ..self.place(site) }
     }
 }
 

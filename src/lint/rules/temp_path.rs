@@ -33,7 +33,7 @@ fn faults<'p>(resource: &Resource) -> Vec<Fault<'p>> {
 
 fn fault<'p>(resource: &Resource, uses: &[Use]) -> Fault<'p> {
     if resource.key != Key::Constant {
-        let key = path::variable_parts(name::below_root(resource.name)).join("` and `");
+        let key = path::variable_parts(name::below_root(resource.name)).join(", ");
         let fault = Fault::of_uses("weak-key", resource.name, uses).detail(key);
         return if resource.key == Key::Session { fault.variant("session") } else { fault };
     }
