@@ -14,6 +14,8 @@ pub enum Effect {
     MakeDirectory,
     Overwrite,
     Append,
+    /// Changes what an earlier step must have made.
+    Edit,
     Delete,
     /// Hands it to a program that may well change it.
     Use,
@@ -36,7 +38,7 @@ impl Effect {
     }
 
     pub fn may_write(self) -> bool {
-        self.writes() || self == Self::Use
+        self.writes() || matches!(self, Self::Edit | Self::Use)
     }
 
     pub fn reads(self) -> bool {
@@ -49,6 +51,7 @@ impl Effect {
             Self::Create | Self::MakeDirectory | Self::Lock => "create",
             Self::Overwrite => "overwrite",
             Self::Append => "append",
+            Self::Edit => "edit",
             Self::Delete => "delete",
             Self::Use => "use",
             Self::Read | Self::Consume | Self::Probe | Self::PickNewest => "read",

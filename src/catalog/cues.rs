@@ -28,16 +28,20 @@ pub enum Cue {
     Execute,
     Direct,
     Write,
+    Edit,
     Read,
     Delete,
     Produced,
+    Exists,
+    Newest,
+    Object,
     Elsewhere,
     SetUp,
 }
 
 impl Cue {
     pub fn is_verb(self) -> bool {
-        matches!(self, Self::Execute | Self::Direct | Self::Write | Self::Read | Self::Delete)
+        matches!(self, Self::Execute | Self::Direct | Self::Write | Self::Edit | Self::Read | Self::Delete)
     }
 }
 
@@ -102,7 +106,13 @@ pub fn find(text: &str) -> Vec<Hit> {
         .filter_map(|found| {
             let Entry { cue, is_stem, is_english } = LEXICON.entries[found.pattern()];
             let whole = is_word_edge(text, found.start()) && (is_stem || is_word_edge(text, found.end()));
-            whole.then(|| Hit { cue, range: found.range(), is_english })
+            // "The risks" and "its writes" are things, not statements.
+            let is_noun = matches!(cue, Cue::Narrate | Cue::Condemn)
+                && text[..found.end()].ends_with('s')
+                && [" the ", " its ", " your ", " any "]
+                    .iter()
+                    .any(|article| text[..found.start()].ends_with(article));
+            (whole && !is_noun).then(|| Hit { cue, range: found.range(), is_english })
         })
         .collect();
     hits.sort_by_key(|hit| (hit.range.start, std::cmp::Reverse(hit.range.end), hit.cue));
@@ -131,10 +141,22 @@ pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
     let mut previous = hits[..index].iter().rev().take_while(|hit| hit.range.end >= before.len());
     let opens = !before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '`')
         || before.ends_with("ly")
+        || text[verb.range.clone()].contains(" be ")
+        // "When done write it to X" lacks only its comma.
+        || hits[0].cue == Cue::Condition && hits[0].range.start < 3 && !text.contains(',') && has_object(hits, index)
         || previous
             .any(|hit| matches!(hit.cue, Cue::Leader | Cue::Contrast) && hit.range.end == before.len());
     let mut next = hits[index..].iter().take_while(|hit| hit.range.start <= verb.range.end + 1);
     opens && !next.any(|hit| hit.cue == Cue::Narrate && hit.range.start > verb.range.end)
+}
+
+/// Whether "it", "the" or the like comes straight after the verb at `hits[index]`.
+fn has_object(hits: &[Hit], index: usize) -> bool {
+    let next = hits[index].range.end + 1;
+    hits[index..]
+        .iter()
+        .take_while(|hit| hit.range.start <= next)
+        .any(|hit| hit.cue == Cue::Object && hit.range.start == next)
 }
 
 /// Whether a character belongs to a script that puts no spaces around its words or particles.

@@ -57,11 +57,13 @@ fn a_bom_and_crlf_stay() {
 #[test]
 fn a_block_is_safe_only_if_nothing_else_has_a_say() {
     let risk = |files: &[(&str, &str)]| {
-        Sandbox::with(files).findings(files[0].0)[0]["fix"]["risk"].as_str().unwrap_or("none").to_owned()
+        Sandbox::with(files).findings("")[0]["fix"]["risk"].as_str().unwrap_or("none").to_owned()
     };
     let with_tools = format!("---\nallowed-tools: Bash(du:*)\n---\n{BLOCK}");
     for (files, expected) in [
         (&[("AGENTS.md", BLOCK), ("CLAUDE.md", BLOCK)][..], "none"),
+        (&[("AGENTS.md", BLOCK), ("CLAUDE.md", "Run `sed -i 1d /tmp/sizes.txt`.")], "separates worktrees"),
+        (&[("AGENTS.md", &BLOCK.replace("cat", "# In a second terminal\ncat"))], "a call of its own"),
         (&[("GEMINI.md", BLOCK)], "Gemini"),
         (&[("more.md", BLOCK), ("GEMINI.md", "@more.md\n")], "Gemini"),
         (

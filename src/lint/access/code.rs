@@ -23,6 +23,9 @@ pub fn read(code: &Excerpt, step: usize) -> Vec<Access> {
             continue;
         }
         let mut paths = paths(line);
+        if paths.is_empty() {
+            paths.extend(lock_file(line));
+        }
         let assigned = assigned_variable(line);
         for (variable, value) in variables.iter().filter(|(variable, _)| Some(*variable) != assigned) {
             paths.extend(
@@ -64,6 +67,13 @@ pub fn paths(line: &str) -> Vec<(Range<usize>, String)> {
         paths.extend(joined_path(line));
     }
     paths
+}
+
+/// A lock matters wherever it is kept.
+fn lock_file(line: &str) -> Option<(Range<usize>, String)> {
+    let end = line.find(".lock\"").or(line.find(".lock'"))? + ".lock".len();
+    let start = line[..end].rfind(['"', '\''])? + 1;
+    path::is_lock(&line[start..end]).then(|| (start..end, path::normalise(&line[start..end])))
 }
 
 /// `join(os.tmpdir(), "x")`, `Join-Path $env:TEMP "x"` and the like.

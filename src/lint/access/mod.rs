@@ -49,6 +49,8 @@ impl Access {
 /// A command, without wrappers such as `sudo`.
 #[derive(Debug)]
 pub struct Invocation {
+    /// A `NAME=` for each variable that its call has exported so far.
+    pub exported: String,
     /// Each leading `NAME=value`.
     pub environment: Vec<String>,
     pub program: String,

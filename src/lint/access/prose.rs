@@ -29,9 +29,22 @@ pub fn read(clause: &Excerpt, step: usize, variables: &Variables) -> Vec<Access>
     let says_produced = hits.iter().any(|hit| hit.cue == Cue::Produced);
     let access = |range: Range<usize>| {
         let verb = verb_for(&range, &verbs, &words);
+        let after = words[range.end..].trim_start_matches(['`', ' ', '*']);
+        let is_tested =
+            hits.iter().any(|hit| hit.cue == Cue::Exists && hit.range.start == words.len() - after.len());
+        let is_many = text[range.clone()].ends_with('/') || path::is_pattern(&text[range.clone()]);
         let effect = match verb.map(|verb| verb.cue) {
+            _ if is_tested => Effect::Probe,
+            Some(Cue::Read) if is_many && hits.iter().any(|hit| hit.cue == Cue::Newest) => Effect::PickNewest,
+            Some(Cue::Edit) if verb.is_some_and(|verb| is_destination(&range, verb, &hits, &words)) => {
+                Effect::Edit
+            }
             Some(Cue::Write) if verb.is_some_and(|verb| is_destination(&range, verb, &hits, &words)) => {
-                Effect::Overwrite
+                if verb.is_some_and(|verb| words[verb.range.clone()].eq_ignore_ascii_case("append")) {
+                    Effect::Append
+                } else {
+                    Effect::Overwrite
+                }
             }
             Some(Cue::Delete) => Effect::Delete,
             Some(Cue::Read) if says_produced => Effect::Consume,
@@ -75,7 +88,7 @@ fn code_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
 /// The verb before the path. Japanese, Korean and German may put it after instead.
 fn verb_for<'h>(path: &Range<usize>, verbs: &[&'h Hit], words: &str) -> Option<&'h Hit> {
     let (before, after) = verbs.split_at(verbs.partition_point(|verb| verb.range.start < path.start));
-    let is_specific = |verb: &&&Hit| matches!(verb.cue, Cue::Write | Cue::Read | Cue::Delete);
+    let is_specific = |verb: &&&Hit| matches!(verb.cue, Cue::Write | Cue::Edit | Cue::Read | Cue::Delete);
     let next = after.iter().find(is_specific);
     let is_verb_last = next.is_some_and(|verb| words[path.end..verb.range.end].contains(is_kana_or_hangul));
     let previous = before.iter().rev().take(2).find(is_specific).filter(|_| !is_verb_last);

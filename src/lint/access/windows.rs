@@ -30,6 +30,7 @@ fn command(script: &Excerpt, at: usize, statement: &str, step: usize) -> Option<
     let mut words = statement.split_whitespace();
     let program = words.next()?.to_ascii_lowercase();
     Some(Invocation {
+        exported: String::new(),
         environment: Vec::new(),
         program,
         arguments: words.map(word).collect(),

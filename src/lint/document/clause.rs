@@ -186,6 +186,7 @@ impl Splitter<'_> {
             // In "never read, write or delete X", the comma only continues a list.
             near && (pause != Pause::Short
                 || matches!(hit.cue, Cue::Execute | Cue::Direct)
+                || between.trim() == "," && self.sentence[hit.range.end..].starts_with(" it")
                 || self.state == State::Narrating)
         });
         if opens_clause && self.state != State::Directing {

@@ -6,6 +6,8 @@ use crate::text::{self, Excerpt, Span};
 
 pub const MARK: &str = "promptlint:";
 
+pub const WHOLE_FILE: Span = Span { start: 0, end: usize::MAX };
+
 /// One for each rule that a comment names, or one with an empty rule if it names none.
 #[derive(Debug)]
 pub struct Suppression {
@@ -50,10 +52,16 @@ fn logical_line(text: &str, at: usize) -> Range<usize> {
 fn parse(source: &Excerpt, at: usize, covers: Range<usize>) -> Vec<Suppression> {
     let line = &source.text()[at..text::line_end(source.text(), at)];
     let directive = line.split("--").next().unwrap_or(line).trim_end();
-    let mut words = directive[MARK.len()..].split([' ', '\t', ',']).filter(|word| !word.is_empty());
+    let before_reason = directive[MARK.len()..].split([':', '(']).next().unwrap_or_default();
+    let mut words = before_reason.split([' ', '\t', ',']).filter(|word| !word.is_empty());
     let covers = match words.next() {
         Some("ignore") => source.span(covers),
-        Some("ignore-file") => Span { start: 0, end: usize::MAX },
+        Some("ignore-file") => WHOLE_FILE,
+        // Other linters' spellings, which would otherwise fail in silence.
+        Some(verb) if verb.starts_with("ignore") || verb.starts_with("disable") => {
+            words.by_ref().for_each(drop);
+            Span::default()
+        }
         _ => return Vec::new(),
     };
     // Editors turn `--` into a dash.

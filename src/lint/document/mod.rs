@@ -146,7 +146,14 @@ impl Reader<'_> {
                     match code_block::read(&document.text()[info.clone()], code, told_to_run, self.commands) {
                         code_block::Content::Step(text, kind) => self.push(text, kind, Mood::Do, stance),
                         code_block::Content::Markdown(inner) if depth < MAX_NESTED_DOCUMENTS => {
+                            let outside = self.read.suppressions.len();
                             self.markdown(&inner, stance, depth + 1);
+                            // An example of a comment must not silence the file that shows it.
+                            let whole = inner.whole_span();
+                            self.read.suppressions[outside..]
+                                .iter_mut()
+                                .filter(|shown| shown.covers == directive::WHOLE_FILE)
+                                .for_each(|shown| shown.covers = whole);
                         }
                         _ => {}
                     }

@@ -83,6 +83,12 @@ fn is_gloss(sentence: &str) -> bool {
 /// With no verb to ask for it, a command that plays a part in a statement is only talked about:
 /// "`git stash pop` drops the entry", "the token overrides `gh auth switch`".
 fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
+    let lead = sentence[..place.start].trim_end();
+    let is_passed_over =
+        (lead.ends_with(" to") || lead.ends_with(" over")) && lead.to_ascii_lowercase().contains("prefer ");
+    if is_passed_over || lead.ends_with("~~") && sentence[place.end..].starts_with("~~") {
+        return Mood::Dont;
+    }
     if clause.mood != Mood::Do || clause.verb.is_some_and(|verb| verb < place.start) {
         return clause.mood;
     }

@@ -1,10 +1,11 @@
 //! All that one file says about paths which have to move together: each place where it spells one
 //! out, and each access.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::family::Family;
+use super::strays::Strays;
 use crate::lint::access::{Access, path};
 use crate::lint::document::surface::{Prompt, Surface};
 use crate::lint::document::{Format, Kind, Step};
@@ -19,8 +20,7 @@ pub struct Page<'p> {
     pub index: usize,
     pub file: &'p File,
     pub surface: Surface<'p>,
-    /// The temp paths that stand inside a longer word on this machine.
-    pub embedded: HashSet<Family>,
+    pub strays: Strays,
 }
 
 pub struct Mention {
@@ -46,7 +46,7 @@ impl<'p> Page<'p> {
             index,
             file,
             surface: Surface::of(&file.source.text, Format::of(&file.path)),
-            embedded: embedded(file),
+            strays: Strays::of(file),
         }
     }
 
@@ -137,20 +137,6 @@ fn temp_paths(text: &str) -> Vec<(Range<usize>, usize)> {
         path::temp_paths(line).into_iter().map(move |range| at + range.start..at + range.end)
     });
     ranges.map(|range| (range.clone(), path::temp_root(&text[range]).unwrap_or(0))).collect()
-}
-
-fn embedded(file: &File) -> HashSet<Family> {
-    let slashes = path::temp_lines(&file.source.text)
-        .flat_map(|(start, line)| line.match_indices('/').map(move |(at, _)| (start, line, at)));
-    let family = |(start, line, at): (usize, &str, usize)| {
-        let (before, rest) = line.split_at(at);
-        let root = path::temp_root(rest).filter(|_| !path::can_start(line, at))?;
-        let follows_flag = before.trim_end_matches(char::is_alphabetic).ends_with(" -");
-        let is_here = !file.facts.out_of_reach.iter().any(|span| span.contains(start + at));
-        ((before.ends_with([':', '/']) || follows_flag) && is_here)
-            .then(|| Family::of(&path::normalise(&rest[..root + path::length(&rest[root..])])))
-    };
-    slashes.filter_map(family).collect()
 }
 
 /// `name` and `./name`, or `~/name` and `$HOME/name`.

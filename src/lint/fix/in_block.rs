@@ -8,6 +8,7 @@ use super::Edit;
 use super::group::{Group, Page};
 use super::neighbours::Neighbours;
 use crate::catalog::commands::Effect;
+use crate::catalog::vocabulary::NAMES;
 use crate::lint::access::shape::{Quoting, Shape};
 use crate::lint::access::{Access, path};
 use crate::lint::document::{Kind, has_shell_shebang};
@@ -73,11 +74,22 @@ pub fn plan(page: &Page, group: &Group, variable: &str, neighbours: &Neighbours)
             needed_at = needed_at.min(shape.line_before(at));
         }
     }
+    // A new line between a command and the test of its status would change that status.
+    if code.contains("$?") || code.contains("PIPESTATUS") {
+        let first = text::lines(code)
+            .find(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+        needed_at = first.map_or(0, |(at, _)| at);
+    }
     let needed_at = step.text.span(code.len() - code[needed_at..].trim_start().len()..code.len()).start;
     let is_margin = |line: &str| line.trim_matches([' ', '\t', '>']).is_empty();
 
+    let names_a_terminal = |line: &str| {
+        line.split_once('#').is_some_and(|(_, comment)| words::any_in(comment, &NAMES.terminals))
+    };
     ensure!(
-        is_margin(margin(source, needed_at)) && !has_prompts(page.text(block)),
+        is_margin(margin(source, needed_at))
+            && !has_prompts(page.text(block))
+            && !code.lines().any(names_a_terminal),
         "each of its commands may be a call of its own"
     );
 
@@ -172,7 +184,7 @@ fn is_created_first(group: &Group) -> bool {
                 created.insert(name);
                 true
             }
-            Effect::Probe | Effect::Append => created.contains(name),
+            Effect::Probe | Effect::Append | Effect::Edit => created.contains(name),
             _ => {
                 created.contains(name) || is_within_created() || path::is_pattern(name) && !created.is_empty()
             }

@@ -1,7 +1,7 @@
 //! Plans a repair for each finding, or says why there is none. Only `apply` changes anything.
 //!
 //! `group` finds what has to move together in a file, `neighbours` what the rest of the project has to
-//! do with it, and `obstacles` whether it can move. `in_block` and `template` are the safe repairs;
+//! do with it, and `strays` and `obstacles` whether it can move. `in_block` and `template` are the safe repairs;
 //! `placeholder` and `variable` the unsafe ones. `file_plan` chooses among them.
 
 pub mod apply;
@@ -13,6 +13,7 @@ mod in_block;
 mod neighbours;
 mod obstacles;
 mod placeholder;
+mod strays;
 mod template;
 mod variable;
 

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::family::Family;
+use super::strays::names_bare_root;
+use crate::catalog::commands::Effect;
 use crate::lint::access::{Access, code, path};
 use crate::lint::discover::is_read_by_gemini;
 use crate::lint::project::{self, File, Project};
@@ -17,9 +19,10 @@ pub struct Neighbours<'p> {
     writers: HashMap<Family, BTreeSet<usize>>,
     /// The files that read it without writing it.
     readers: BTreeMap<Family, BTreeSet<usize>>,
-    /// For each family that matters: the first script, and the first document, that names it without
-    /// writing it.
-    scripts: HashMap<Family, PathBuf>,
+    /// For each family that matters: the first script that names it, or instruction file that names it
+    /// in a way that is not understood.
+    dependants: HashMap<Family, PathBuf>,
+    /// The first other document that names it.
     documents: HashMap<Family, PathBuf>,
     read_by_gemini: HashSet<usize>,
 }
@@ -30,7 +33,7 @@ impl<'p> Neighbours<'p> {
             project,
             writers: HashMap::new(),
             readers: BTreeMap::new(),
-            scripts: HashMap::new(),
+            dependants: HashMap::new(),
             documents: HashMap::new(),
             read_by_gemini: HashSet::new(),
         };
@@ -51,21 +54,22 @@ impl<'p> Neighbours<'p> {
         let outside = other_files(project).into_par_iter().map(|path| {
             // Baselines and saved reports quote paths without depending on them.
             let text = project::read(&path).ok().filter(|text| !text.contains("ingerprint"));
-            (None, path, search.named_in(&text.unwrap_or_default()))
+            let text = text.unwrap_or_default();
+            (None, path, search.named_in(&text).into_iter().chain(search.named_apart_in(&text)).collect())
         });
         for (index, path, families) in
             in_project.chain(outside).filter(|(.., families)| !families.is_empty()).collect::<Vec<_>>()
         {
-            let is_document = index.is_some()
-                || path
+            let is_document = index.is_none()
+                && path
                     .extension()
                     .is_some_and(|ending| ["md", "mdx", "rst", "txt"].iter().any(|known| ending == *known));
             for family in families {
-                if !index.is_some_and(|index| {
-                    neighbours.writers.get(family).is_some_and(|writers| writers.contains(&index))
-                }) {
+                let users = [neighbours.writers.get(family), neighbours.readers.get(family)];
+                if !index.is_some_and(|index| users.into_iter().flatten().any(|files| files.contains(&index)))
+                {
                     let namers =
-                        if is_document { &mut neighbours.documents } else { &mut neighbours.scripts };
+                        if is_document { &mut neighbours.documents } else { &mut neighbours.dependants };
                     namers.entry(family.clone()).or_insert_with(|| path.clone());
                 }
             }
@@ -104,7 +108,14 @@ impl<'p> Neighbours<'p> {
                             .ancestors()
                             .any(|above| written.contains(&*above.to_string_lossy())))
             };
-            if accesses.iter().any(|access| access.effect.reads() && !is_own(&access.path)) {
+            // Adding to a file, or editing it, is no way to get a copy of one's own.
+            let only_changes = !written.is_empty()
+                && accesses
+                    .iter()
+                    .copied()
+                    .filter(is_write)
+                    .all(|access| matches!(access.effect, Effect::Append | Effect::Edit));
+            if only_changes || accesses.iter().any(|access| access.effect.reads() && !is_own(&access.path)) {
                 self.readers.entry(family.clone()).or_default().insert(index);
             }
             if is_writer {
@@ -119,8 +130,8 @@ impl<'p> Neighbours<'p> {
         (writers.len() > 1 || writers != readers).then(|| writers.union(readers).copied())
     }
 
-    pub fn script_naming(&self, families: &[Family]) -> Option<String> {
-        families.iter().find_map(|family| self.scripts.get(family)).map(|path| self.project.shown(path))
+    pub fn dependant(&self, families: &[Family]) -> Option<String> {
+        families.iter().find_map(|family| self.dependants.get(family)).map(|path| self.project.shown(path))
     }
 
     pub fn document_naming(&self, families: &[Family]) -> Option<String> {
@@ -150,6 +161,16 @@ impl<'w> Search<'w> {
         let is_pattern = named.varies();
         let covered = is_pattern.then(|| self.wanted.iter().filter(move |wanted| named.covers(wanted)));
         covered.into_iter().flatten().chain(self.wanted.get(named).filter(|_| !is_pattern)).copied()
+    }
+
+    /// `cd /tmp` on one line, and `cat notes.txt` on another.
+    fn named_apart_in(&self, text: &str) -> Vec<&'w Family> {
+        let is_named = |family: &&Family| matches!(family, Family::Temp(name) if name.contains('.') && text.contains(name));
+        if names_bare_root(text) {
+            self.wanted.iter().copied().filter(is_named).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     fn named_in(&self, text: &str) -> BTreeSet<&'w Family> {

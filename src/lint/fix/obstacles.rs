@@ -1,5 +1,7 @@
 //! The reasons why a path cannot be moved at all.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, bail, ensure};
 
 use super::group::{Group, Mention, Page};
@@ -9,7 +11,7 @@ use crate::catalog::vocabulary::NAMES;
 use crate::config::Config;
 use crate::lint::access::{Access, path};
 use crate::lint::document::{Kind, Mood};
-use crate::text::words;
+use crate::text::{self, words};
 
 /// Each finding of a group carries all its edits.
 const MAX_FAMILIES: usize = 50;
@@ -32,7 +34,7 @@ pub fn check(page: &Page, group: &Group, neighbours: &Neighbours, config: &Confi
             access.path
         );
     }
-    if let Some(script) = neighbours.script_naming(&group.families) {
+    if let Some(script) = neighbours.dependant(&group.families) {
         bail!("{script} names it too, and would be left behind");
     }
     let in_frontmatter = path::temp_paths(page.surface.frontmatter)
@@ -45,7 +47,17 @@ pub fn check(page: &Page, group: &Group, neighbours: &Neighbours, config: &Confi
     );
 
     ensure!(is_spelled_out(page, group), "it is put together from parts, not spelled out");
-    ensure!(!is_embedded(page, group), "it is also part of a longer word, such as a URL or a list of paths");
+    page.strays.check(
+        &page.file.source.text,
+        &group.families,
+        &group.accesses.iter().map(|access| access.step).collect(),
+    )?;
+    let roots: HashSet<_> = group
+        .accesses
+        .iter()
+        .map(|access| &access.path[..path::temp_root(&access.path).unwrap_or(0)])
+        .collect();
+    ensure!(roots.len() == 1, "it is named in two temp directories, which may be two files");
     group.mentions.iter().try_for_each(|mention| check_mention(page, group, mention))
 }
 
@@ -60,6 +72,11 @@ pub fn check_mention(page: &Page, group: &Group, mention: &Mention) -> Result<()
         || file.facts.out_of_reach.iter().any(|span| span.contains(mention.span.start))
             && !group.has_access_at(mention);
     ensure!(!is_out_of_reach, "it is also used on another host, in a container or under a lock");
+    let line = &file.source.text[text::line_start(&file.source.text, mention.span.start)..mention.span.start];
+    let changes_user = ["sudo -u", "sudo -iu", "sudo --user", "su -", "runuser ", "doas -u"]
+        .iter()
+        .any(|command| line.contains(command));
+    ensure!(!changes_user, "another user needs it, and could not enter a private directory");
     let is_accepted = file.suppressions.iter().any(|comment| {
         comment.covers.contains(mention.span.start) && super::MOVABLE.contains(&comment.rule.as_str())
     });
@@ -83,11 +100,6 @@ fn is_spelled_out(page: &Page, group: &Group) -> bool {
                 || page.text(access.span).contains(":-"));
         is_spelled || is_carried && path::temp_lines(page.text(access.span)).next().is_none()
     })
-}
-
-/// `PATH=bin:/tmp/tools` and `-o/tmp/out` are not mentions, and would be left behind.
-fn is_embedded(page: &Page, group: &Group) -> bool {
-    page.embedded.iter().any(|embedded| group.families.iter().any(|family| family.covers(embedded)))
 }
 
 /// The text makes the path, and any directory above it. Otherwise something else counts on that place.

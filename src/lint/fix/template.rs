@@ -1,6 +1,6 @@
 //! The safe repair of `mktemp name.XXXXXX.md`: a directory, with the file inside.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::group::Page;
 use super::{Edit, in_block};
@@ -50,9 +50,10 @@ pub fn plan(page: &Page, template: Span, variable: &str) -> Result<Edit> {
     let (span, head, assigned) = assignment().context("its output is not simply kept in a variable")?;
 
     let prefix = prefix.trim_end_matches('X');
+    ensure!(!source.contains(&format!("{prefix}*")), "a pattern counts on its name");
     let prefix = match path::temp_root(prefix) {
         Some(root) => format!("${{TMPDIR:-/tmp}}{}", &prefix[root..]),
-        None if flags.is_empty() => prefix.to_owned(),
+        None if flags.is_empty() => bail!("a directory would be left behind outside the temp directory"),
         None => format!("${{TMPDIR:-/tmp}}/{prefix}"),
     };
     let stem = Some(path::file_name(&prefix).trim_end_matches(['.', '-', '_']))

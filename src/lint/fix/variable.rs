@@ -29,6 +29,20 @@ pub fn rewrites(page: &Page, variable: &str) -> Result<Vec<Rewrite>> {
     let (below, is_directory) =
         target(value, name).context("its value is not simply a `mktemp` call or a temp path")?;
 
+    let source = &page.file.source.text;
+    let is_reused = is_directory && values.len() > 1
+        || !name.eq(&name.to_ascii_lowercase()) && !uses(source, &name.to_ascii_lowercase()).is_empty();
+    ensure!(!is_reused, "two of its paths would get one name");
+    let literal = value.trim_matches('"');
+    ensure!(
+        literal.starts_with("$(") || source.matches(literal).count() == values.len(),
+        "its path is also spelled out elsewhere"
+    );
+    ensure!(
+        !source.lines().any(|line| line.contains("trap ") && is_built_on(line)),
+        "a trap removes it when its block ends"
+    );
+
     let step_of = |mention: &Mention| page.step_at(mention.span.start).map(|(index, _)| index);
     let setting_steps: Vec<_> = values.iter().map(step_of).collect();
     let mut lost = page.mentions(|text| uses(text, name));

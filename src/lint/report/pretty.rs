@@ -91,6 +91,7 @@ fn participle(site: &Site) -> &'static str {
         Some(Effect::Create | Effect::MakeDirectory | Effect::Lock) => "created",
         Some(Effect::Overwrite) => "written",
         Some(Effect::Append) => "appended to",
+        Some(Effect::Edit) => "edited",
         Some(Effect::Delete) => "deleted",
         Some(Effect::Use) => "used",
         Some(Effect::Read | Effect::Consume) => "read",

@@ -39,7 +39,11 @@ pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
 /// What the command shares, if it matches.
 fn resource(pattern: &Match, command: &Invocation) -> Option<String> {
     let line = command.line();
-    if pattern.unless.as_ref().is_some_and(|unless| unless.regex().is_match(&line)) {
+    if pattern
+        .unless
+        .as_ref()
+        .is_some_and(|unless| unless.regex().is_match(&(command.exported.clone() + &line)))
+    {
         return None;
     }
     let mut shared = line.as_str();

@@ -30,9 +30,11 @@ fn leak<'p>(used: &Use) -> Option<Fault<'p>> {
 
 fn open_mode<'p>(file: usize, command: &Invocation) -> Option<Fault<'p>> {
     let mut operands = command.operands();
-    let mode = operands.next()?;
+    let flag = command.arguments.windows(2).find(|pair| pair[0].value == "-m" && command.program == "mkdir");
+    let mode = flag.map(|pair| pair[1].value.as_str()).or_else(|| operands.next())?;
     let (variant, resource) = match command.program.as_str() {
         "umask" if octal(mode)? & 0o002 == 0 => ("writable", "new files"),
+        "mkdir" if flag.is_some() && grants_others(mode, 'w', 0o002) => ("writable", operands.next()?),
         "chmod" if grants_others(mode, 'w', 0o002) => ("writable", operands.next()?),
         "chmod" if grants_others(mode, 'r', 0o004) => {
             ("exposed", operands.find(|name| path::is_secret(name))?)

@@ -126,6 +126,28 @@ fn guess_operand(program: &str, operands: &[&str], position: usize) -> Role {
     Role::Path(if writes && path::temp_root(operand).is_some() { Effect::Use } else { Effect::Read })
 }
 
+/// The argument that gives its name to a file which the command makes, and that file's path:
+/// `cp notes.md /tmp/`, `git clone URL`, `curl -O URL`.
+pub fn implied_output(program: &str, arguments: &[&str], reading: &Reading) -> Option<(usize, String)> {
+    let operands: Vec<_> = reading.operands.iter().map(|&index| arguments[index]).collect();
+    let has_destination =
+        reading.roles.iter().any(|(.., role)| matches!(role, Role::Path(effect) if effect.writes()));
+    let is_temp_root =
+        |name: &str| path::temp_root(name).is_some_and(|root| root >= name.trim_end_matches('/').len());
+    let (directory, source) = match (program, operands.as_slice()) {
+        ("cp" | "mv", [source, directory]) if is_temp_root(directory) => (*directory, *source),
+        ("git", ["clone", url]) => (".", url.trim_end_matches(".git")),
+        ("wget", [url]) if !has_destination => (".", *url),
+        ("curl", [url]) if arguments.iter().any(|flag| flag.starts_with('-') && flag.ends_with('O')) => {
+            (".", *url)
+        }
+        _ => return None,
+    };
+    let name = path::file_name(source.trim_end_matches('/'));
+    (!path::is_pattern(name) && path::variable_parts(name).is_empty())
+        .then_some((*reading.operands.last()?, format!("{directory}/{name}")))
+}
+
 fn looks_like_path(word: &str) -> bool {
     word.contains(['/', '.']) || word.starts_with('$')
 }

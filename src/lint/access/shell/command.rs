@@ -37,8 +37,10 @@ impl Shell<'_> {
         let is_out_of_reach = self.facts.out_of_reach.len() > reachable;
         for heredoc in self.redirects(source, &command.redirects, holds)? {
             self.facts.out_of_reach.extend(is_out_of_reach.then(|| source.span(heredoc.range.clone())));
-            let is_script =
-                has_shell_shebang(&source.text()[heredoc.range.clone()]) && !self.state.out_of_reach;
+            let is_named_as_shell =
+                self.facts.accesses[first_access..].iter().any(|access| access.path.ends_with(".sh"));
+            let is_script = (is_named_as_shell || has_shell_shebang(&source.text()[heredoc.range.clone()]))
+                && !self.state.out_of_reach;
             let is_saved = words.first().is_some_and(|word| matches!(&*word.value.text, "cat" | "tee"));
             if let Some(role) = stdin.or((is_script && is_saved).then_some(Role::Shell)) {
                 self.apply(source, &heredoc, "", role, None)?;
@@ -106,6 +108,9 @@ impl Shell<'_> {
                 let value =
                     if program == "find" && role == Role::Path(Effect::Delete) { &swept } else { value };
                 self.apply(source, &arguments[*index], value, role, holds)?;
+            }
+            if let Some((index, name)) = arguments::implied_output(program, &texts, &reading) {
+                self.touch_implied(source, &arguments[index], &name);
             }
             let Some(inner) = reading.inner else {
                 if self.state.out_of_reach
@@ -182,6 +187,13 @@ impl Shell<'_> {
         Ok(())
     }
 
+    fn touch_implied(&mut self, source: &Excerpt, argument: &Argument, name: &str) {
+        // In the checkout, a clone or a download is the project's own business.
+        if path::temp_root(&self.locate(name)).is_some() {
+            self.touch(source, argument, name, Effect::Overwrite, None);
+        }
+    }
+
     fn invocation(
         &self,
         source: &Excerpt,
@@ -199,6 +211,7 @@ impl Shell<'_> {
         given.fed_by(&input.text);
         words.iter().for_each(|word| given.fed_by(&word.value.feeds));
         Invocation {
+            exported: self.state.exported.text.clone(),
             environment: Vec::new(),
             program: program_name(&words[0].value.text).to_owned(),
             arguments: words[1..].iter().enumerate().map(word).collect(),
@@ -272,7 +285,7 @@ fn refine(program: &str, arguments: &[&str], value: &str, role: Role) -> Role {
         }
         "find" if has("-delete") || has("rm") => Role::Path(Effect::Delete),
         "sed" if is_operand && arguments.iter().any(|argument| argument.starts_with("-i")) => {
-            Role::Path(Effect::Use)
+            Role::Path(Effect::Edit)
         }
         _ => role,
     }

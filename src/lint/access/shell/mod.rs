@@ -65,6 +65,7 @@ struct Shell<'a> {
 struct State {
     /// Only where it is outside the checkout.
     directory: Option<String>,
+    exported: Value,
     private_umask: bool,
     /// `>` fails if the file exists, which makes it an atomic lock.
     no_clobber: bool,
@@ -159,6 +160,9 @@ impl Shell<'_> {
                 Some(Effect::Delete) if !path::is_pattern(&access.path) => {
                     (access.effect, access.path) = (Effect::Delete, format!("{}/*", access.path));
                 }
+                Some(Effect::PickNewest) if path::temp_root(&access.path) == Some(access.path.len()) => {
+                    (access.effect, access.path) = (Effect::PickNewest, format!("{}/*", access.path));
+                }
                 _ => access.effect = effect.unwrap_or(Effect::Read),
             }
         }
@@ -189,6 +193,9 @@ impl Shell<'_> {
         let unseen = self.is_call && is_path && is_private_name(&value.text);
         let set_at = source.span(name.start..values.last().map_or(name.end, |last| last.range.end));
         let identifier = &source.text()[name.clone()];
+        if exported {
+            self.state.exported.push(&format!("{identifier}= "));
+        }
         if value.is_shortened() && derivation::names_a_lock(identifier) {
             self.facts.derivations.push(Derivation { key: value.text.clone(), span: set_at });
         }
@@ -308,7 +315,8 @@ impl Shell<'_> {
         let shown = Some(name).filter(|name| written.contains(name)).or(inner).unwrap_or(written);
         let start = argument.range.start + written.rfind(shown).unwrap_or(0);
         let span = source.span(start..start + shown.len());
-        let is_lock = effect == Effect::Lock || effect.writes() && path::is_lock(name);
+        let is_lock = effect == Effect::Lock
+            || effect.writes() && path::components(name).into_iter().any(path::is_lock);
         if is_lock && argument.value.is_shortened() {
             self.facts.derivations.push(Derivation { key: name.to_owned(), span });
         }
