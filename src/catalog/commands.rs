@@ -146,6 +146,19 @@ impl CommandTable {
         Self { specs, by_program }
     }
 
+    /// The commands that may delete what they are given.
+    pub fn deleting(&self) -> impl Iterator<Item = &String> {
+        let deletes = |spec: &&CommandSpec| {
+            let mut roles = [&spec.operands, &spec.first, &spec.last]
+                .into_iter()
+                .flatten()
+                .chain(spec.flags.values())
+                .chain(spec.switches.values());
+            roles.any(|role| *role == Role::Path(Effect::Delete))
+        };
+        self.specs.iter().filter(deletes).flat_map(|spec| &spec.name)
+    }
+
     pub fn knows(&self, program: &str) -> bool {
         self.by_program.contains_key(program)
     }

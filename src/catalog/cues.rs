@@ -66,11 +66,12 @@ struct Entry {
     is_english: bool,
 }
 
+static TABLES: LazyLock<BTreeMap<Cue, BTreeMap<String, String>>> =
+    LazyLock::new(|| super::parse(include_str!("../../rules/data/cues.toml")));
+
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
-    let tables: BTreeMap<Cue, BTreeMap<String, String>> =
-        super::parse(include_str!("../../rules/data/cues.toml"));
     let (mut patterns, mut entries) = (Vec::new(), Vec::new());
-    for (&cue, languages) in &tables {
+    for (&cue, languages) in TABLES.iter() {
         for (language, word) in languages
             .iter()
             .flat_map(|(language, list)| list.split(',').map(move |word| (language, word.trim())))
@@ -88,6 +89,11 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
         .expect("the cue list is small");
     Lexicon { searcher, entries }
 });
+
+/// Every word of one kind, in lower case.
+pub fn words(cue: Cue) -> impl Iterator<Item = String> {
+    TABLES[&cue].values().flat_map(|list| list.split(',')).map(|word| word.trim().to_lowercase())
+}
 
 /// The searcher folds ASCII case only, so other scripts get their capitals spelled out.
 fn spellings(word: &str) -> Vec<String> {

@@ -48,7 +48,7 @@ pub struct Names {
     pub public_endings: Vec<String>,
     pub scratch: Vec<String>,
     pub messages: Vec<String>,
-    pub source_endings: Vec<String>,
+    pub data_endings: Vec<String>,
     pub path_lists: Vec<String>,
     pub sockets: Vec<String>,
     pub context: Vec<String>,

@@ -53,6 +53,9 @@ pub struct Arguments {
     /// The name to check standard input under
     #[arg(long, value_name = "PATH")]
     stdin_filename: Option<PathBuf>,
+    /// Parse every block, to test that the shortcuts change no finding
+    #[arg(long, hide = true)]
+    no_shortcuts: bool,
     #[command(flatten)]
     config: ConfigOption,
 }
@@ -64,6 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         paths: arguments.paths.clone(),
         force_exclude: arguments.force_exclude,
         stdin_name: arguments.stdin_filename.clone(),
+        every_block: arguments.no_shortcuts,
     };
     let reads_stdin = arguments.paths.iter().any(|path| path.as_os_str() == "-");
     ensure!(

@@ -23,7 +23,10 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<u8> {
     let workspace = arguments.config.workspace()?;
-    let project = Project::load(&workspace, &Request { paths: arguments.paths, ..Request::default() })?;
+    let project = Project::load(
+        &workspace,
+        &Request { paths: arguments.paths, every_block: true, ..Request::default() },
+    )?;
     let resources = resource::join(&project.files);
     let findings = finding::find(&project, &resources);
     print(|out| view::write(&project, &state::map(&project, &resources, &findings), arguments.format, out))?;

@@ -5,7 +5,8 @@
 //! | `discover` | the instruction files of a project                         |
 //! | `document` | a file's steps, each with a stance                         |
 //! | `access`   | what those steps do to which names                         |
-//! | `project`  | all files, read and taken through the two stages above     |
+//! | `sieve`    | which files and blocks are worth those two stages          |
+//! | `project`  | all files, read and taken through the stages above         |
 //! | `resource` | names joined across steps and files, with scope and key    |
 //! | `rules`    | faults                                                     |
 //! | `finding`  | faults with the project's settings and the rule's wording  |
@@ -24,4 +25,5 @@ pub mod project;
 pub mod report;
 pub mod resource;
 mod rules;
+mod sieve;
 pub mod state;

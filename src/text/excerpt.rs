@@ -4,12 +4,15 @@
 //! finding in it still points at the right bytes.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Span;
 
 #[derive(Clone, Debug, Default)]
 pub struct Excerpt {
-    text: String,
+    /// Shared with the file, so long as this is one unchanged part of it.
+    buffer: Arc<String>,
+    visible: Range<usize>,
     pieces: Vec<Piece>,
 }
 
@@ -23,8 +26,8 @@ struct Piece {
 
 impl Excerpt {
     /// A whole file, with carriage returns dropped and non-breaking spaces made plain.
-    pub fn of_file(text: &str) -> Self {
-        let mut excerpt = Self { text: String::with_capacity(text.len()), pieces: Vec::new() };
+    pub fn of_file(text: &Arc<String>) -> Self {
+        let mut excerpt = Self::default();
         let mut start = 0;
         for at in memchr::memchr2_iter(b'\r', 0xC2, text.as_bytes()) {
             let (replacement, length) = match &text[at..] {
@@ -36,16 +39,30 @@ impl Excerpt {
             start = at + length;
             excerpt.push_piece(replacement, Span { start: at, end: start });
         }
+        if start == 0 {
+            let whole = Piece { at: 0, origin: Span { start, end: text.len() } };
+            return Self { buffer: text.clone(), visible: 0..text.len(), pieces: vec![whole] };
+        }
         excerpt.push_piece(&text[start..], Span { start, end: text.len() });
         excerpt
     }
 
     pub fn text(&self) -> &str {
-        &self.text
+        &self.buffer[self.visible.clone()]
     }
 
     pub fn slice(&self, range: Range<usize>) -> Self {
-        self.select([range])
+        let first = self.pieces.partition_point(|piece| piece.at <= range.start).saturating_sub(1);
+        let starts = self.pieces[first..]
+            .iter()
+            .map(|piece| piece.at.max(range.start))
+            .take_while(|&start| start < range.end);
+        let piece = |start: usize| Piece {
+            at: start - range.start,
+            origin: self.span(start..self.piece_at(start).0.end.min(range.end)),
+        };
+        let visible = self.visible.start + range.start..self.visible.start + range.end;
+        Self { buffer: self.buffer.clone(), visible, pieces: starts.map(piece).collect() }
     }
 
     /// The given parts, joined.
@@ -59,7 +76,7 @@ impl Excerpt {
         let mut start = range.start;
         while start < range.end {
             let end = from.piece_at(start).0.end.min(range.end);
-            self.push_piece(&from.text[start..end], from.span(start..end));
+            self.push_piece(&from.text()[start..end], from.span(start..end));
             start = end;
         }
     }
@@ -71,21 +88,21 @@ impl Excerpt {
 
     /// Hides part of the text behind spaces.
     pub fn blank(&mut self, range: Range<usize>) {
-        super::fill(&mut self.text, range, ' ');
+        super::fill(self.own_text(), range, ' ');
     }
 
     /// Where in the file a part of this text came from.
     pub fn span(&self, range: Range<usize>) -> Span {
-        if self.text.is_empty() {
+        if self.text().is_empty() {
             return Span::default();
         }
-        let start = self.origin_of(range.start.min(self.text.len() - 1)).start;
+        let start = self.origin_of(range.start.min(self.text().len() - 1)).start;
         let end = if range.is_empty() { start } else { self.origin_of(range.end - 1).end };
         Span { start, end }
     }
 
     pub fn whole_span(&self) -> Span {
-        self.span(0..self.text.len())
+        self.span(0..self.text().len())
     }
 
     /// Where a part of the file stands in this text, if it is here unchanged.
@@ -93,7 +110,7 @@ impl Excerpt {
         let piece =
             self.pieces[..self.pieces.partition_point(|piece| piece.origin.start <= span.start)].last()?;
         let at = piece.at + span.start - piece.origin.start;
-        (piece.origin.contains(span.start) && self.text.get(at..)?.starts_with(&file[span.range()]))
+        (piece.origin.contains(span.start) && self.text().get(at..)?.starts_with(&file[span.range()]))
             .then_some(at)
     }
 
@@ -109,14 +126,22 @@ impl Excerpt {
     fn piece_at(&self, offset: usize) -> (Range<usize>, Span) {
         let next = self.pieces.partition_point(|piece| piece.at <= offset);
         let piece = self.pieces[next - 1];
-        (piece.at..self.pieces.get(next).map_or(self.text.len(), |piece| piece.at), piece.origin)
+        (piece.at..self.pieces.get(next).map_or(self.text().len(), |piece| piece.at), piece.origin)
     }
 
     fn push_piece(&mut self, text: &str, origin: Span) {
         if !text.is_empty() {
-            self.pieces.push(Piece { at: self.text.len(), origin });
-            self.text.push_str(text);
+            self.pieces.push(Piece { at: self.visible.len(), origin });
+            self.own_text().push_str(text);
+            self.visible.end += text.len();
         }
+    }
+
+    fn own_text(&mut self) -> &mut String {
+        if self.visible != (0..self.buffer.len()) {
+            (self.buffer, self.visible) = (Arc::new(self.text().to_owned()), 0..self.visible.len());
+        }
+        Arc::make_mut(&mut self.buffer)
     }
 }
 
@@ -127,7 +152,7 @@ mod tests {
     #[test]
     fn spans_lead_back_through_dropped_and_replaced_characters() {
         let file = "> a\r\n> cat\u{a0}/tmp/é\r\n";
-        let whole = Excerpt::of_file(file);
+        let whole = Excerpt::of_file(&Arc::new(file.into()));
         assert_eq!(whole.text(), "> a\n> cat /tmp/é\n");
         let shell = whole.select([2..4, 6..whole.text().len()]);
         assert_eq!(shell.text(), "a\ncat /tmp/é\n");

@@ -31,6 +31,12 @@ pub fn line_end(text: &str, offset: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |newline| offset + newline)
 }
 
+/// How the line at `offset` ends, or else the one before.
+pub fn newline_near(text: &str, offset: usize) -> &'static str {
+    let end = text[offset..].find('\n').map(|at| offset + at).or_else(|| text.rfind('\n'));
+    if end.is_some_and(|end| text[..end].ends_with('\r')) { "\r\n" } else { "\n" }
+}
+
 /// Overwrites whole characters with an ASCII filler, so that no offset moves. Line ends stay.
 pub fn fill(text: &mut String, range: std::ops::Range<usize>, filler: char) {
     let filled: String =

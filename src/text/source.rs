@@ -1,7 +1,9 @@
 //! A file's text, and lines and columns in it.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+const STRIDE: usize = 1024;
 
 /// Byte offsets into a [`Source`]. Offsets into any other text are plain ranges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,21 +35,38 @@ pub struct Position {
 
 #[derive(Debug, Default)]
 pub struct Source {
-    pub text: String,
-    line_starts: OnceLock<Vec<usize>>,
+    pub text: Arc<String>,
+    /// The position at every `STRIDE` bytes, so that none is counted from far away, however long its line.
+    landmarks: OnceLock<Vec<Position>>,
 }
 
 impl Source {
-    pub fn new(text: String) -> Self {
-        Self { text, line_starts: OnceLock::new() }
+    pub fn new(text: Arc<String>) -> Self {
+        Self { text, landmarks: OnceLock::new() }
     }
 
     pub fn position(&self, offset: usize) -> Position {
-        let starts = self.line_starts.get_or_init(|| {
-            let after_newlines = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
-            std::iter::once(0).chain(after_newlines).collect()
+        let bytes = self.text.as_bytes();
+        let landmarks = self.landmarks.get_or_init(|| {
+            let mut positions = vec![Position { line: 1, column: 1 }];
+            bytes
+                .chunks(STRIDE)
+                .for_each(|chunk| positions.push(positions[positions.len() - 1].after(chunk)));
+            positions
         });
-        let line = starts.partition_point(|&start| start <= offset);
-        Position { line, column: self.text[starts[line - 1]..offset].chars().count() + 1 }
+        landmarks[offset / STRIDE].after(&bytes[offset / STRIDE * STRIDE..offset])
+    }
+}
+
+impl Position {
+    fn after(self, bytes: &[u8]) -> Self {
+        let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| !matches!(byte, 0x80..0xC0)).count();
+        match memchr::memrchr(b'\n', bytes) {
+            Some(last) => Self {
+                line: self.line + memchr::memchr_iter(b'\n', bytes).count(),
+                column: characters(&bytes[last..]),
+            },
+            None => Self { column: self.column + characters(bytes), ..self },
+        }
     }
 }

@@ -2,7 +2,7 @@
 //! Each language has its own reader. None of them judges.
 
 pub mod code;
-mod derivation;
+pub mod derivation;
 pub mod path;
 mod prose;
 mod shell;

@@ -195,15 +195,20 @@ pub fn is_secret(path: &str) -> bool {
 /// Whether the name of a file says that it is working data: `pr-body.md`, `settings.json.tmp`.
 pub fn is_scratch(path: &str) -> bool {
     let name = file_name(path);
-    let is_source = NAMES.source_endings.iter().any(|ending| name.ends_with(ending));
+    let is_data = NAMES.data_endings.iter().any(|ending| name.ends_with(ending));
     name.contains('.')
-        && (words::any_in(name, &NAMES.scratch) || words::any_in(name, &NAMES.messages) && !is_source)
+        && (words::any_in(name, &NAMES.scratch) || words::any_in(name, &NAMES.messages) && is_data)
 }
 
 /// `deploy.lock` is a lock. `Cargo.lock` and `package-lock.json` are not.
 pub fn is_lock(path: &str) -> bool {
     let name = file_name(path);
     words::any_in(name, &NAMES.locks) && !words::any_in(name, &NAMES.package_locks)
+}
+
+/// The bare word is too common to be taken for a file.
+pub fn is_lock_file(path: &str) -> bool {
+    is_lock(path) && !path.chars().all(char::is_alphanumeric)
 }
 
 /// `API_KEY` holds a secret; `TOKEN_FILE` and `MAX_TOKENS` do not.

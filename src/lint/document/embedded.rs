@@ -11,22 +11,31 @@ use crate::text::{self, Excerpt};
 #[derive(Default)]
 pub struct Parts {
     /// Markdown.
-    pub prompts: Vec<Excerpt>,
+    pub prompts: Vec<(Excerpt, Quotes)>,
     /// Shell that the host runs.
     pub hooks: Vec<Excerpt>,
 }
 
-pub fn parts(file: Excerpt, format: Format) -> Parts {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quotes {
+    /// None, or triple quotes.
+    Raw,
+    Escaped,
+    /// A TOML literal string, which cannot hold a line break.
+    OneLine,
+}
+
+pub fn parts(file: &Excerpt, format: Format) -> Parts {
     let (keys, separator): (&[&str], _) = match format {
         Format::Toml => (&["prompt", "developer_instructions"], '='),
         Format::Json => (&["\"template\"", "\"prompt\""], ':'),
         Format::Markdown => {
             return match frontmatter(file.text()) {
                 Some(head) => Parts {
-                    hooks: hooks(&file, head.clone()),
-                    prompts: vec![file.slice(head.end..file.text().len())],
+                    hooks: hooks(file, head.clone()),
+                    prompts: vec![(file.slice(head.end..file.text().len()), Quotes::Raw)],
                 },
-                None => Parts { prompts: vec![file], hooks: Vec::new() },
+                None => Parts { prompts: vec![(file.clone(), Quotes::Raw)], hooks: Vec::new() },
             };
         }
     };
@@ -41,8 +50,15 @@ pub fn parts(file: Excerpt, format: Format) -> Parts {
         if let Some(value) =
             value.filter(|value| at >= read_to && starts_entry && value.starts_with(['"', '\'']))
         {
-            let (prompt, end) = quoted_string(&file, file.text().len() - value.len());
-            prompts.push(prompt);
+            let (prompt, end) = quoted_string(file, file.text().len() - value.len());
+            prompts.push((
+                prompt,
+                match value.as_bytes() {
+                    [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => Quotes::Raw,
+                    [b'"', ..] => Quotes::Escaped,
+                    _ => Quotes::OneLine,
+                },
+            ));
             read_to = end;
         }
     }

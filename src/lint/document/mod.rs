@@ -8,16 +8,21 @@ mod directive;
 mod embedded;
 mod outline;
 mod paragraph;
-pub mod surface;
+mod prompt;
 
+use std::ops::Range;
 use std::path::Path;
+
+use anyhow::Result;
 
 use crate::catalog::commands::CommandTable;
 use crate::text::Excerpt;
 pub use code_block::has_shell_shebang;
 use context::Context;
-pub use directive::Suppression;
+pub use directive::{MARK, Suppression};
+pub use embedded::frontmatter;
 use outline::{Body, Outline};
+pub use prompt::Prompt;
 
 /// How deep Markdown is followed inside code blocks.
 const MAX_NESTED_DOCUMENTS: usize = 8;
@@ -27,6 +32,8 @@ pub struct Document {
     /// In order.
     pub steps: Vec<Step>,
     pub suppressions: Vec<Suppression>,
+    /// One for a Markdown file; one for each prompt string in TOML or JSON.
+    pub prompts: Vec<Prompt>,
 }
 
 /// One thing that the text has its reader do, or warns against, or mentions.
@@ -91,27 +98,38 @@ impl Format {
     }
 }
 
-pub fn read(text: &str, format: Format, commands: &CommandTable) -> Document {
-    let file = Excerpt::of_file(text);
+/// Given the ranges of a Markdown file's blocks, says which of them need to be read.
+pub type Choice<'c> = &'c dyn Fn(&[Range<usize>]) -> Vec<bool>;
+
+pub fn read(file: &Excerpt, format: Format, commands: &CommandTable, choice: Choice) -> Result<Document> {
     let mut reader = Reader { commands, read: Document::default() };
     let stance = Stance { mood: Mood::Do, set_up: false };
     let parts = embedded::parts(file, format);
     for hook in parts.hooks {
         reader.push(hook, Kind::HostCommand, Mood::Do, stance);
     }
-    for prompt in &parts.prompts {
-        reader.markdown(prompt, stance, 0);
+    for (prompt, quotes) in parts.prompts {
+        let outline = Outline::parse(prompt.text())?;
+        let skipped = file.text().len() - prompt.text().len();
+        let ranges: Vec<_> = outline
+            .blocks
+            .iter()
+            .map(|block| skipped + block.range.start..skipped + block.range.end)
+            .collect();
+        let wanted = choice(&ranges);
+        reader.markdown(&prompt, &outline, &|block| wanted[block], stance, 0)?;
+        reader.read.prompts.push(Prompt::new(prompt.clone(), quotes, outline));
     }
-    reader.read
+    Ok(reader.read)
 }
 
 /// The text with its code blocks and code spans blanked out.
-pub fn without_code(text: &str) -> String {
+pub fn without_code(text: &str) -> Result<String> {
     let mut plain = text.to_owned();
-    for range in Outline::parse(text).code_ranges() {
+    for range in Outline::parse(text)?.code_ranges() {
         crate::text::fill(&mut plain, range, ' ');
     }
-    plain
+    Ok(plain)
 }
 
 struct Reader<'a> {
@@ -120,10 +138,16 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn markdown(&mut self, document: &Excerpt, outer: Stance, depth: usize) {
-        let outline = Outline::parse(document.text());
-        let mut context = Context::new(&outline, outer);
-        for block in &outline.blocks {
+    fn markdown(
+        &mut self,
+        document: &Excerpt,
+        outline: &Outline,
+        is_wanted: &dyn Fn(usize) -> bool,
+        outer: Stance,
+        depth: usize,
+    ) -> Result<()> {
+        let mut context = Context::new(outline, outer);
+        for (_, block) in outline.blocks.iter().enumerate().filter(|(index, _)| is_wanted(*index)) {
             match &block.body {
                 Body::Prose | Body::Heading => {
                     let stance = context.stance(block);
@@ -147,7 +171,13 @@ impl Reader<'_> {
                         code_block::Content::Step(text, kind) => self.push(text, kind, Mood::Do, stance),
                         code_block::Content::Markdown(inner) if depth < MAX_NESTED_DOCUMENTS => {
                             let outside = self.read.suppressions.len();
-                            self.markdown(&inner, stance, depth + 1);
+                            self.markdown(
+                                &inner,
+                                &Outline::parse(inner.text())?,
+                                &|_| true,
+                                stance,
+                                depth + 1,
+                            )?;
                             // An example of a comment must not silence the file that shows it.
                             let whole = inner.whole_span();
                             self.read.suppressions[outside..]
@@ -169,6 +199,7 @@ impl Reader<'_> {
                 }
             }
         }
+        Ok(())
     }
 
     fn push(&mut self, text: Excerpt, kind: Kind, own: Mood, around: Stance) {

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
+use anyhow::{Result, ensure};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use crate::text;
 
 /// Stands in for each byte of a code span, so that cues and punctuation inside it are not seen.
 pub const CODE: char = '`';
+
+const MAX_DEPTH: usize = 100;
 
 pub struct Outline<'t> {
     pub text: &'t str,
@@ -51,7 +54,7 @@ pub struct Prose {
 }
 
 impl<'t> Outline<'t> {
-    pub fn parse(text: &'t str) -> Self {
+    pub fn parse(text: &'t str) -> Result<Self> {
         let (untagged, tagged) = mask_tags(text);
         let mut builder = Builder::default();
         let (mut outermost, mut depth) = (Vec::new(), 0);
@@ -65,8 +68,12 @@ impl<'t> Outline<'t> {
                 outermost.push((range.clone(), if let Event::End(tag) = event { Some(tag) } else { None }));
             }
             builder.event(text, event, range);
+            ensure!(
+                builder.intros.len() <= MAX_DEPTH,
+                "lists and quotes nested deeper than the limit of {MAX_DEPTH} levels"
+            );
         }
-        Self { text, blocks: builder.blocks, tagged, outermost, code_spans: builder.code_spans }
+        Ok(Self { text, blocks: builder.blocks, tagged, outermost, code_spans: builder.code_spans })
     }
 
     pub fn prose(&self, block: &Block) -> Prose {

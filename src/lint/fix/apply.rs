@@ -97,7 +97,7 @@ fn edited(file: &File, edits: &BTreeSet<&Edit>) -> Result<(String, String)> {
         .ok()
         .context("it is not valid UTF-8")?;
     let text = old.strip_prefix(BOM).unwrap_or(&old);
-    ensure!(text == file.source.text, "it changed after it was read");
+    ensure!(text == *file.source.text, "it changed after it was read");
     let (mut new, mut copied) = (old[..old.len() - text.len()].to_owned(), 0);
     for Edit { span, text: replacement } in edits {
         ensure!(copied <= span.start, "two of its fixes overlap");

@@ -7,8 +7,7 @@ use std::ops::Range;
 use super::family::Family;
 use super::strays::Strays;
 use crate::lint::access::{Access, path};
-use crate::lint::document::surface::{Prompt, Surface};
-use crate::lint::document::{Format, Kind, Step};
+use crate::lint::document::{self, Kind, Prompt, Step};
 use crate::lint::project::File;
 use crate::text::{Span, words};
 
@@ -19,12 +18,12 @@ const MAX_PATTERNS: usize = 200;
 pub struct Page<'p> {
     pub index: usize,
     pub file: &'p File,
-    pub surface: Surface<'p>,
+    pub frontmatter: &'p str,
     pub strays: Strays,
 }
 
 pub struct Mention {
-    /// An index into the surface's prompts, and the range in that prompt.
+    /// An index into the file's prompts, and the range in that prompt.
     pub prompt: usize,
     pub range: Range<usize>,
     pub span: Span,
@@ -45,7 +44,7 @@ impl<'p> Page<'p> {
         Self {
             index,
             file,
-            surface: Surface::of(&file.source.text, Format::of(&file.path)),
+            frontmatter: &file.source.text[document::frontmatter(&file.source.text).unwrap_or_default()],
             strays: Strays::of(file),
         }
     }
@@ -55,7 +54,7 @@ impl<'p> Page<'p> {
     }
 
     pub fn prompt(&self, mention: &Mention) -> &Prompt {
-        &self.surface.prompts[mention.prompt]
+        &self.file.prompts[mention.prompt]
     }
 
     /// The index of the innermost step at an offset: a command rather than the clause around it.
@@ -74,7 +73,7 @@ impl<'p> Page<'p> {
 
     /// Every place where `find` finds something in a prompt, given as a range and the length of its root.
     pub fn mentions(&self, find: impl Fn(&str) -> Vec<(Range<usize>, usize)>) -> Vec<Mention> {
-        let prompts = self.surface.prompts.iter().enumerate();
+        let prompts = self.file.prompts.iter().enumerate();
         prompts
             .flat_map(|(prompt, Prompt { text, .. })| {
                 find(text.text()).into_iter().map(move |(range, root)| Mention {

@@ -115,7 +115,7 @@ pub fn check_host(page: &Page) -> Result<()> {
             .any(|line| line.starts_with("allowed-tools:"))
     };
     ensure!(
-        !lists_tools(page.surface.frontmatter) && !lists_tools(&skill),
+        !lists_tools(page.frontmatter) && !lists_tools(&skill),
         "`allowed-tools` may not allow a new command"
     );
     Ok(())
@@ -132,7 +132,8 @@ pub fn preamble(page: &Page, moves: &[&Move], variable: &str) -> Edit {
         _ => lines.push(format!("echo \"${{{variable}:?}}\"")),
     }
     let at = earliest.needed_at;
-    let next_line = [page.surface.line_end(at), margin(&page.file.source.text, at)].concat();
+    let next_line =
+        [text::newline_near(&page.file.source.text, at), margin(&page.file.source.text, at)].concat();
     Edit { span: Span { start: at, end: at }, text: lines.join(&next_line) + &next_line }
 }
 

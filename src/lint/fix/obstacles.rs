@@ -37,9 +37,8 @@ pub fn check(page: &Page, group: &Group, neighbours: &Neighbours, config: &Confi
     if let Some(script) = neighbours.dependant(&group.families) {
         bail!("{script} names it too, and would be left behind");
     }
-    let in_frontmatter = path::temp_paths(page.surface.frontmatter)
-        .into_iter()
-        .map(|range| path::normalise(&page.surface.frontmatter[range]));
+    let in_frontmatter =
+        path::temp_paths(page.frontmatter).into_iter().map(|range| path::normalise(&page.frontmatter[range]));
     let mut in_frontmatter = in_frontmatter.map(|name| super::family::Family::of(&name));
     ensure!(
         !in_frontmatter.any(|named| group.families.iter().any(|family| named.covers(family))),

@@ -127,9 +127,7 @@ impl Directory {
         firsts.sort_unstable();
         firsts.dedup_by_key(|(prompt, _)| *prompt);
         let mut edits = Vec::new();
-        for (prompt, first) in
-            firsts.into_iter().map(|(prompt, first)| (&page.surface.prompts[prompt], first))
-        {
+        for (prompt, first) in firsts.into_iter().map(|(prompt, first)| (&page.file.prompts[prompt], first)) {
             let text = prompt.text.text();
             match text.find(&self.sentence) {
                 Some(at) if at < first => continue,
@@ -145,8 +143,8 @@ impl Directory {
                 None => {}
             }
             edits.extend(
-                page.surface
-                    .paragraph_before(prompt, first, &self.sentence)
+                prompt
+                    .paragraph_before(&page.file.source.text, first, &self.sentence)
                     .map(|(span, text)| Edit { span, text }),
             );
         }
@@ -156,8 +154,10 @@ impl Directory {
 
 pub fn check_room(page: &Page, rewrites: &[Rewrite]) -> Result<()> {
     let first = rewrites.first().context("it is put together from parts, not spelled out")?;
-    let has_room = page.surface.paragraph_before(&page.surface.prompts[first.prompt], first.at, "").is_some();
-    ensure!(has_room, "the string that holds it has no room for a paragraph");
+    ensure!(
+        page.file.prompts[first.prompt].has_room_for_a_paragraph(),
+        "the string that holds it has no room for a paragraph"
+    );
     ensure!(
         rewrites.iter().all(|rewrite| rewrite.prompt == first.prompt),
         "several prompts of the file use it"

@@ -32,10 +32,7 @@ pub fn plan(page: &Page, template: Span, variable: &str) -> Result<Edit> {
         matches!(step.kind, Kind::ShellBlock | Kind::InlineCommand),
         "the host runs it, and stops at a command that is not allowed"
     );
-    ensure!(
-        page.surface.prompts.iter().all(|prompt| prompt.is_raw()),
-        "the string that holds it needs escapes"
-    );
+    ensure!(page.file.prompts.iter().all(|prompt| prompt.is_raw()), "the string that holds it needs escapes");
     in_block::check_host(page)?;
 
     let code = step.text.text();

@@ -2,18 +2,22 @@
 
 use std::fs;
 use std::io::Read;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::catalog::Catalog;
 use crate::lint::access::{self, Facts};
 use crate::lint::discover::{Audience, imports};
-use crate::lint::document::{self, Document, Format, Step, Suppression};
-use crate::text::{self, Source};
+use crate::lint::document::{self, Document, Format, Prompt, Step, Suppression};
+use crate::lint::sieve::{self, Sieve};
+use crate::text::{self, Excerpt, Source};
 
 const MAX_MIB: u64 = 8;
 
+/// A file in which the sieve finds nothing keeps only its path and its imports.
 pub struct File {
     /// Absolute, with symlinks resolved.
     pub path: PathBuf,
@@ -22,38 +26,70 @@ pub struct File {
     pub selected: bool,
     pub imports: Vec<PathBuf>,
     pub source: Source,
+    pub prompts: Vec<Prompt>,
     pub steps: Vec<Step>,
     pub suppressions: Vec<Suppression>,
     pub facts: Facts,
 }
 
-impl File {
+pub struct Analyser<'c> {
+    pub catalog: &'c Catalog,
+    /// Without one, every block is parsed.
+    pub sieve: Option<Sieve>,
+}
+
+impl Analyser<'_> {
     /// Imports are followed only inside `boundary`.
-    pub fn analyse(
-        path: &Path,
-        text: String,
-        audience: Audience,
-        boundary: &Path,
-        catalog: &Catalog,
-    ) -> Result<Self> {
-        let mut imports = imports::find(&text, path, boundary);
-        if !imports.is_empty() {
-            let plain = document::without_code(&text);
-            imports.retain(|&(at, _)| plain.as_bytes()[at] != b' ');
-        }
-        let Document { steps, suppressions } = document::read(&text, Format::of(path), catalog.commands());
-        let facts = access::facts(&steps, catalog.commands())?;
-        Ok(Self {
-            path: path.to_owned(),
-            audience,
-            selected: false,
-            imports: imports.into_iter().map(|(_, imported)| imported).collect(),
-            source: Source::new(text),
-            steps,
-            suppressions,
-            facts,
+    pub fn analyse(&self, path: &Path, text: String, audience: Audience, boundary: &Path) -> Result<File> {
+        contained(|| {
+            let mut imports = imports::find(&text, path, boundary);
+            if !imports.is_empty() {
+                let plain = document::without_code(&text)?;
+                imports.retain(|&(at, _)| plain.as_bytes()[at] != b' ');
+            }
+            let text = Arc::new(text);
+            let document = self.document(&Excerpt::of_file(&text), Format::of(path))?;
+            let source = if document.is_some() { Source::new(text) } else { Source::default() };
+            let Document { steps, suppressions, prompts } = document.unwrap_or_default();
+            let facts = access::facts(&steps, self.catalog.commands())?;
+            let imports = imports.into_iter().map(|(_, imported)| imported).collect();
+            Ok(File {
+                path: path.to_owned(),
+                audience,
+                selected: false,
+                imports,
+                source,
+                prompts,
+                steps,
+                suppressions,
+                facts,
+            })
         })
     }
+
+    fn document(&self, file: &Excerpt, format: Format) -> Result<Option<Document>> {
+        // In TOML and JSON, escapes can hide a sign.
+        let signs = self
+            .sieve
+            .as_ref()
+            .filter(|_| format == Format::Markdown)
+            .and_then(|sieve| sieve.signs(file.text()));
+        if signs.as_ref().is_some_and(Vec::is_empty) {
+            return Ok(None);
+        }
+        let choice = |blocks: &[_]| {
+            signs
+                .clone()
+                .map_or_else(|| vec![true; blocks.len()], |signs| sieve::spread(file.text(), signs, blocks))
+        };
+        document::read(file, format, self.catalog.commands(), &choice).map(Some)
+    }
+}
+
+/// Turns a panic into an error, so that one file cannot cost the report on the others.
+pub fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(anyhow!("an internal error stopped its check; please report this")))
 }
 
 pub fn read(path: &Path) -> Result<String> {
@@ -72,4 +108,13 @@ pub fn read_from(reader: impl Read, expected_length: u64) -> Result<String> {
     }
     ensure!(expected_length.max(bytes.len() as u64) <= limit, "larger than the limit of {MAX_MIB} MiB");
     Ok(text::decode(&bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_panic_becomes_an_error() {
+        let error = super::contained::<()>(|| panic!("a bug")).unwrap_err();
+        assert!(error.to_string().contains("internal error"));
+    }
 }

@@ -1,6 +1,7 @@
 //! Reads the files that a check needs: those asked for, and those that their findings depend on.
 
 mod file;
+mod progress;
 mod selection;
 
 use std::collections::{BTreeMap, HashSet};
@@ -13,8 +14,11 @@ use rayon::prelude::*;
 
 use super::access::path::temp_root;
 use super::discover::{self, Audience, Patterns, Surroundings};
+use super::sieve::Sieve;
 use crate::config::Workspace;
-pub use file::{File, read};
+use file::Analyser;
+pub use file::{File, contained, read};
+use progress::Progress;
 pub use selection::Request;
 use selection::Selection;
 
@@ -45,7 +49,9 @@ impl Problem {
 impl<'w> Project<'w> {
     pub fn load(workspace: &'w Workspace, request: &Request) -> Result<Self> {
         let Selection { directories, files: named, stdin, mut problems } = Selection::new(workspace, request);
-        let mut loader = Loader { workspace, directories: &directories, files: BTreeMap::new() };
+        let sieve = can_sift(workspace, request).then(|| Sieve::new(&workspace.catalog));
+        let analyser = Analyser { catalog: &workspace.catalog, sieve };
+        let mut loader = Loader { workspace, analyser, directories: &directories, files: BTreeMap::new() };
 
         if let Some(name) = &stdin {
             let file = file::read_from(io::stdin(), 0)
@@ -111,6 +117,15 @@ impl<'w> Project<'w> {
     }
 }
 
+/// The sieve knows the signs of what a default run reports.
+fn can_sift(workspace: &Workspace, request: &Request) -> bool {
+    let config = &workspace.config;
+    let is_turned_on = |id: &str| config.rules.get(id).is_some_and(|setting| setting.level().is_some());
+    let has_strict_rule =
+        config.strict || workspace.catalog.rules().any(|rule| rule.strict && is_turned_on(&rule.id));
+    !has_strict_rule && !request.every_block
+}
+
 fn relative(path: &Path, base: &Path) -> String {
     let path = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned());
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
@@ -118,6 +133,7 @@ fn relative(path: &Path, base: &Path) -> String {
 
 struct Loader<'a> {
     workspace: &'a Workspace,
+    analyser: Analyser<'a>,
     directories: &'a [PathBuf],
     files: BTreeMap<PathBuf, Result<File>>,
 }
@@ -132,7 +148,9 @@ impl Loader<'_> {
                 None => new.push((path, audience)),
             }
         }
+        let progress = Progress::new(new.len());
         let read = |(path, audience): (PathBuf, Audience)| {
+            progress.advance();
             let file = file::read(&path).and_then(|text| self.analyse(&path, text, audience));
             (path, file)
         };
@@ -143,7 +161,7 @@ impl Loader<'_> {
     fn analyse(&self, path: &Path, text: String, audience: Audience) -> Result<File> {
         let mut boundaries = std::iter::once(&self.workspace.root).chain(self.directories);
         let boundary = boundaries.find(|boundary| path.starts_with(boundary)).unwrap_or(&self.workspace.root);
-        File::analyse(path, text, audience, boundary, &self.workspace.catalog)
+        self.analyser.analyse(path, text, audience, boundary)
     }
 
     /// Reads what the agent files among `found` import, and returns those paths.

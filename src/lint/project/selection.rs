@@ -14,6 +14,8 @@ pub struct Request {
     pub force_exclude: bool,
     /// The name under which `-` is checked.
     pub stdin_name: Option<PathBuf>,
+    /// Parse also what could give no finding.
+    pub every_block: bool,
 }
 
 /// A request with its paths made real.

@@ -12,7 +12,7 @@ pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     // Not through resources: the race is the same under a directory that is not known.
     for (file, checked) in model.files.iter().enumerate() {
         let mut tested = HashMap::new();
-        for access in checked.facts.accesses.iter().filter(|access| path::is_lock(&access.path)) {
+        for access in checked.facts.accesses.iter().filter(|access| path::is_lock_file(&access.path)) {
             let used = Use { file, access };
             match access.effect {
                 Effect::Probe | Effect::Read => drop(tested.entry(&access.path).or_insert(used)),

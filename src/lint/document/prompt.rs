@@ -1,0 +1,84 @@
+//! What a repair must know about Markdown: what is code, and where and how a paragraph can be added.
+
+use std::ops::Range;
+
+use pulldown_cmark::TagEnd;
+
+use super::clause;
+use super::embedded::Quotes;
+use super::outline::Outline;
+use crate::text::{self, Excerpt, Span};
+
+#[derive(Debug)]
+pub struct Prompt {
+    pub text: Excerpt,
+    quotes: Quotes,
+    /// Sorted.
+    code: Vec<Range<usize>>,
+    outermost: Vec<(Range<usize>, Option<TagEnd>)>,
+}
+
+impl Prompt {
+    pub(super) fn new(text: Excerpt, quotes: Quotes, outline: Outline) -> Self {
+        let mut code: Vec<_> = outline.code_ranges().collect();
+        code.sort_by_key(|range| range.start);
+        Self { text, quotes, code, outermost: outline.outermost }
+    }
+
+    /// Where in `file` to insert what, so that `paragraph` comes before the text at `at`.
+    pub fn paragraph_before(&self, file: &str, at: usize, paragraph: &str) -> Option<(Span, String)> {
+        let start = self.gap_before(at);
+        let above = self.text.text()[..start].lines().next_back();
+        let gap = if above.is_some_and(|line| !line.trim().is_empty()) { "\n" } else { "" };
+        let (place, added) = (self.text.span(start..start), format!("{gap}{paragraph}\n\n"));
+        match self.quotes {
+            Quotes::Raw => Some((place, added.replace('\n', text::newline_near(file, place.start)))),
+            Quotes::Escaped => Some((place, added.replace('"', "\\\"").replace('\n', "\\n"))),
+            Quotes::OneLine => None,
+        }
+    }
+
+    pub fn has_room_for_a_paragraph(&self) -> bool {
+        self.quotes != Quotes::OneLine
+    }
+
+    pub fn is_code(&self, at: usize) -> bool {
+        self.code[..self.code.partition_point(|range| range.start <= at)]
+            .last()
+            .is_some_and(|range| at < range.end)
+    }
+
+    /// Text can be added without escaping.
+    pub fn is_raw(&self) -> bool {
+        self.quotes == Quotes::Raw
+    }
+
+    /// The start of the nearest line above `at` where a paragraph splits nothing that belongs together.
+    fn gap_before(&self, at: usize) -> usize {
+        let text = self.text.text();
+        let block_at = |at: usize| {
+            let started = self.outermost.partition_point(|(range, _)| range.start <= at);
+            self.outermost[..started].last().filter(|(range, _)| at < range.end)
+        };
+        let mut inside = at;
+        loop {
+            let block = block_at(inside);
+            let start = text::line_start(text, block.map_or(inside, |(range, _)| range.start));
+            let Some(last) = text[..start].trim_end().len().checked_sub(1) else { return start };
+            let is_attached = text[last + 1..start].matches('\n').count() < 2;
+            let is_paragraph = matches!(block, Some((_, Some(TagEnd::Paragraph))));
+            let belongs_with_it = match block_at(last) {
+                Some((_, Some(TagEnd::Heading(_)) | None)) => false,
+                Some((range, Some(TagEnd::Paragraph))) => {
+                    is_attached || !is_paragraph || clause::ends_in_colon(&text[range.clone()])
+                }
+                Some((_, Some(TagEnd::HtmlBlock))) => true,
+                _ => is_attached,
+            };
+            if !belongs_with_it {
+                return start;
+            }
+            inside = last;
+        }
+    }
+}
