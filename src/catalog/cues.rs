@@ -84,7 +84,7 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     }
     let searcher = AhoCorasick::builder()
         .ascii_case_insensitive(true)
-        .kind(Some(AhoCorasickKind::NoncontiguousNFA)) // The quickest to build; little text is searched.
+        .kind(Some(AhoCorasickKind::ContiguousNFA)) // A DFA takes longer to build than most runs search.
         .build(patterns)
         .expect("the cue list is small");
     Lexicon { searcher, entries }

@@ -24,6 +24,8 @@ pub struct Match {
     pub fed_by: Option<Pattern>,
     /// What is shared, if that is neither of the above nor the command line itself.
     pub resource: Option<String>,
+    /// Text that every matching command line holds. It only saves time: lines without it are not parsed.
+    pub keyword: Option<String>,
     /// It is fine as a step of one-time set-up.
     #[serde(default)]
     pub except_set_up: bool,

@@ -200,15 +200,20 @@ pub fn is_scratch(path: &str) -> bool {
         && (words::any_in(name, &NAMES.scratch) || words::any_in(name, &NAMES.messages) && is_data)
 }
 
+/// Dot directories and the like hold what is installed or configured once.
+pub fn is_setting(name: &str) -> bool {
+    name.starts_with("~/.") || words::any_in(name, &NAMES.home_settings)
+}
+
 /// `deploy.lock` is a lock. `Cargo.lock` and `package-lock.json` are not.
 pub fn is_lock(path: &str) -> bool {
     let name = file_name(path);
     words::any_in(name, &NAMES.locks) && !words::any_in(name, &NAMES.package_locks)
 }
 
-/// The bare word is too common to be taken for a file.
+/// "lock" and "lock-free" are too common to be taken for files.
 pub fn is_lock_file(path: &str) -> bool {
-    is_lock(path) && !path.chars().all(char::is_alphanumeric)
+    is_lock(path) && path.contains(['.', '/', '$'])
 }
 
 /// `API_KEY` holds a secret; `TOKEN_FILE` and `MAX_TOKENS` do not.

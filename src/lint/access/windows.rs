@@ -28,7 +28,13 @@ fn command(script: &Excerpt, at: usize, statement: &str, step: usize) -> Option<
         is_operand: !written.starts_with('-'),
     };
     let mut words = statement.split_whitespace();
-    let program = words.next()?.to_ascii_lowercase();
+    let program = words.next()?;
+    // Cmdlets and batch commands are written in any case.
+    let program = if program.contains('-') || !program.contains(char::is_lowercase) {
+        program.to_ascii_lowercase()
+    } else {
+        program.to_owned()
+    };
     Some(Invocation {
         exported: String::new(),
         environment: Vec::new(),

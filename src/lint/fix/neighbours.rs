@@ -163,14 +163,12 @@ impl<'w> Search<'w> {
         covered.into_iter().flatten().chain(self.wanted.get(named).filter(|_| !is_pattern)).copied()
     }
 
-    /// `cd /tmp` on one line, and `cat notes.txt` on another.
+    /// By the file name alone: `cd /tmp` on one line, and `cat notes.txt` on another.
     fn named_apart_in(&self, text: &str) -> Vec<&'w Family> {
         let is_named = |family: &&Family| matches!(family, Family::Temp(name) if name.contains('.') && text.contains(name));
-        if names_bare_root(text) {
-            self.wanted.iter().copied().filter(is_named).collect()
-        } else {
-            Vec::new()
-        }
+        let in_temp = names_bare_root(text).then(|| self.wanted.iter().copied().filter(is_named));
+        let exact = self.exact.iter().filter(|(_, name)| text.contains(name)).map(|(family, _)| *family);
+        in_temp.into_iter().flatten().chain(exact).collect()
     }
 
     fn named_in(&self, text: &str) -> BTreeSet<&'w Family> {
@@ -178,11 +176,7 @@ impl<'w> Search<'w> {
             .flat_map(|(_, line)| code::paths(line))
             .map(|(_, name)| Family::of(&name))
             .collect();
-        let exact = self
-            .exact
-            .iter()
-            .filter(|(_, name)| memchr::memmem::find(text.as_bytes(), name.as_bytes()).is_some());
-        names.iter().flat_map(|named| self.matching(named)).chain(exact.map(|(family, _)| *family)).collect()
+        names.iter().flat_map(|named| self.matching(named)).collect()
     }
 }
 

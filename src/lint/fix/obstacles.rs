@@ -11,6 +11,7 @@ use crate::catalog::vocabulary::NAMES;
 use crate::config::Config;
 use crate::lint::access::{Access, path};
 use crate::lint::document::{Kind, Mood};
+use crate::lint::resource::{self, Scope};
 use crate::text::{self, words};
 
 /// Each finding of a group carries all its edits.
@@ -26,6 +27,8 @@ pub fn check(page: &Page, group: &Group, neighbours: &Neighbours, config: &Confi
         let is_meeting_point =
             access.effect == Effect::Lock || path::is_lock(name) || words::any_in(name, &NAMES.sockets);
         ensure!(!is_meeting_point, "a lock or a socket works only where the others look for it");
+        let is_in_checkout = resource::name::scope(&access.path) == Some(Scope::Checkout);
+        ensure!(!is_in_checkout || path::is_scratch(name), "it may be one of the project's own files");
         let lists_paths = path::temp_root(&access.path).is_none() && words::any_in(name, &NAMES.path_lists);
         ensure!(!lists_paths, "it may list paths that are relative to where it is");
         ensure!(

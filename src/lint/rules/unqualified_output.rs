@@ -6,7 +6,6 @@ use crate::catalog::commands::Effect;
 use crate::catalog::vocabulary::NAMES;
 use crate::lint::access::path;
 use crate::lint::resource::{Key, Resource, Scope, Use};
-use crate::text::words;
 
 const RULE: &str = "unqualified-output";
 
@@ -26,7 +25,8 @@ fn fault<'p>(model: &Model, resource: &Resource, uses: &[Use]) -> Option<Fault<'
     let later = |wanted: fn(Effect) -> bool| uses[written..].iter().any(|used| wanted(used.access.effect));
     let is_scratch = path::is_scratch(resource.name);
     let is_loose = resource.name.matches('/').count() == 1 && path::file_name(resource.name).contains('.');
-    let is_working_data = is_scratch || !is_setting(resource.name) && (is_loose || later(Effect::reads));
+    let is_working_data =
+        is_scratch || !path::is_setting(resource.name) && (is_loose || later(Effect::reads));
     let shared_by = match resource.scope {
         Scope::Scratchpad => "all agents of the session",
         _ if uses[written].access.is_copy => return None,
@@ -41,11 +41,6 @@ fn fault<'p>(model: &Model, resource: &Resource, uses: &[Use]) -> Option<Fault<'
         _ => return None,
     };
     Some(Fault::of_uses(RULE, resource.name, uses).detail(shared_by))
-}
-
-/// Dot directories and the like hold what is installed or configured once.
-fn is_setting(name: &str) -> bool {
-    name.starts_with("~/.") || words::any_in(name, &NAMES.home_settings)
 }
 
 /// A file at the top of the checkout that is not one of the project's own.

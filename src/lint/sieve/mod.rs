@@ -1,9 +1,10 @@
 //! Decides which files and blocks are worth parsing. It may let too much through, but never too little.
 //!
 //! Every finding of a default run needs some sign in the text: a temp directory, `pkill`, a name like
-//! `pr-body.md`. One search for literals from the rule data finds the candidates, `sign` looks at each,
+//! `pr-body.md`. A search for the literals in `sign` finds the candidates, `reader` looks at each,
 //! and `spread` adds the blocks that variables tie to those.
 
+mod reader;
 mod sign;
 mod spread;
 
@@ -16,10 +17,32 @@ use crate::catalog::Catalog;
 use sign::Sign;
 pub use spread::spread;
 
-pub struct Sieve {
+/// The vectorised search slows down with many literals at once, and with short ones among long ones.
+const LITERALS_PER_SEARCH: usize = 32;
+const SHORT: usize = 4;
+
+pub struct Sieve(Vec<Search>);
+
+struct Search {
     searcher: AhoCorasick,
     /// For each literal: what it, and any shorter literal that it starts with, may be a sign of.
     signs: Vec<Vec<(usize, Sign)>>,
+}
+
+impl Search {
+    fn new(literals: &[(String, Vec<Sign>)]) -> Self {
+        let signs_of = |(literal, _): &(String, _)| {
+            let starts = literals.iter().filter(|(start, _)| literal.starts_with(start));
+            starts.flat_map(|(start, signs)| signs.iter().map(|sign| (start.len(), sign.clone()))).collect()
+        };
+        let searcher = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(literals.iter().map(|(literal, _)| literal));
+        Self {
+            searcher: searcher.expect("the list is small"),
+            signs: literals.iter().map(signs_of).collect(),
+        }
+    }
 }
 
 impl Sieve {
@@ -28,15 +51,15 @@ impl Sieve {
         for (literal, sign) in sign::all(catalog) {
             by_literal.entry(literal.to_ascii_lowercase()).or_default().push(sign);
         }
-        let signs_of = |literal: &String| {
-            let starts = by_literal.iter().filter(|(start, _)| literal.starts_with(*start));
-            starts.flat_map(|(start, signs)| signs.iter().map(|sign| (start.len(), sign.clone()))).collect()
-        };
-        let searcher = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(by_literal.keys());
-        Self {
-            searcher: searcher.expect("the list is small"),
-            signs: by_literal.keys().map(signs_of).collect(),
-        }
+        let (short, long): (Vec<_>, Vec<_>) =
+            by_literal.into_iter().partition(|(literal, _)| literal.len() < SHORT);
+        Self(
+            short
+                .chunks(LITERALS_PER_SEARCH)
+                .chain(long.chunks(LITERALS_PER_SEARCH))
+                .map(Search::new)
+                .collect(),
+        )
     }
 
     /// The offsets of the signs in `text`, or `None` if all of it has to be read.
@@ -46,14 +69,16 @@ impl Sieve {
             return None;
         }
         let lower = text.to_ascii_lowercase();
-        let mut reader = sign::Reader::new(text, &lower);
-        let mut from = 0;
-        while let Some(found) = self.searcher.find(&lower.as_bytes()[from..]) {
-            let at = from + found.start();
-            self.signs[found.pattern()]
-                .iter()
-                .for_each(|(length, sign)| reader.look_at(at..at + length, sign));
-            from = at + 1;
+        let mut reader = reader::Reader::new(text, &lower);
+        for search in &self.0 {
+            let mut from = 0;
+            while let Some(found) = search.searcher.find(&lower.as_bytes()[from..]) {
+                let at = from + found.start();
+                search.signs[found.pattern()]
+                    .iter()
+                    .for_each(|(length, sign)| reader.look_at(at..at + length, sign));
+                from = at + 1;
+            }
         }
         reader.finish()
     }
