@@ -14,3 +14,6 @@ mod text;
 
 #[doc(hidden)]
 pub use cli::main;
+
+#[cfg(fuzzing)]
+pub use lint::properties;

@@ -84,6 +84,7 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     }
     let searcher = AhoCorasick::builder()
         .ascii_case_insensitive(true)
+        .dense_depth(5)
         .kind(Some(AhoCorasickKind::ContiguousNFA)) // A DFA takes longer to build than most runs search.
         .build(patterns)
         .expect("the cue list is small");

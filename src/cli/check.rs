@@ -89,7 +89,10 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     } else {
         with_report(&project, arguments.baseline.as_deref(), |report| show(report, arguments))?
     };
-    Ok(tell_problems(&project).unwrap_or(code))
+    let code = tell_problems(&project).unwrap_or(code);
+    // The process is about to end, which frees it faster.
+    std::mem::forget(project);
+    Ok(code)
 }
 
 fn list_files(project: &Project) -> Result<u8> {

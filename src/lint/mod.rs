@@ -22,6 +22,8 @@ mod document;
 pub mod finding;
 pub mod fix;
 pub mod project;
+#[cfg(any(test, fuzzing))]
+pub mod properties;
 pub mod report;
 pub mod resource;
 mod rules;

@@ -32,8 +32,18 @@ pub fn leading_identifier(text: &str) -> &str {
 
 /// The offsets at which `identifier` stands whole in `text`.
 pub fn occurrences<'a>(text: &'a str, identifier: &'a str) -> impl Iterator<Item = usize> + 'a {
-    text.match_indices(identifier).map(|(at, _)| at).filter(move |&at| {
-        !text[..at].ends_with(is_identifier_char)
-            && !text[at + identifier.len()..].starts_with(is_identifier_char)
-    })
+    memchr::memmem::find_iter(text.as_bytes(), identifier).filter(move |_| !identifier.is_empty()).filter(
+        move |&at| {
+            !text[..at].ends_with(is_identifier_char)
+                && !text[at + identifier.len()..].starts_with(is_identifier_char)
+        },
+    )
+}
+
+/// Each `$name` and `${name`, at its `$`.
+pub fn variables(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let name = |at: usize| leading_identifier(text[at + 1..].strip_prefix('{').unwrap_or(&text[at + 1..]));
+    memchr::memchr_iter(b'$', text.as_bytes())
+        .map(move |at| (at, name(at)))
+        .filter(|(_, name)| !name.is_empty())
 }

@@ -31,7 +31,7 @@ impl Case {
     }
 
     /// The text without its marks, and each mark as `line:column-line:column rule`.
-    fn unmark(&self) -> (String, Vec<String>) {
+    pub fn unmark(&self) -> (String, Vec<String>) {
         let end_of = |text: &str| {
             format!("{}:{}", text.split('\n').count(), text.rsplit('\n').next().unwrap().chars().count() + 1)
         };
@@ -49,14 +49,15 @@ impl Case {
     }
 
     /// The findings in `content`, in the form of the marks.
-    pub fn check(&self, content: impl AsRef<[u8]>) -> Vec<String> {
-        let project = Sandbox::with(&[]);
+    pub fn check_in(&self, project: &Sandbox, content: impl AsRef<[u8]>) -> Vec<String> {
         project.write(self.path(), content);
         let mark = |finding: &serde_json::Value| {
             let (at, rule) = (&finding["location"], finding["rule"].as_str().unwrap());
             format!("{}:{}-{}:{} {rule}", at["line"], at["column"], at["end_line"], at["end_column"])
         };
-        project.findings(&self.args).iter().map(mark).collect()
+        let marks = project.findings(&self.args).iter().map(mark).collect();
+        fs::remove_file(project.root.join(self.path())).unwrap();
+        marks
     }
 }
 
@@ -65,7 +66,7 @@ fn findings_are_exactly_where_the_cases_mark_them() {
     let mut failures = Vec::new();
     for (name, case) in all() {
         let (text, expected) = case.unmark();
-        let found = case.check(text);
+        let found = case.check_in(&Sandbox::with(&[]), text);
         if found != expected {
             failures.push(format!("{name}: expected {expected:?}, found {found:?}"));
         }

@@ -10,6 +10,9 @@ mod distribution;
 mod fix;
 mod formats;
 mod hook;
+#[cfg(target_os = "linux")]
+mod limits;
+mod ordinary_files;
 mod races;
 mod rules;
 mod scratch;

@@ -21,7 +21,7 @@ pub struct Facts {
     pub carried: Vec<Carried>,
     pub derivations: Vec<Derivation>,
     /// The commands that run on another host or under a lock.
-    pub out_of_reach: Vec<Span>,
+    out_of_reach: Vec<Span>,
 }
 
 #[derive(Debug)]
@@ -43,6 +43,14 @@ pub struct Access {
 impl Access {
     fn new(path: String, effect: Effect, span: Span, step: usize) -> Self {
         Self { path, effect, span, step, holds: None, is_copy: false, private_mode: false }
+    }
+}
+
+impl Facts {
+    pub fn is_out_of_reach(&self, offset: usize) -> bool {
+        let started = &self.out_of_reach[..self.out_of_reach.partition_point(|span| span.start <= offset)];
+        // A command can hold a few others, in its substitutions.
+        started.iter().rev().take(8).any(|span| span.contains(offset))
     }
 }
 
@@ -104,13 +112,14 @@ pub struct Carried {
     pub used_at: Span,
 }
 
-pub fn facts(steps: &[Step], table: &CommandTable) -> anyhow::Result<Facts> {
+/// `idle` holds, in order, the shell statements that are known to play no part.
+pub fn facts(steps: &[Step], idle: &[Span], table: &CommandTable) -> anyhow::Result<Facts> {
     let mut facts = Facts::default();
     let mut variables = shell::Variables::default();
     for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.stance.mood == Mood::Do) {
         match step.kind {
             Kind::ShellBlock | Kind::OtherShell | Kind::InlineCommand | Kind::HostCommand => {
-                shell::read(step, index, table, &mut variables, &mut facts)?;
+                shell::read(step, &step.text.without(idle), index, table, &mut variables, &mut facts)?;
             }
             Kind::Prose => {
                 facts.accesses.extend(prose::read(&step.text, index, &variables));
@@ -127,5 +136,6 @@ pub fn facts(steps: &[Step], table: &CommandTable) -> anyhow::Result<Facts> {
             }
         }
     }
+    facts.out_of_reach.sort_unstable();
     Ok(facts)
 }

@@ -1,15 +1,19 @@
 //! The spelling of paths: where one starts and ends in running text, and which parts of it vary.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 
 use crate::catalog::vocabulary::NAMES;
 use crate::text::words::{self, is_identifier_char};
 
 /// How every spelling of "the temp directory, wherever it is" is written once resolved.
 pub const TEMP: &str = "$TMPDIR";
+
+/// What a variable part can start with.
+const OPENERS: [u8; 5] = *b"$<{[%";
 
 /// The length of the shared temp directory that `text` starts with.
 pub fn temp_root(text: &str) -> Option<usize> {
@@ -57,8 +61,12 @@ pub fn temp_paths(text: &str) -> Vec<Range<usize>> {
 
 /// The lines that may name a temp directory, each with its offset.
 pub fn temp_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    static ROOTS: LazyLock<AhoCorasick> =
-        LazyLock::new(|| AhoCorasick::new(temp_spellings()).expect("the list is small"));
+    static ROOTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostFirst)
+            .build(temp_spellings())
+            .expect("the list is small")
+    });
     let mut end = 0;
     std::iter::from_fn(move || {
         let at = end + ROOTS.find(&text[end..])?.start();
@@ -74,7 +82,12 @@ pub fn temp_spellings() -> Vec<String> {
         .temp_expressions
         .iter()
         .flat_map(|written| [written.clone(), written.to_lowercase(), written.to_uppercase()]);
-    NAMES.temp_directories.iter().chain(&NAMES.temp_variables).cloned().chain(in_any_case).collect()
+    let all: BTreeSet<_> =
+        NAMES.temp_directories.iter().chain(&NAMES.temp_variables).cloned().chain(in_any_case).collect();
+    all.iter()
+        .filter(|longer| !all.iter().any(|other| other != *longer && longer.contains(other)))
+        .cloned()
+        .collect()
 }
 
 /// Whether a path can start here, rather than continue: `app/tmp`, `D:/tmp` and `host:/tmp` do not.
@@ -226,11 +239,13 @@ pub fn is_secret_variable(name: &str) -> bool {
 
 /// Whether a listed word starts a word of `part`, however the words are joined.
 fn mentions(part: &str, list: &[String]) -> bool {
-    let words: Vec<_> = words::of(part).map(str::to_ascii_lowercase).collect();
-    (0..words.len()).any(|first| {
-        let joined = words[first..words.len().min(first + 2)].concat();
-        list.iter().any(|listed| joined.starts_with(listed))
-    })
+    let mut words = words::of(part).peekable();
+    std::iter::from_fn(|| Some((words.next()?, words.peek().copied().unwrap_or_default()))).any(
+        |(word, next)| {
+            let joined = || word.bytes().chain(next.bytes()).map(|byte| byte.to_ascii_lowercase());
+            list.iter().any(|listed| joined().take(listed.len()).eq(listed.bytes()))
+        },
+    )
 }
 
 /// One spelling for each path: the root resolved, `/` between components, and no `.` or `..`.
@@ -259,14 +274,14 @@ pub fn normalise(path: &str) -> String {
 
 /// Splits at each `/` that is not inside a variable part.
 pub fn components(path: &str) -> Vec<&str> {
-    let mut components = Vec::new();
+    let mut components = Vec::with_capacity(8);
     let (mut start, mut at) = (0, 0);
-    while let Some(c) = path[at..].chars().next() {
-        if c == '/' {
+    while let Some(&byte) = path.as_bytes().get(at) {
+        if byte == b'/' {
             components.push(&path[start..at]);
             start = at + 1;
         }
-        at += variable_part(&path[at..]).unwrap_or(c.len_utf8());
+        at += OPENERS.contains(&byte).then(|| variable_part(&path[at..])).flatten().unwrap_or(1);
     }
     components.push(&path[start..]);
     components

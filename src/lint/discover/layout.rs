@@ -118,6 +118,15 @@ impl Layout {
     }
 }
 
+/// By its name alone, so that an edit to source code costs no search of the project.
+pub fn may_be_instructions(file: &Path) -> bool {
+    let name = lowercase_name(file);
+    is_markdown(&name)
+        || name.rfind('.').is_none_or(|dot| {
+            dot == 0 || [".mdc", ".txt", ".toml", ".json", ".jsonc"].contains(&&name[dot..])
+        })
+}
+
 pub fn is_read_by_gemini(file: &Path) -> bool {
     let path = file.to_string_lossy().to_ascii_lowercase();
     path.ends_with("/gemini.md") || path.contains("/.gemini/") || path.contains("/.agents/skills/")

@@ -4,19 +4,20 @@ pub mod imports;
 mod layout;
 mod walk;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rayon::prelude::*;
 
 use crate::config::Workspace;
 use layout::Layout;
-pub use layout::{Audience, is_read_by_gemini};
+pub use layout::{Audience, is_read_by_gemini, may_be_instructions};
 
 pub struct Discovery {
     /// By real path, so that a file with a symlink to it is here once.
-    pub files: BTreeMap<PathBuf, Audience>,
+    pub files: HashMap<PathBuf, Audience>,
     /// Directories that could not be listed, with the reason.
     pub unreadable: Vec<(PathBuf, String)>,
     pub exclude: Patterns,
@@ -40,22 +41,23 @@ pub fn discover(workspace: &Workspace, tops: &[&Path]) -> Result<Discovery> {
     let tree = walk::walk(tops, workspace);
     let layout = Layout::new(&workspace.root, &tree.files, tops);
 
-    let mut files = BTreeMap::new();
-    let mut consider = |known_as: &Path, real: &Path| {
+    let consider = |known_as: &Path, real: &Path| {
         let audience =
             if include.matches(known_as) { Some(Audience::Agent) } else { layout.audience(known_as) };
-        if let Some(audience) = audience.filter(|_| !exclude.matches(known_as) && !exclude.matches(real)) {
-            let entry = files.entry(real.to_owned()).or_insert(audience);
-            *entry = audience.max(*entry);
-        }
+        audience
+            .filter(|_| !exclude.matches(known_as) && !exclude.matches(real))
+            .map(|audience| (real.to_owned(), audience))
     };
-    tree.files.iter().for_each(|file| consider(file, file));
+    let mut files: HashMap<_, _> = tree.files.par_iter().filter_map(|file| consider(file, file)).collect();
     for (link, target) in &tree.links {
-        if !target.is_dir() {
-            consider(link, target);
-        }
-        for (file, below) in tree.files_below(target) {
-            consider(&link.join(below), file);
+        let itself = (!target.is_dir()).then(|| consider(link, target)).flatten();
+        for (real, audience) in tree
+            .files_below(target)
+            .filter_map(|(file, below)| consider(&link.join(below), file))
+            .chain(itself)
+        {
+            let entry = files.entry(real).or_insert(audience);
+            *entry = audience.max(*entry);
         }
     }
     Ok(Discovery {

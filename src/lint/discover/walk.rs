@@ -9,7 +9,7 @@ use crate::config::Workspace;
 
 #[derive(Default)]
 pub struct Tree {
-    /// Sorted.
+    /// Sorted by their bytes, which is much quicker than by components.
     pub files: Vec<PathBuf>,
     /// Each symlink that stays inside the project, with its real target.
     pub links: Vec<(PathBuf, PathBuf)>,
@@ -21,7 +21,8 @@ pub struct Tree {
 impl Tree {
     /// The files under `directory`, each with its path from there.
     pub fn files_below<'t>(&'t self, directory: &'t Path) -> impl Iterator<Item = (&'t Path, &'t Path)> {
-        let first = self.files.partition_point(|file| file.as_path() <= directory);
+        let prefix = directory.join("");
+        let first = self.files.partition_point(|file| file.as_os_str() < prefix.as_os_str());
         self.files[first..]
             .iter()
             .map_while(move |file| Some((file.as_path(), file.strip_prefix(directory).ok()?)))
@@ -82,8 +83,9 @@ fn walk_into(tree: Tree, top: &Path, workspace: &Workspace) -> Tree {
     let is_own = |path: &Path| !nested.iter().any(|project| path.starts_with(project));
     tree.files.retain(|file| is_own(file));
     tree.links.retain(|(link, _)| is_own(link));
-    tree.files.sort_unstable();
-    tree.files.dedup();
+    tree.files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    tree.files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
+    tree.links.sort_unstable();
     tree
 }
 

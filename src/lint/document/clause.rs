@@ -104,16 +104,15 @@ pub fn clauses(sentence: &str) -> Vec<Clause> {
 
 fn pauses(sentence: &str) -> impl Iterator<Item = (usize, Pause)> {
     sentence.char_indices().filter_map(|(at, c)| {
-        let after = &sentence[at + c.len_utf8()..];
-        let spaced = after.trim_start_matches('*').starts_with([' ', '\n']);
+        let spaced = || sentence[at + c.len_utf8()..].trim_start_matches('*').starts_with([' ', '\n']);
         let pause = match c {
             '，' | '、' | '(' | ')' | '（' | '）' => Pause::Short,
-            ',' if spaced => Pause::Short,
+            ',' if spaced() => Pause::Short,
             '：' => Pause::Colon,
-            ':' if spaced => Pause::Colon,
+            ':' if spaced() => Pause::Colon,
             '；' | '—' | '→' => Pause::Long,
-            ';' if spaced => Pause::Long,
-            '-' | '–' if spaced && sentence[..at].ends_with([' ', '-']) => Pause::Long,
+            ';' if spaced() => Pause::Long,
+            '-' | '–' if spaced() && sentence[..at].ends_with([' ', '-']) => Pause::Long,
             _ => return None,
         };
         Some((at, pause))

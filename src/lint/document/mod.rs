@@ -13,7 +13,7 @@ mod prompt;
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::catalog::commands::CommandTable;
 use crate::text::Excerpt;
@@ -99,7 +99,7 @@ impl Format {
 }
 
 /// Given the ranges of a Markdown file's blocks, says which of them need to be read.
-pub type Choice<'c> = &'c dyn Fn(&[Range<usize>]) -> Vec<bool>;
+pub type Choice<'c> = &'c mut dyn FnMut(&[Range<usize>]) -> Vec<bool>;
 
 pub fn read(file: &Excerpt, format: Format, commands: &CommandTable, choice: Choice) -> Result<Document> {
     let mut reader = Reader { commands, read: Document::default() };
@@ -169,7 +169,11 @@ impl Reader<'_> {
                     let told_to_run = context.tells_to_run(block);
                     match code_block::read(&document.text()[info.clone()], code, told_to_run, self.commands) {
                         code_block::Content::Step(text, kind) => self.push(text, kind, Mood::Do, stance),
-                        code_block::Content::Markdown(inner) if depth < MAX_NESTED_DOCUMENTS => {
+                        code_block::Content::Markdown(inner) => {
+                            ensure!(
+                                depth < MAX_NESTED_DOCUMENTS,
+                                "code blocks nested deeper than the limit of {MAX_NESTED_DOCUMENTS} levels"
+                            );
                             let outside = self.read.suppressions.len();
                             self.markdown(
                                 &inner,
@@ -185,7 +189,7 @@ impl Reader<'_> {
                                 .filter(|shown| shown.covers == directive::WHOLE_FILE)
                                 .for_each(|shown| shown.covers = whole);
                         }
-                        _ => {}
+                        code_block::Content::Other => {}
                     }
                 }
                 Body::Comment { next } => {

@@ -67,7 +67,7 @@ impl<'p> Changes<'p> {
             let (mut prepared, mut failed) = (Vec::new(), HashSet::new());
             for (index, edits) in edits {
                 let file = &self.project.files[index];
-                match edited(file, &edits).and_then(|(old, new)| ready(&file.path, &old, &new)) {
+                match versions(file, &edits).and_then(|(old, new)| ready(&file.path, &old, &new)) {
                     Ok(done) => prepared.push(done),
                     Err(error) => {
                         self.refusals.push(Problem::new(&file.path, &error));
@@ -92,18 +92,22 @@ impl<'p> Changes<'p> {
 }
 
 /// The file as it is on disk now, and as it will be.
-fn edited(file: &File, edits: &BTreeSet<&Edit>) -> Result<(String, String)> {
+fn versions(file: &File, edits: &BTreeSet<&Edit>) -> Result<(String, String)> {
     let old = String::from_utf8(fs::read(&file.path).context("cannot read it")?)
         .ok()
         .context("it is not valid UTF-8")?;
     let text = old.strip_prefix(BOM).unwrap_or(&old);
     ensure!(text == *file.source.text, "it changed after it was read");
-    let (mut new, mut copied) = (old[..old.len() - text.len()].to_owned(), 0);
+    let new = old[..old.len() - text.len()].to_owned() + &edited(text, edits)?;
+    Ok((old, new))
+}
+
+pub fn edited(text: &str, edits: &BTreeSet<&Edit>) -> Result<String> {
+    let (mut new, mut copied) = (String::new(), 0);
     for Edit { span, text: replacement } in edits {
         ensure!(copied <= span.start, "two of its fixes overlap");
         new.extend([&text[copied..span.start], replacement]);
         copied = span.end;
     }
-    new += &text[copied..];
-    Ok((old, new))
+    Ok(new + &text[copied..])
 }

@@ -34,6 +34,13 @@ impl Family {
         matches!(self, Self::Temp(skeleton) if skeleton.contains('*'))
     }
 
+    /// All that it covers sorts between these two.
+    pub fn bounds(&self) -> (Self, Self) {
+        let (Self::Temp(name) | Self::Exact(name)) = self;
+        let start = name.split('*').next().unwrap_or(name);
+        (Self::Temp(start.to_owned()), Self::Temp(format!("{start}{}", char::MAX)))
+    }
+
     /// Whether every name of `other` is one of this family's too.
     pub fn covers(&self, other: &Self) -> bool {
         let (Self::Temp(skeleton), Self::Temp(name)) = (self, other) else { return self == other };

@@ -1,23 +1,19 @@
-//! Chooses the repairs in one file, and lets those that need the same line or sentence share it.
+//! The repairs in one file, where those that need the same line or sentence share it.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use anyhow::{Result, ensure};
-
+use super::choice::{Choice, Chooser, Subject};
 use super::family::Family;
-use super::group::{Group, Page};
+use super::group::Page;
+use super::in_block::{self, Planner};
 use super::neighbours::Neighbours;
-use super::placeholder::{self, Directory, Rewrite, Sharing};
-use super::{Edit, Fix, MOVABLE, Repair, in_block, obstacles, template, variable};
+use super::placeholder::{Directory, Sharing};
+use super::{Edit, Fix, MOVABLE, Repair};
 use crate::config::{Config, FixStyle};
 use crate::lint::access::path;
 use crate::lint::finding::Finding;
 use crate::lint::project::Project;
-use crate::text::Span;
-
-const HAND_OFF: &str =
-    "all files that use it change together, and this separates worktrees but not two agents in one";
 
 pub struct FilePlan<'p> {
     /// `None` if no finding of the file could have a fix.
@@ -32,20 +28,6 @@ pub struct FilePlan<'p> {
 pub struct Task<'p> {
     pub subject: Subject<'p>,
     pub choice: Choice,
-}
-
-pub enum Subject<'p> {
-    Paths(Group<'p>),
-    Variable(&'p str),
-    /// Each place where one `mktemp` template stands.
-    Template(Vec<Span>),
-}
-
-pub enum Choice {
-    Withheld(String),
-    InBlock(in_block::Move),
-    Edits(Vec<Edit>),
-    Placeholder { rewrites: Vec<Rewrite>, risk: String, sharing: Sharing, hand_off: Option<usize> },
 }
 
 impl<'p> FilePlan<'p> {
@@ -110,16 +92,32 @@ impl<'p> FilePlan<'p> {
 
     pub fn choose(&mut self, neighbours: &Neighbours, config: &Config) {
         let Some(page) = &self.page else { return };
-        let mut edited: Vec<Span> = Vec::new();
-        // A lost variable's repair replaces its `mktemp` call, so that comes first.
-        self.tasks.iter_mut().filter(|task| matches!(task.subject, Subject::Variable(_))).for_each(|task| {
-            task.choose(page, &self.variable, neighbours, config, &[]);
-            if let Choice::Placeholder { rewrites, .. } = &task.choice {
-                edited.extend(rewrites.iter().map(Rewrite::span));
+        let file_name = |task: &Task<'p>| {
+            if let Subject::Paths(group) = &task.subject {
+                Some(path::file_name(&group.accesses[0].path))
+            } else {
+                None
             }
-        });
-        let others = self.tasks.iter_mut().filter(|task| !matches!(task.subject, Subject::Variable(_)));
-        others.for_each(|task| task.choose(page, &self.variable, neighbours, config, &edited));
+        };
+        let names: Vec<_> =
+            self.tasks.iter().filter_map(file_name).filter(|name| name.contains('.')).collect();
+        let planner = Planner::new(page, &names, &self.variable, neighbours);
+        let mut chooser = Chooser {
+            page,
+            variable: &self.variable,
+            neighbours,
+            config,
+            planner,
+            rewritten: BTreeSet::new(),
+            searches: 0,
+        };
+        // A lost variable's repair replaces its `mktemp` call, so those come first.
+        let (variables, others): (Vec<_>, Vec<_>) =
+            self.tasks.iter_mut().partition(|task| matches!(task.subject, Subject::Variable(_)));
+        for task in variables.into_iter().chain(others) {
+            task.choice =
+                chooser.choose(&task.subject).unwrap_or_else(|reason| Choice::Withheld(reason.to_string()));
+        }
     }
 
     pub fn repairs(self, style: FixStyle) -> Vec<Repair> {
@@ -171,80 +169,4 @@ impl Task<'_> {
     pub fn families(&self) -> &[Family] {
         if let Subject::Paths(group) = &self.subject { &group.families } else { &[] }
     }
-
-    fn choose(
-        &mut self,
-        page: &Page,
-        variable: &str,
-        neighbours: &Neighbours,
-        config: &Config,
-        edited: &[Span],
-    ) {
-        let is_free = |span: Span| {
-            ensure!(
-                !edited.iter().any(|other| other.overlaps(span)),
-                "the fix of a lost variable rewrites it"
-            );
-            Ok(())
-        };
-        let choice = match &self.subject {
-            Subject::Paths(group) => group
-                .mentions
-                .iter()
-                .try_for_each(|mention| is_free(mention.span))
-                .and_then(|()| move_paths(page, group, variable, neighbours, config)),
-            Subject::Template(spans) => spans
-                .iter()
-                .map(|&span| is_free(span).and_then(|()| template::plan(page, span, variable)))
-                .collect::<Result<_>>()
-                .map(Choice::Edits),
-            Subject::Variable(lost) => variable::rewrites(page, lost).and_then(|rewrites| {
-                with_placeholder(
-                    page,
-                    rewrites,
-                    Sharing::PerRun,
-                    "the reader has to carry the directory from block to block".into(),
-                )
-            }),
-        };
-        self.choice = choice.unwrap_or_else(|reason| Choice::Withheld(reason.to_string()));
-    }
-}
-
-fn move_paths(
-    page: &Page,
-    group: &Group,
-    variable: &str,
-    neighbours: &Neighbours,
-    config: &Config,
-) -> Result<Choice> {
-    let is_hand_off = group.families.iter().any(|family| neighbours.hand_off(family).is_some());
-    if !is_hand_off || group.accesses.iter().any(|access| access.effect.may_write()) {
-        obstacles::check_created(page, group)?;
-    }
-    obstacles::check(page, group, neighbours, config)?;
-    if is_hand_off {
-        ensure!(
-            group.families.iter().all(|family| matches!(family, Family::Temp(_))),
-            "another file reads it where it is"
-        );
-        ensure!(
-            config.fix.style == FixStyle::Promptlint,
-            "it is a hand-off between files, which plain `mktemp` cannot carry"
-        );
-        return with_placeholder(
-            page,
-            placeholder::rewrites(page, group),
-            Sharing::PerWorktree,
-            HAND_OFF.into(),
-        );
-    }
-    in_block::plan(page, group, variable, neighbours).map(Choice::InBlock).or_else(|risk| {
-        with_placeholder(page, placeholder::rewrites(page, group), Sharing::PerRun, risk.to_string())
-    })
-}
-
-fn with_placeholder(page: &Page, rewrites: Vec<Rewrite>, sharing: Sharing, risk: String) -> Result<Choice> {
-    placeholder::check_room(page, &rewrites)?;
-    Ok(Choice::Placeholder { rewrites, risk, sharing, hand_off: None })
 }

@@ -3,12 +3,15 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::OnceLock;
+
+use anyhow::{Result, ensure};
 
 use super::family::Family;
 use super::strays::Strays;
 use crate::lint::access::{Access, path};
 use crate::lint::document::{self, Kind, Prompt, Step};
-use crate::lint::project::File;
+use crate::lint::project::{self, File};
 use crate::text::{Span, words};
 
 /// Comparing patterns with names is quadratic, and no real file comes near this.
@@ -20,6 +23,7 @@ pub struct Page<'p> {
     pub file: &'p File,
     pub frontmatter: &'p str,
     pub strays: Strays,
+    lists_tools: OnceLock<bool>,
 }
 
 pub struct Mention {
@@ -46,7 +50,22 @@ impl<'p> Page<'p> {
             file,
             frontmatter: &file.source.text[document::frontmatter(&file.source.text).unwrap_or_default()],
             strays: Strays::of(file),
+            lists_tools: OnceLock::new(),
         }
+    }
+
+    /// A skill that lists its allowed tools would prompt, or stop, at a new command.
+    pub fn check_allowed_tools(&self) -> Result<()> {
+        let lists_tools =
+            |text: &str| text[document::frontmatter(text).unwrap_or_default()].contains("\nallowed-tools:");
+        let skill = || {
+            self.file.path.ancestors().skip(1).find_map(|folder| project::read(&folder.join("SKILL.md")).ok())
+        };
+        let is_listed = self.lists_tools.get_or_init(|| {
+            lists_tools(self.frontmatter) || skill().is_some_and(|skill| lists_tools(&skill))
+        });
+        ensure!(!is_listed, "`allowed-tools` may not allow a new command");
+        Ok(())
     }
 
     pub fn text(&self, span: Span) -> &'p str {
@@ -90,9 +109,11 @@ impl<'p> Page<'p> {
     pub fn groups(&self, other: &[&str]) -> Vec<Group<'p>> {
         let mut mentions = self.mentions(temp_paths);
         other.iter().for_each(|name| mentions.extend(self.mentions(|text| spellings(text, name))));
-        let accesses: Vec<_> = (self.file.facts.accesses.iter())
+        let mut accesses: Vec<_> = (self.file.facts.accesses.iter())
             .filter(|access| path::temp_root(&access.path).is_some() || other.contains(&access.path.as_str()))
             .collect();
+
+        accesses.sort_by_key(|access| access.span);
 
         let mut sets = Sets::default();
         let of_mentions: Vec<_> = mentions
@@ -126,7 +147,9 @@ impl<'p> Page<'p> {
 
 impl Group<'_> {
     pub fn has_access_at(&self, mention: &Mention) -> bool {
-        self.accesses.iter().any(|access| access.span.overlaps(mention.span))
+        self.accesses
+            .get(self.accesses.partition_point(|access| access.span.end <= mention.span.start))
+            .is_some_and(|access| access.span.overlaps(mention.span))
     }
 }
 

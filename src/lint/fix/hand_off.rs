@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::file_plan::{Choice, FilePlan};
+use super::choice::Choice;
+use super::file_plan::FilePlan;
 use super::neighbours::Neighbours;
 use crate::lint::project::Project;
 

@@ -1,8 +1,9 @@
 //! The safe repair: a path that lives in one shell block moves into a directory which that block makes.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use anyhow::{Context, Result, bail, ensure};
+use aho_corasick::{AhoCorasick, MatchKind};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::Edit;
 use super::group::{Group, Page};
@@ -15,6 +16,8 @@ use crate::lint::document::{Kind, has_shell_shebang};
 use crate::lint::finding::wording::pastable_name;
 use crate::text::{self, Span, words};
 
+const NOT_PLAIN: &str = "the block is not plain shell";
+
 /// One group's part in the repair of its block.
 pub struct Move {
     pub step: usize,
@@ -26,99 +29,126 @@ pub struct Move {
     pub edits: Vec<Edit>,
 }
 
-/// The error says why the repair would not be safe.
-pub fn plan(page: &Page, group: &Group, variable: &str, neighbours: &Neighbours) -> Result<Move> {
-    let first = group.accesses[0];
-    let (step, source) = (&page.file.steps[first.step], &page.file.source.text);
-    let block = step.text.whole_span();
-    ensure!(path::temp_root(&first.path).is_some(), "something may expect it in the place where it is");
-    ensure!(step.kind == Kind::ShellBlock, "it is used outside a shell block");
-    let name = path::file_name(&first.path);
-    let is_named_outside =
-        |name: &str| [&source[..block.start], &source[block.end..]].iter().any(|text| text.contains(name));
-    let is_confined = group.mentions.iter().all(|mention| block.contains(mention.span.start))
-        && group.accesses.iter().all(|access| access.step == first.step)
-        && !(name.contains('.') && is_named_outside(name));
-    ensure!(is_confined, "another block or sentence names it");
-    ensure!(is_created_first(group), "the block does not create it before it uses it");
-    if let Some(document) = neighbours.document_naming(&group.families) {
-        bail!("{document} names it too");
-    }
-    check_host(page)?;
-    ensure!(!neighbours.is_read_by_gemini(page.index), "Gemini CLI reads this file, and refuses `$(…)`");
-
-    let code = step.text.text();
-    let is_slash_command =
-        |line: &str| line.split_whitespace().next().is_some_and(|word| word.rfind('/') == Some(0));
-    let shape = Shape::of(code)
-        .filter(|_| !code.lines().any(is_slash_command))
-        .context("the block is not plain shell")?;
-    let (mut edits, mut needed_at) = (Vec::new(), code.len());
-    for mention in &group.mentions {
-        let at = step
-            .text
-            .find(source, mention.span)
-            .filter(|_| page.prompt(mention).is_raw())
-            .context("the block is not plain shell")?;
-        if let Some((_, assigned)) = shape.assignment(at) {
-            ensure!(
-                !is_named_outside(&format!("${assigned}")) && !is_named_outside(&format!("${{{assigned}")),
-                "`${assigned}` carries it out of the block"
-            );
-        }
-        let quoting = shape.quoting(at);
-        let text = respelled(&page.text(mention.span)[mention.root..], variable, quoting)
-            .context("a variable would not be expanded where it stands")?;
-        edits.push(Edit { span: mention.span, text });
-        if quoting != Quoting::Comment {
-            needed_at = needed_at.min(shape.line_before(at));
-        }
-    }
-    // A new line between a command and the test of its status would change that status.
-    if code.contains("$?") || code.contains("PIPESTATUS") {
-        let first = text::lines(code)
-            .find(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
-        needed_at = first.map_or(0, |(at, _)| at);
-    }
-    let needed_at = step.text.span(code.len() - code[needed_at..].trim_start().len()..code.len()).start;
-    let is_margin = |line: &str| line.trim_matches([' ', '\t', '>']).is_empty();
-
-    let names_a_terminal = |line: &str| {
-        line.split_once('#').is_some_and(|(_, comment)| words::any_in(comment, &NAMES.terminals))
-    };
-    ensure!(
-        is_margin(margin(source, needed_at))
-            && !has_prompts(page.text(block))
-            && !code.lines().any(names_a_terminal),
-        "each of its commands may be a call of its own"
-    );
-
-    let printed = printed(group);
-    ensure!(printed.is_none() || !has_shell_shebang(code), "the script leaves it for others to find");
-    Ok(Move { step: first.step, needed_at, name: pastable_name(name), printed, edits })
+/// Plans the safe moves of one file, and keeps what they all need to know about it.
+pub struct Planner<'a, 'p> {
+    page: &'a Page<'p>,
+    variable: &'a str,
+    neighbours: &'a Neighbours<'a>,
+    /// From the first place to the last of each file name, and of each variable.
+    names: HashMap<&'a str, Span>,
+    variables: HashMap<&'a str, Span>,
+    blocks: HashMap<usize, Result<Block<'a>, &'static str>>,
 }
 
-/// A skill that lists its allowed tools would prompt, or stop, at a new command.
-pub fn check_host(page: &Page) -> Result<()> {
-    let skill = page
-        .file
-        .path
-        .ancestors()
-        .skip(1)
-        .map(|folder| folder.join("SKILL.md"))
-        .find(|skill| skill.is_file());
-    let skill = skill.and_then(|skill| crate::lint::project::read(&skill).ok()).unwrap_or_default();
-    let lists_tools = |text: &str| {
-        text.lines()
-            .skip(1)
-            .take_while(|line| line.trim_end() != "---")
-            .any(|line| line.starts_with("allowed-tools:"))
-    };
-    ensure!(
-        !lists_tools(page.frontmatter) && !lists_tools(&skill),
-        "`allowed-tools` may not allow a new command"
-    );
-    Ok(())
+struct Block<'t> {
+    shape: Shape<'t>,
+    /// Where the directory has to be made, if a line further down would come between a command and
+    /// the test of its status.
+    top: Option<usize>,
+}
+
+impl<'a, 'p> Planner<'a, 'p> {
+    pub fn new(page: &'a Page<'p>, names: &[&'a str], variable: &'a str, neighbours: &'a Neighbours) -> Self {
+        let source = page.file.source.text.as_str();
+        let searcher = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(names)
+            .expect("names are short");
+        let names = extents(
+            searcher.find_iter(source).map(|found| (found.start(), names[found.pattern().as_usize()])),
+        );
+        Self {
+            page,
+            variable,
+            neighbours,
+            names,
+            variables: extents(words::variables(source)),
+            blocks: HashMap::new(),
+        }
+    }
+
+    /// The error says why the repair would not be safe.
+    pub fn plan(&mut self, group: &Group) -> Result<Move> {
+        let (page, first) = (self.page, group.accesses[0]);
+        let (step, source) = (&page.file.steps[first.step], &page.file.source.text);
+        let (within, name) = (step.text.whole_span(), path::file_name(&first.path));
+        let leaves_block = |extent: &Span| !within.contains(extent.start) || !within.contains(extent.end);
+        ensure!(path::temp_root(&first.path).is_some(), "something may expect it in the place where it is");
+        ensure!(step.kind == Kind::ShellBlock, "it is used outside a shell block");
+        let is_confined = group.mentions.iter().all(|mention| within.contains(mention.span.start))
+            && group.accesses.iter().all(|access| access.step == first.step)
+            && !self.names.get(name).is_some_and(leaves_block);
+        ensure!(is_confined, "another block or sentence names it");
+        ensure!(is_created_first(group), "the block does not create it before it uses it");
+        if let Some(document) = self.neighbours.document_naming(&group.families) {
+            bail!("{document} names it too");
+        }
+        page.check_allowed_tools()?;
+        ensure!(
+            !self.neighbours.is_read_by_gemini(page.index),
+            "Gemini CLI reads this file, and refuses `$(…)`"
+        );
+
+        let code = step.text.text();
+        let block = self.blocks.entry(first.step).or_insert_with(|| Block::of(code, page.text(within)));
+        let Block { shape, top } = block.as_ref().map_err(|reason| anyhow!(*reason))?;
+        let (mut edits, mut needed_at) = (Vec::new(), top.unwrap_or(code.len()));
+        for mention in &group.mentions {
+            let at = step
+                .text
+                .find(source, mention.span)
+                .filter(|_| page.prompt(mention).is_raw())
+                .context(NOT_PLAIN)?;
+            if let Some((_, assigned)) = shape.assignment(at) {
+                ensure!(
+                    !self.variables.get(assigned).is_some_and(leaves_block),
+                    "`${assigned}` carries it out of the block"
+                );
+            }
+            let quoting = shape.quoting(at);
+            let text = respelled(&page.text(mention.span)[mention.root..], self.variable, quoting);
+            edits.push(Edit {
+                span: mention.span,
+                text: text.context("a variable would not be expanded where it stands")?,
+            });
+            if quoting != Quoting::Comment && at < needed_at {
+                needed_at = shape.line_before(at);
+            }
+        }
+        let needed_at = step.text.span(code.len() - code[needed_at..].trim_start().len()..code.len()).start;
+        ensure!(margin(source, needed_at).trim_matches([' ', '\t', '>']).is_empty(), NOT_PLAIN);
+
+        let printed = printed(group);
+        ensure!(printed.is_none() || !has_shell_shebang(code), "the script leaves it for others to find");
+        Ok(Move { step: first.step, needed_at, name: pastable_name(name), printed, edits })
+    }
+}
+
+impl<'t> Block<'t> {
+    /// `written` is the block as the file has it, with any console prompts.
+    fn of(code: &'t str, written: &str) -> Result<Self, &'static str> {
+        let names_a_terminal = |line: &str| {
+            line.split_once('#').is_some_and(|(_, comment)| words::any_in(comment, &NAMES.terminals))
+        };
+        if has_prompts(written) || code.lines().any(names_a_terminal) {
+            return Err("each of its commands may be a call of its own");
+        }
+        let is_slash_command =
+            |line: &str| line.split_whitespace().next().is_some_and(|word| word.rfind('/') == Some(0));
+        let shape = Shape::of(code).filter(|_| !code.lines().any(is_slash_command)).ok_or(NOT_PLAIN)?;
+        let first = text::lines(code)
+            .find(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+        Ok(Self {
+            shape,
+            top: first.map(|(at, _)| at).filter(|_| code.contains("$?") || code.contains("PIPESTATUS")),
+        })
+    }
+}
+
+fn extents<'t>(places: impl Iterator<Item = (usize, &'t str)>) -> HashMap<&'t str, Span> {
+    let mut extents = HashMap::new();
+    places.for_each(|(at, name)| extents.entry(name).or_insert(Span { start: at, end: at }).end = at);
+    extents
 }
 
 /// The lines that make the directory for all the moves in one block, and print what they need printed.
@@ -143,14 +173,10 @@ pub fn unused_variable(page: &Page) -> String {
         .map(String::from)
         .into_iter()
         .chain((2..).map(|number| format!("dir{number}")));
-    let used: HashSet<_> = page
-        .file
-        .source
-        .text
-        .split(|c| !words::is_identifier_char(c))
-        .filter(|word| word.contains("dir"))
-        .collect();
-    names.into_iter().find(|name| !used.contains(name.as_str())).expect("the names never end")
+    names
+        .into_iter()
+        .find(|name| words::occurrences(&page.file.source.text, name).next().is_none())
+        .expect("the names never end")
 }
 
 pub fn has_prompts(block: &str) -> bool {

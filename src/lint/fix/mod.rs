@@ -2,9 +2,11 @@
 //!
 //! `group` finds what has to move together in a file, `neighbours` what the rest of the project has to
 //! do with it, and `strays` and `obstacles` whether it can move. `in_block` and `template` are the safe repairs;
-//! `placeholder` and `variable` the unsafe ones. `file_plan` chooses among them.
+//! `placeholder` and `variable` the unsafe ones. `choice` picks one, and `file_plan`
+//! and `hand_off` join the choices within a file and across files.
 
 pub mod apply;
+mod choice;
 mod family;
 mod file_plan;
 mod group;
@@ -20,7 +22,7 @@ mod variable;
 use rayon::prelude::*;
 
 use super::finding::Finding;
-use super::project::Project;
+use super::project::{self, Project};
 use crate::text::Span;
 use file_plan::FilePlan;
 use neighbours::Neighbours;
@@ -63,9 +65,14 @@ pub struct Fix {
 
 /// One for each of `findings`, which are in the order of their files.
 pub fn plan(project: &Project, findings: &[Finding]) -> Vec<Repair> {
+    project::contained(|| Ok(plan_all(project, findings)))
+        .unwrap_or_else(|error| vec![Repair::Withheld(error.to_string()); findings.len()])
+}
+
+fn plan_all(project: &Project, findings: &[Finding]) -> Vec<Repair> {
     let by_file: Vec<_> = findings.chunk_by(|a, b| a.site.file == b.site.file).collect();
     let mut plans: Vec<_> = by_file.par_iter().map(|findings| FilePlan::new(project, findings)).collect();
-    let wanted: std::collections::HashSet<_> = plans.iter().flat_map(FilePlan::families).collect();
+    let wanted = plans.iter().flat_map(FilePlan::families).collect();
     let neighbours = Neighbours::new(project, &wanted);
     plans.par_iter_mut().for_each(|plan| plan.choose(&neighbours, &project.workspace.config));
     hand_off::settle(project, &mut plans, &neighbours);

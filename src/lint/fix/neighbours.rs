@@ -28,7 +28,7 @@ pub struct Neighbours<'p> {
 }
 
 impl<'p> Neighbours<'p> {
-    pub fn new(project: &'p Project, wanted: &HashSet<&Family>) -> Self {
+    pub fn new(project: &'p Project, wanted: &BTreeSet<&Family>) -> Self {
         let mut neighbours = Self {
             project,
             writers: HashMap::new(),
@@ -144,12 +144,12 @@ impl<'p> Neighbours<'p> {
 }
 
 struct Search<'w> {
-    wanted: &'w HashSet<&'w Family>,
+    wanted: &'w BTreeSet<&'w Family>,
     exact: Vec<(&'w Family, &'w str)>,
 }
 
 impl<'w> Search<'w> {
-    fn new(wanted: &'w HashSet<&Family>) -> Self {
+    fn new(wanted: &'w BTreeSet<&Family>) -> Self {
         let exact = wanted.iter().filter_map(|&family| {
             if let Family::Exact(name) = family { Some((family, path::file_name(name))) } else { None }
         });
@@ -159,8 +159,15 @@ impl<'w> Search<'w> {
     /// The wanted families that a name, or a pattern, may belong to.
     fn matching(&self, named: &Family) -> impl Iterator<Item = &'w Family> {
         let is_pattern = named.varies();
-        let covered = is_pattern.then(|| self.wanted.iter().filter(move |wanted| named.covers(wanted)));
-        covered.into_iter().flatten().chain(self.wanted.get(named).filter(|_| !is_pattern)).copied()
+        let covered = is_pattern.then(|| {
+            let (first, end) = named.bounds();
+            self.wanted
+                .range::<Family, _>(&first..&end)
+                .filter(|wanted| named.covers(wanted))
+                .copied()
+                .collect::<Vec<_>>()
+        });
+        covered.into_iter().flatten().chain(self.wanted.get(named).filter(|_| !is_pattern).copied())
     }
 
     /// By the file name alone: `cd /tmp` on one line, and `cat notes.txt` on another.

@@ -71,8 +71,7 @@ pub fn check_mention(page: &Page, group: &Group, mention: &Mention) -> Result<()
         "the host runs a use of it before the reader can make a directory"
     );
     let is_out_of_reach = step.is_some_and(|step| step.stance.mood == Mood::Elsewhere)
-        || file.facts.out_of_reach.iter().any(|span| span.contains(mention.span.start))
-            && !group.has_access_at(mention);
+        || file.facts.is_out_of_reach(mention.span.start) && !group.has_access_at(mention);
     ensure!(!is_out_of_reach, "it is also used on another host, in a container or under a lock");
     let line = &file.source.text[text::line_start(&file.source.text, mention.span.start)..mention.span.start];
     let changes_user = ["sudo -u", "sudo -iu", "sudo --user", "su -", "runuser ", "doas -u"]

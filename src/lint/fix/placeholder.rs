@@ -2,6 +2,7 @@
 //! once and writes it wherever a placeholder stands.
 
 use anyhow::{Context, Result, ensure};
+use memchr::memmem;
 
 use super::Edit;
 use super::group::{Group, Mention, Page};
@@ -102,10 +103,11 @@ impl Directory {
             sentence: wording::fill(template, &[("{command}", command), ("{placeholder}", &placeholder)]),
             placeholder,
         };
+        let holds = |part: &str| memmem::find(text.as_bytes(), part.as_bytes()).is_some();
         let is_usable = |directory: &Self| {
-            let is_free = !text.contains(&directory.placeholder)
+            let is_free = !holds(&directory.placeholder)
                 && taken.is_none_or(|taken| taken.placeholder != directory.placeholder);
-            is_free || text.contains(&directory.sentence)
+            is_free || holds(&directory.sentence)
         };
         let names = ["<scratch>", second_name]
             .map(String::from)
@@ -129,7 +131,7 @@ impl Directory {
         let mut edits = Vec::new();
         for (prompt, first) in firsts.into_iter().map(|(prompt, first)| (&page.file.prompts[prompt], first)) {
             let text = prompt.text.text();
-            match text.find(&self.sentence) {
+            match memmem::find(text.as_bytes(), self.sentence.as_bytes()) {
                 Some(at) if at < first => continue,
                 // It moves up, as running it twice would give two directories.
                 Some(at) => {
@@ -166,7 +168,7 @@ pub fn check_room(page: &Page, rewrites: &[Rewrite]) -> Result<()> {
 }
 
 fn sentence_for(file: &str) -> &'static str {
-    let sample = &file[..file.floor_char_boundary(8192)];
+    let sample = &file[..file.floor_char_boundary(4096)];
     let is_in = |language: &&Sentence| match &language.marks {
         Marks::Letters(first, last) => {
             sample.chars().filter(|c| (first..=last).contains(&c)).count() * 25 > sample.chars().count()

@@ -27,7 +27,7 @@ impl Strays {
     pub fn of(file: &File) -> Self {
         let mut strays = Self::default();
         for (start, line) in path::temp_lines(&file.source.text) {
-            let is_here = |at: &usize| !file.facts.out_of_reach.iter().any(|span| span.contains(start + at));
+            let is_here = |at: &usize| !file.facts.is_out_of_reach(start + at);
             let slashes = line.match_indices('/').map(|(at, _)| at);
             strays.embedded.extend(slashes.filter_map(|at| embedded(line, at).filter(|_| is_here(&at))));
         }

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::Edit;
 use super::group::Page;
-use super::{Edit, in_block};
 use crate::catalog::commands::Effect;
 use crate::lint::access::shape::Shape;
 use crate::lint::access::{Invocation, path};
@@ -33,7 +33,7 @@ pub fn plan(page: &Page, template: Span, variable: &str) -> Result<Edit> {
         "the host runs it, and stops at a command that is not allowed"
     );
     ensure!(page.file.prompts.iter().all(|prompt| prompt.is_raw()), "the string that holds it needs escapes");
-    in_block::check_host(page)?;
+    page.check_allowed_tools()?;
 
     let code = step.text.text();
     let assignment = || {

@@ -35,7 +35,7 @@ pub struct File {
 pub struct Analyser<'c> {
     pub catalog: &'c Catalog,
     /// Without one, every block is parsed.
-    pub sieve: Option<Sieve>,
+    pub sieve: Option<&'c Sieve>,
 }
 
 impl Analyser<'_> {
@@ -48,10 +48,9 @@ impl Analyser<'_> {
                 imports.retain(|&(at, _)| plain.as_bytes()[at] != b' ');
             }
             let text = Arc::new(text);
-            let document = self.document(&Excerpt::of_file(&text), Format::of(path))?;
-            let source = if document.is_some() { Source::new(text) } else { Source::default() };
-            let Document { steps, suppressions, prompts } = document.unwrap_or_default();
-            let facts = access::facts(&steps, self.catalog.commands())?;
+            let read = self.read(&Excerpt::of_file(&text), Format::of(path))?;
+            let source = if read.is_some() { Source::new(text) } else { Source::default() };
+            let (Document { steps, suppressions, prompts }, facts) = read.unwrap_or_default();
             let imports = imports.into_iter().map(|(_, imported)| imported).collect();
             Ok(File {
                 path: path.to_owned(),
@@ -67,22 +66,24 @@ impl Analyser<'_> {
         })
     }
 
-    fn document(&self, file: &Excerpt, format: Format) -> Result<Option<Document>> {
+    /// `None` if nothing in the file could give a finding.
+    fn read(&self, file: &Excerpt, format: Format) -> Result<Option<(Document, Facts)>> {
         // In TOML and JSON, escapes can hide a sign.
-        let signs = self
-            .sieve
-            .as_ref()
-            .filter(|_| format == Format::Markdown)
-            .and_then(|sieve| sieve.signs(file.text()));
+        let mut signs =
+            self.sieve.filter(|_| format == Format::Markdown).and_then(|sieve| sieve.signs(file.text()));
         if signs.as_ref().is_some_and(Vec::is_empty) {
             return Ok(None);
         }
-        let choice = |blocks: &[_]| {
-            signs
-                .clone()
-                .map_or_else(|| vec![true; blocks.len()], |signs| sieve::spread(file.text(), signs, blocks))
+        let mut idle = Vec::new();
+        let mut choice = |blocks: &[_]| {
+            let Some(signs) = signs.take() else { return vec![true; blocks.len()] };
+            let selection = sieve::spread(file.text(), signs, blocks);
+            idle.extend(selection.idle.into_iter().map(|range| file.span(range)));
+            selection.blocks
         };
-        document::read(file, format, self.catalog.commands(), &choice).map(Some)
+        let document = document::read(file, format, self.catalog.commands(), &mut choice)?;
+        let facts = access::facts(&document.steps, &idle, self.catalog.commands())?;
+        Ok(Some((document, facts)))
     }
 }
 

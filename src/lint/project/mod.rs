@@ -4,12 +4,12 @@ mod file;
 mod progress;
 mod selection;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 
 use super::access::path::temp_root;
@@ -48,10 +48,16 @@ impl Problem {
 
 impl<'w> Project<'w> {
     pub fn load(workspace: &'w Workspace, request: &Request) -> Result<Self> {
-        let Selection { directories, files: named, stdin, mut problems } = Selection::new(workspace, request);
+        let Selection { directories, files: mut named, stdin, mut problems } =
+            Selection::new(workspace, request);
+        if request.force_exclude && workspace.config.include.is_empty() {
+            named.retain(|(real, given)| {
+                discover::may_be_instructions(real) || discover::may_be_instructions(given)
+            });
+        }
         let sieve = can_sift(workspace, request).then(|| Sieve::new(&workspace.catalog));
-        let analyser = Analyser { catalog: &workspace.catalog, sieve };
-        let mut loader = Loader { workspace, analyser, directories: &directories, files: BTreeMap::new() };
+        let analyser = Analyser { catalog: &workspace.catalog, sieve: sieve.as_ref() };
+        let mut loader = Loader { workspace, analyser, directories: &directories, files: HashMap::new() };
 
         if let Some(name) = &stdin {
             let file = file::read_from(io::stdin(), 0)
@@ -64,7 +70,10 @@ impl<'w> Project<'w> {
         let mut selected: HashSet<_> = named.into_iter().map(|(real, _)| real).chain(stdin).collect();
 
         let mut surroundings = OnceLock::new();
-        if request.force_exclude || !directories.is_empty() || loader.names_a_temp_path() {
+        if request.force_exclude && !selected.is_empty()
+            || !directories.is_empty()
+            || loader.names_a_temp_path()
+        {
             let discovery = discover::discover(workspace, &loader.tops())?;
             let mut found: HashSet<_> = discovery.files.keys().cloned().collect();
             surroundings = discovery.surroundings.into();
@@ -86,8 +95,31 @@ impl<'w> Project<'w> {
                 (Err(_), false) => {}
             }
         }
+        files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         problems.sort();
         Ok(Self { workspace, files, problems, surroundings })
+    }
+
+    /// A project of one file, which is not on disk.
+    #[cfg(any(test, fuzzing))]
+    pub fn of_text(workspace: &'w Workspace, name: &str, text: &str, sifts: bool) -> Result<Self> {
+        static SIEVE: OnceLock<Sieve> = OnceLock::new();
+        let analyser = Analyser {
+            catalog: &workspace.catalog,
+            sieve: sifts.then(|| SIEVE.get_or_init(|| Sieve::new(&workspace.catalog))),
+        };
+        let file = analyser.analyse(
+            &workspace.root.join(name),
+            text.to_owned(),
+            Audience::Agent,
+            &workspace.root,
+        )?;
+        Ok(Self {
+            workspace,
+            files: vec![File { selected: true, ..file }],
+            problems: Vec::new(),
+            surroundings: Surroundings::default().into(),
+        })
     }
 
     /// A check of named files may not have needed the search so far.
@@ -99,7 +131,7 @@ impl<'w> Project<'w> {
 
     /// The index of a file.
     pub fn find(&self, path: &Path) -> Option<usize> {
-        self.files.binary_search_by(|file| file.path.as_path().cmp(path)).ok()
+        self.files.binary_search_by(|file| file.path.as_os_str().cmp(path.as_os_str())).ok()
     }
 
     pub fn selected(&self) -> impl Iterator<Item = &File> {
@@ -127,7 +159,8 @@ fn can_sift(workspace: &Workspace, request: &Request) -> bool {
 }
 
 fn relative(path: &Path, base: &Path) -> String {
-    let path = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned());
+    let below = path.strip_prefix(base).map(Path::to_owned).ok();
+    let path = below.or_else(|| pathdiff::diff_paths(path, base)).unwrap_or_else(|| path.to_owned());
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
@@ -135,7 +168,7 @@ struct Loader<'a> {
     workspace: &'a Workspace,
     analyser: Analyser<'a>,
     directories: &'a [PathBuf],
-    files: BTreeMap<PathBuf, Result<File>>,
+    files: HashMap<PathBuf, Result<File>>,
 }
 
 impl Loader<'_> {
@@ -168,14 +201,21 @@ impl Loader<'_> {
     fn follow_imports(&mut self, found: &HashSet<PathBuf>, exclude: &Patterns) -> HashSet<PathBuf> {
         let mut reached = HashSet::new();
         let mut importers: Vec<_> = found.iter().cloned().collect();
-        for _ in 0..MAX_IMPORT_DEPTH {
+        for hop in 1..=MAX_IMPORT_DEPTH + 1 {
             importers = (importers.iter())
                 .filter_map(|path| self.files[path].as_ref().ok())
                 .filter(|file| file.audience == Audience::Agent)
                 .flat_map(|file| file.imports.iter().cloned())
                 .filter(|import| !exclude.matches(import) && reached.insert(import.clone()))
                 .collect();
-            self.read(importers.iter().map(|import| (import.clone(), Audience::Agent)));
+            if hop <= MAX_IMPORT_DEPTH {
+                self.read(importers.iter().map(|import| (import.clone(), Audience::Agent)));
+            }
+        }
+        for too_deep in importers {
+            self.files
+                .entry(too_deep)
+                .or_insert_with(|| Err(anyhow!("imported deeper than the limit of {MAX_IMPORT_DEPTH} hops")));
         }
         reached
     }

@@ -2,11 +2,12 @@
 //!
 //! Every finding of a default run needs some sign in the text: a temp directory, `pkill`, a name like
 //! `pr-body.md`. A search for the literals in `sign` finds the candidates, `reader` looks at each,
-//! and `spread` adds the blocks that variables tie to those.
+//! and `spread` adds the blocks and `statements` that variables tie to those.
 
 mod reader;
 mod sign;
 mod spread;
+mod statements;
 
 use std::collections::BTreeMap;
 

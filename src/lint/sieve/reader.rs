@@ -12,8 +12,8 @@ use crate::text::words;
 /// How far from a literal the rest of its command or word is looked for.
 const REACH: usize = 600;
 
-/// A file that deletes more names than this is simply read whole.
-const MAX_DELETED: usize = 64;
+/// Each name that is followed up costs a search of the file, so beyond this many it is simply parsed.
+const MAX_NAMES: usize = 64;
 
 pub struct Reader<'t> {
     text: &'t str,
@@ -23,6 +23,8 @@ pub struct Reader<'t> {
     speaks_of_a_lock: bool,
     /// Each operand of a command that deletes, with the place of the last such command.
     deleted: BTreeMap<&'t str, usize>,
+    /// The variables that are given a per-run value which is not a path, each with where.
+    unique: BTreeMap<&'t str, Vec<usize>>,
 }
 
 impl<'t> Reader<'t> {
@@ -34,6 +36,7 @@ impl<'t> Reader<'t> {
             shortenings: Vec::new(),
             speaks_of_a_lock: false,
             deleted: BTreeMap::new(),
+            unique: BTreeMap::new(),
         }
     }
 
@@ -54,7 +57,16 @@ impl<'t> Reader<'t> {
             Sign::Mode if self.lower[literal.clone()] == *"mkdir" => {
                 self.lower[self.command_line(&literal)].contains(" -m")
             }
-            Sign::Mode => !after.starts_with(" +x ") && after.get(2..5) != Some("00 "),
+            Sign::Mode => {
+                let mode = after.split_whitespace().next().unwrap_or_default();
+                !after.starts_with('(') && mode != "+x" && !mode.ends_with("00")
+            }
+            Sign::Scratchpad => {
+                is_value()
+                    || !is_word
+                    || after.starts_with(['/', '_', '-', '>', '}', '"'])
+                    || near(after).contains(">/")
+            }
             Sign::Picker => {
                 is_word
                     && after.trim_start().starts_with('-')
@@ -65,7 +77,7 @@ impl<'t> Reader<'t> {
                 let below = after.trim_start_matches(['"', '/']);
                 let has_name =
                     before.len() + 2 == literal.end || below.len() < after.trim_start_matches('"').len();
-                if has_name {
+                if has_name && path::length(near(below)) > 0 {
                     !path::is_setting(&format!("~/{}", &below[..path::length(near(below))]))
                 } else {
                     is_value()
@@ -76,6 +88,8 @@ impl<'t> Reader<'t> {
                 let name = &after[..path::length(near(after))];
                 !before.ends_with("](")
                     && !before.ends_with("../")
+                    && !before.ends_with('.')
+                    && !before.ends_with("href=\"")
                     && name.contains(['.', '$'])
                     && !name.trim_end_matches('/').contains('/')
             }
@@ -99,12 +113,16 @@ impl<'t> Reader<'t> {
                 );
                 false
             }
+            Sign::Unique => self.may_name_a_path(&literal),
             Sign::Substitution => {
                 let rest = near(&self.text[literal.start..]);
-                path::variable_part(rest).map_or_else(
-                    || path::is_per_run(&rest.replace('\n', " ")),
-                    |length| path::is_per_run(&rest[..length]),
-                )
+                let is_per_run = || {
+                    path::variable_part(rest).map_or_else(
+                        || path::is_per_run(&rest.replace('\n', " ")),
+                        |length| path::is_per_run(&rest[..length]),
+                    )
+                };
+                self.assigned_variable(&literal).is_some() && is_per_run() && self.may_name_a_path(&literal)
             }
         };
         self.found.extend(is_sign.then_some(literal.start));
@@ -114,7 +132,16 @@ impl<'t> Reader<'t> {
         if self.speaks_of_a_lock {
             self.found.append(&mut self.shortenings);
         }
-        if self.deleted.len() > MAX_DELETED {
+        for (variable, assignments) in std::mem::take(&mut self.unique) {
+            let is_passed_on = |at: usize| {
+                self.text[..at].trim_end_matches('{').ends_with('$')
+                    && self.assigned_variable(&(at..at)).is_some()
+            };
+            if memmem::find_iter(self.text.as_bytes(), variable).any(is_passed_on) {
+                self.found.extend(assignments);
+            }
+        }
+        if self.deleted.len() > MAX_NAMES {
             return None;
         }
         // A relative name that is written and later deleted is working data, whatever it is called.
@@ -161,6 +188,25 @@ impl<'t> Reader<'t> {
         })
     }
 
+    /// A per-run value can get lost only as part of a path that is kept in a variable.
+    fn may_name_a_path(&mut self, literal: &Range<usize>) -> bool {
+        let Some(variable) = self.assigned_variable(literal) else { return false };
+        if self.text[self.command_line(literal)].contains('/') || self.unique.len() == MAX_NAMES {
+            return true;
+        }
+        self.unique.entry(variable).or_default().push(literal.start);
+        false
+    }
+
+    /// The last variable that is assigned before `literal` on its line.
+    fn assigned_variable(&self, literal: &Range<usize>) -> Option<&'t str> {
+        let before = &self.text[self.command_line(literal).start..literal.start];
+        let targets = before.rmatch_indices('=').map(|(at, _)| &before[..at]);
+        targets
+            .map(|target| &target[target.trim_end_matches(words::is_identifier_char).len()..])
+            .find(|name| !name.is_empty())
+    }
+
     fn may_run(&self, literal: &Range<usize>, command: &Command) -> bool {
         let joins = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
         let is_keyword = command.keyword.as_deref() == Some(&self.lower[literal.clone()]);
@@ -169,7 +215,8 @@ impl<'t> Reader<'t> {
         let written = &self.text[literal.clone()];
         // "Kill" starts a sentence, but `KILL` and `Stop-Process` may be commands on Windows.
         let is_title = written.chars().skip(1).all(char::is_lowercase) && !command.name.contains(written);
-        if !is_keyword && (is_part || is_title) {
+        let is_longer_flag = is_keyword && literal.len() > 2 && self.lower[literal.end..].starts_with('-');
+        if is_longer_flag || !is_keyword && (is_part || is_title) {
             return false;
         }
         let range = self.command_line(literal);
@@ -179,13 +226,12 @@ impl<'t> Reader<'t> {
         let has_keyword =
             command.keyword.as_ref().is_none_or(|keyword| line.contains(keyword) || line.contains('$'));
         is_assigned
-            || has_keyword
-                && command.words.iter().all(|word| memmem::find(line.as_bytes(), word.as_bytes()).is_some())
+            || has_keyword && command.words.iter().all(|word| words::occurrences(line, word).next().is_some())
     }
 
     fn note_operands(&mut self, literal: &Range<usize>, command: &Command) {
         let arguments = &self.text[literal.end..self.command_line(literal).end];
-        let arguments = arguments.split(['`', ';', '|', '&', '#']).next().unwrap_or_default();
+        let arguments = arguments.split(['`', ';', '|', '&', '#', '(', ',']).next().unwrap_or_default();
         for operand in arguments.split_whitespace().map(|word| {
             word.trim_matches(['"', '\'']).trim_start_matches("./").trim_end_matches([')', '.', ',', '/'])
         }) {

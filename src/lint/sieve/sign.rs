@@ -17,10 +17,13 @@ pub enum Sign {
     Picker,
     Home,
     Parent,
+    Scratchpad,
     ScratchWord,
     LockWord,
     /// It matters only in a file that speaks of a lock.
     Shortening,
+    /// A value that differs for every shell, or a substitution that may give one.
+    Unique,
     Substitution,
 }
 
@@ -38,10 +41,7 @@ pub fn all(catalog: &Catalog) -> Vec<(String, Sign)> {
         .map(|spelling| spelling.to_ascii_lowercase())
         .chain(cues::words(Cue::Newest))
         .collect();
-    always.extend(
-        ["mktemp", "uuidgen", "promptlint s", "scratchpad", "umask", "$$", "$random", "${random"]
-            .map(String::from),
-    );
+    always.extend(["mktemp", "promptlint s", "umask"].map(String::from));
     let holds_another =
         |literal: &&String| always.iter().any(|other| other != *literal && literal.contains(other));
     let mut signs: Vec<_> = always
@@ -57,6 +57,8 @@ pub fn all(catalog: &Catalog) -> Vec<(String, Sign)> {
     add(&mut ["head", "tail"].into_iter(), Sign::Picker);
     add(&mut ["~/", "=~", "$home", "${home}"].into_iter(), Sign::Home);
     add(&mut ["../", "=.."].into_iter(), Sign::Parent);
+    add(&mut ["$$", "$random", "${random", "uuidgen"].into_iter(), Sign::Unique);
+    add(&mut ["scratchpad"].into_iter(), Sign::Scratchpad);
     add(&mut ["$("].into_iter(), Sign::Substitution);
     add(&mut NAMES.scratch.iter().chain(&NAMES.messages).map(String::as_str), Sign::ScratchWord);
     add(&mut NAMES.locks.iter().map(String::as_str), Sign::LockWord);

@@ -22,6 +22,7 @@ const MAX_QUOTED_SCRIPTS: usize = 8;
 
 pub fn read(
     step: &Step,
+    script: &Excerpt,
     index: usize,
     table: &CommandTable,
     variables: &mut Variables,
@@ -39,7 +40,7 @@ pub fn read(
         made_private: Vec::new(),
         depth: 0,
     };
-    shell.script(&step.text)?;
+    shell.script(script)?;
     let made_private = shell.made_private;
     for access in &mut facts.accesses[first_access..] {
         access.private_mode |= made_private.iter().any(|private| access.path.starts_with(private));
