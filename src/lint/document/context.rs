@@ -68,7 +68,9 @@ impl<'o> Context<'o> {
             let last = clause::sentences(&text, false).pop().map_or("", |range| &text[range]);
             let hits = cues::find(last);
             Label {
-                mood: label_mood(last).or_else(|| opening_label(&text)).or_else(|| lead_in_mood(last, &hits)),
+                mood: mood_of_label(last, &hits)
+                    .or_else(|| opening_label(&text))
+                    .or_else(|| lead_in_mood(last, &hits)),
                 set_up: hits.iter().any(|hit| hit.cue == Cue::SetUp),
                 says_run: hits.iter().any(|hit| hit.cue == Cue::Execute),
             }
@@ -78,13 +80,20 @@ impl<'o> Context<'o> {
 
 /// The mood that a short label, such as a heading or a comment, gives to what it labels.
 pub fn label_mood(text: &str) -> Option<Mood> {
+    if words::of(text).nth(LABEL_WORDS).is_some() {
+        opening_label(text)
+    } else {
+        mood_of_label(text, &cues::find(text))
+    }
+}
+
+fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
     let length = words::of(text).count();
     if length > LABEL_WORDS {
         return opening_label(text);
     }
-    let hits = cues::find(text);
     let others = |hit: &Hit| length.saturating_sub(words::of(&text[hit.range.clone()]).count());
-    for hit in &hits {
+    for hit in hits {
         match hit.cue {
             Cue::Condition => return None,
             Cue::Bad => return Some(Mood::Dont),
@@ -109,6 +118,10 @@ pub fn label_mood(text: &str) -> Option<Mood> {
 /// The mood of a label that opens a longer text: "❌ Wrong: two runs get one file".
 pub fn opening_label(text: &str) -> Option<Mood> {
     let opening = &text[..text.floor_char_boundary(48)];
+    // Such a label is a symbol, or is set apart by punctuation.
+    if opening.is_ascii() && !opening.contains([':', '-', '(', '.']) {
+        return None;
+    }
     let hit = cues::find(opening).into_iter().find(|hit| matches!(hit.cue, Cue::Bad | Cue::Good))?;
     let is_symbol = words::of(&opening[hit.range.clone()]).next().is_none();
     let rest = opening[hit.range.end..]

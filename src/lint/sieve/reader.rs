@@ -20,7 +20,7 @@ pub struct Reader<'t> {
     lower: &'t str,
     found: Vec<usize>,
     shortenings: Vec<usize>,
-    speaks_of_a_lock: bool,
+    locks: Vec<usize>,
     /// Each operand of a command that deletes, with the place of the last such command.
     deleted: BTreeMap<&'t str, usize>,
     /// The variables that are given a per-run value which is not a path, each with where.
@@ -34,7 +34,7 @@ impl<'t> Reader<'t> {
             lower,
             found: Vec::new(),
             shortenings: Vec::new(),
-            speaks_of_a_lock: false,
+            locks: Vec::new(),
             deleted: BTreeMap::new(),
             unique: BTreeMap::new(),
         }
@@ -100,10 +100,15 @@ impl<'t> Reader<'t> {
                 };
                 is_word && (is_value() || is_file(self.word_around(&literal)))
             }
-            Sign::LockWord if !is_word && self.speaks_of_a_lock => false,
+            Sign::LockWord
+                if before.ends_with(in_word)
+                    && !self.text[literal.start..].starts_with(char::is_uppercase) =>
+            {
+                false
+            }
             Sign::LockWord => {
                 let word = &self.text[self.word_around(&literal)];
-                self.speaks_of_a_lock |= word.split('/').any(derivation::names_a_lock);
+                self.locks.extend(word.split('/').any(derivation::names_a_lock).then_some(literal.start));
                 is_word && (path::is_lock_file(word) || is_value())
             }
             Sign::Shortening => {
@@ -129,9 +134,7 @@ impl<'t> Reader<'t> {
     }
 
     pub fn finish(mut self) -> Option<Vec<usize>> {
-        if self.speaks_of_a_lock {
-            self.found.append(&mut self.shortenings);
-        }
+        self.join_locks_and_shortenings();
         for (variable, assignments) in std::mem::take(&mut self.unique) {
             let is_passed_on = |at: usize| {
                 self.text[..at].trim_end_matches('{').ends_with('$')
@@ -157,6 +160,27 @@ impl<'t> Reader<'t> {
             }
         }
         Some(self.found)
+    }
+
+    /// A shortened path matters near the name of a lock, or where a variable may bring it to one.
+    fn join_locks_and_shortenings(&mut self) {
+        if self.shortenings.is_empty() {
+            return;
+        }
+        self.locks.sort_unstable();
+        let is_near_a_lock = |&&at: &&usize| {
+            self.locks
+                .get(self.locks.partition_point(|lock| lock + 4 * REACH < at))
+                .is_some_and(|&lock| lock < at + 4 * REACH)
+        };
+        let takes_a_variable = |&&at: &&usize| self.text[self.command_line(&(at..at))].contains('$');
+        let signs: Vec<_> = self
+            .shortenings
+            .iter()
+            .filter(is_near_a_lock)
+            .chain(self.locks.iter().filter(takes_a_variable))
+            .collect();
+        self.found.extend(signs);
     }
 
     /// Where `variable` is given a relative path, perhaps through others, and where that path is spelled out.
@@ -198,10 +222,19 @@ impl<'t> Reader<'t> {
         false
     }
 
-    /// The last variable that is assigned before `literal` on its line.
+    /// The variable whose value `literal` is part of.
     fn assigned_variable(&self, literal: &Range<usize>) -> Option<&'t str> {
         let before = &self.text[self.command_line(literal).start..literal.start];
-        let targets = before.rmatch_indices('=').map(|(at, _)| &before[..at]);
+        let is_unfinished = |value: &str| {
+            !value.contains(' ')
+                || value.matches('(').count() > value.matches(')').count()
+                || value.starts_with('"') && value.matches('"').count() % 2 == 1
+        };
+        let targets = before
+            .rmatch_indices('=')
+            .take(4)
+            .filter(|&(at, _)| is_unfinished(&before[at + 1..]))
+            .map(|(at, _)| &before[..at]);
         targets
             .map(|target| &target[target.trim_end_matches(words::is_identifier_char).len()..])
             .find(|name| !name.is_empty())

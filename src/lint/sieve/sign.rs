@@ -20,7 +20,7 @@ pub enum Sign {
     Scratchpad,
     ScratchWord,
     LockWord,
-    /// It matters only in a file that speaks of a lock.
+    /// It keeps only a part of a path, which matters in the name of a lock.
     Shortening,
     /// A value that differs for every shell, or a substitution that may give one.
     Unique,

@@ -9,8 +9,9 @@ use crate::text::{self, words};
 const SHORTEST: usize = 200;
 
 /// These change what later statements do, though they are no sign themselves.
-const LASTING: [&str; 12] =
-    ["cd", "pushd", "popd", "pwd", "chmod", "mkdir", "install", "export", "set", "ssh", "flock", "lockf"];
+const LASTING: [&str; 9] = ["cd", "pushd", "popd", "pwd", "chmod", "export", "ssh", "flock", "lockf"];
+/// A private mode, and the option that makes `>` a lock.
+const LASTING_OPTIONS: [&str; 3] = ["00 ", "set -C", "noclobber"];
 
 #[derive(Default)]
 pub struct Statement {
@@ -71,6 +72,7 @@ impl<'t> Scanner<'t> {
             self.heredoc_end = (line != end).then_some(end);
             return;
         }
+        self.current.has_lasting_effect |= LASTING_OPTIONS.iter().any(|option| line.contains(option));
         let bytes = line.as_bytes();
         let (mut at, mut end, mut starts_command) = (0, line.len(), true);
         while at < end {
