@@ -31,6 +31,16 @@ pub fn line_end(text: &str, offset: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |newline| offset + newline)
 }
 
+/// At most the first, or the last, `bytes` of a text. Looking no further keeps a long line from
+/// costing its length for each thing on it.
+pub fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+pub fn tail(text: &str, bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
+}
+
 /// How the line at `offset` ends, or else the one before.
 pub fn newline_near(text: &str, offset: usize) -> &'static str {
     let end = text[offset..].find('\n').map(|at| offset + at).or_else(|| text.rfind('\n'));

@@ -102,3 +102,11 @@ fn symlink_loops_and_ways_out_lead_nowhere() {
     assert_eq!(check(&project).ok(), "Checked 1 file: no findings.");
     project.run("check GEMINI.md").fails(2, "leads out of the project");
 }
+
+#[test]
+fn a_long_line_is_read_to_its_end() {
+    for repeated in ["save it to /tmp/a and ", "`git stash` ", ":*", "${a}"] {
+        let line = format!("Save it to /tmp/{} Then run `pkill last`.", repeated.repeat(5_000));
+        assert!(check(&beside_a_race(&line)).fails(1, "").stdout.contains("pkill last"), "{repeated}");
+    }
+}

@@ -57,8 +57,9 @@ pub fn paths(line: &str) -> Vec<(Range<usize>, String)> {
         .map(|range| {
             let after = line[range.end..].trim_start_matches(['"', '\'', ' ']);
             // What is appended to the literal is a key of some kind.
-            let key =
-                after.strip_prefix('+').map(|key| format!("{{{}}}", key.trim().replace(['{', '}'], "")));
+            let key = after
+                .strip_prefix('+')
+                .map(|key| format!("{{{}}}", text::head(key, 80).trim().replace(['{', '}'], "")));
             let path = format!("{}{}", &line[range.clone()], key.unwrap_or_default());
             (range, path::normalise(&path))
         })

@@ -27,6 +27,11 @@ pub fn temp_root(text: &str) -> Option<usize> {
     (!runs_on).then_some(length)
 }
 
+/// What a normalised name has below its temp directory, if it is in one.
+pub fn below_temp(name: &str) -> Option<&str> {
+    name[temp_root(name)?..].strip_prefix('/')
+}
+
 fn temp_variable(text: &str) -> Option<usize> {
     let after = text.strip_prefix('$')?;
     let name = words::leading_identifier(after.strip_prefix('{').unwrap_or(after));
@@ -107,7 +112,8 @@ fn is_redirect(before: &str) -> bool {
 
 /// The length of the path that `text` starts with, less the punctuation after it.
 pub fn length(text: &str) -> usize {
-    let mut at = 0;
+    const LONGEST: usize = 1024;
+    let (text, mut at) = (crate::text::head(text, LONGEST), 0);
     while let Some(c) = text[at..].chars().next() {
         if let Some(part) = variable_part(&text[at..]) {
             at += part;

@@ -27,19 +27,21 @@ pub fn read(clause: &Excerpt, step: usize, variables: &Variables) -> Vec<Access>
         .map(|index| &hits[index])
         .collect();
     let says_produced = hits.iter().any(|hit| hit.cue == Cue::Produced);
+    let says_newest = hits.iter().any(|hit| hit.cue == Cue::Newest);
     let access = |range: Range<usize>| {
         let verb = verb_for(&range, &verbs, &words);
         let after = words[range.end..].trim_start_matches(['`', ' ', '*']);
+        let hits = near(&hits, range.start);
         let is_tested =
             hits.iter().any(|hit| hit.cue == Cue::Exists && hit.range.start == words.len() - after.len());
         let is_many = text[range.clone()].ends_with('/') || path::is_pattern(&text[range.clone()]);
         let effect = match verb.map(|verb| verb.cue) {
             _ if is_tested => Effect::Probe,
-            Some(Cue::Read) if is_many && hits.iter().any(|hit| hit.cue == Cue::Newest) => Effect::PickNewest,
-            Some(Cue::Edit) if verb.is_some_and(|verb| is_destination(&range, verb, &hits, &words)) => {
+            Some(Cue::Read) if is_many && says_newest => Effect::PickNewest,
+            Some(Cue::Edit) if verb.is_some_and(|verb| is_destination(&range, verb, hits, &words)) => {
                 Effect::Edit
             }
-            Some(Cue::Write) if verb.is_some_and(|verb| is_destination(&range, verb, &hits, &words)) => {
+            Some(Cue::Write) if verb.is_some_and(|verb| is_destination(&range, verb, hits, &words)) => {
                 if verb.is_some_and(|verb| words[verb.range.clone()].eq_ignore_ascii_case("append")) {
                     Effect::Append
                 } else {
@@ -55,6 +57,12 @@ pub fn read(clause: &Excerpt, step: usize, variables: &Variables) -> Vec<Access>
         Access::new(name, effect, clause.span(range), step)
     };
     paths.into_iter().map(access).collect()
+}
+
+/// The few cues on either side of an offset.
+fn near(hits: &[Hit], at: usize) -> &[Hit] {
+    let next = hits.partition_point(|hit| hit.range.start < at);
+    &hits[next.saturating_sub(8)..hits.len().min(next + 8)]
 }
 
 /// Temp paths anywhere, and other paths where a code span holds nothing else. Prose names the
@@ -89,8 +97,9 @@ fn code_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
 fn verb_for<'h>(path: &Range<usize>, verbs: &[&'h Hit], words: &str) -> Option<&'h Hit> {
     let (before, after) = verbs.split_at(verbs.partition_point(|verb| verb.range.start < path.start));
     let is_specific = |verb: &&&Hit| matches!(verb.cue, Cue::Write | Cue::Edit | Cue::Read | Cue::Delete);
-    let next = after.iter().find(is_specific);
-    let is_verb_last = next.is_some_and(|verb| words[path.end..verb.range.end].contains(is_kana_or_hangul));
+    let next = after.iter().take(8).find(is_specific);
+    let is_verb_last = next
+        .is_some_and(|verb| text::head(&words[path.end..verb.range.end], 300).contains(is_kana_or_hangul));
     let previous = before.iter().rev().take(2).find(is_specific).filter(|_| !is_verb_last);
     previous.or(next.filter(|verb| !verb.is_english)).copied()
 }
@@ -101,7 +110,7 @@ fn is_destination(path: &Range<usize>, verb: &Hit, hits: &[Hit], words: &str) ->
         return true;
     }
     let before = words[..path.start].trim_end_matches([' ', '\n', '`', '*', '(', ',', '"', '\'']);
-    let is_near = words[verb.range.end..path.start].split_whitespace().count() <= MAX_WORDS_FROM_VERB;
+    let is_near = words[verb.range.end..path.start].split_whitespace().nth(MAX_WORDS_FROM_VERB).is_none();
     let follows_preposition =
         hits.iter().any(|hit| hit.cue == Cue::Destination && hit.range.end == before.len());
     is_near && (follows_preposition || before.len() == verb.range.end || before.ends_with(':'))

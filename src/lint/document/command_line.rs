@@ -37,9 +37,9 @@ pub fn is_shell_line(line: &str, table: &CommandTable) -> bool {
 
 /// The length of the command that `text` starts with. It ends where ordinary words begin.
 pub fn leading_command(text: &str, table: &CommandTable) -> Option<usize> {
-    let mut tokens = tokens(text);
-    let (mut end, program) = tokens.next()?;
     let is_program_char = |c: char| c.is_ascii_alphanumeric() || "_-./$~{}".contains(c);
+    let mut tokens = tokens(Some(text).filter(|text| text.trim_start().starts_with(is_program_char))?);
+    let (mut end, program) = tokens.next()?;
     if program.starts_with(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '-')
         || !program.chars().all(is_program_char)
         || !program.contains(char::is_alphabetic)

@@ -9,6 +9,9 @@ use crate::catalog::commands::CommandTable;
 use crate::catalog::cues::{self, Cue};
 use crate::text::{self, Excerpt};
 
+/// How far the words around a command can be from it, and how long one without backticks can be.
+const NEARBY: usize = 1000;
+
 /// A command within the paragraph.
 struct Command {
     /// With its delimiters.
@@ -83,10 +86,12 @@ fn is_gloss(sentence: &str) -> bool {
 /// With no verb to ask for it, a command that plays a part in a statement is only talked about:
 /// "`git stash pop` drops the entry", "the token overrides `gh auth switch`".
 fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
-    let lead = sentence[..place.start].trim_end();
+    let (before, after) =
+        (text::tail(&sentence[..place.start], NEARBY), text::head(&sentence[place.end..], NEARBY));
+    let lead = before.trim_end();
     let is_passed_over =
         (lead.ends_with(" to") || lead.ends_with(" over")) && lead.to_ascii_lowercase().contains("prefer ");
-    if is_passed_over || lead.ends_with("~~") && sentence[place.end..].starts_with("~~") {
+    if is_passed_over || lead.ends_with("~~") && after.starts_with("~~") {
         return Mood::Dont;
     }
     if clause.mood != Mood::Do || clause.verb.is_some_and(|verb| verb < place.start) {
@@ -96,10 +101,7 @@ fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
     let is_third_person = |word: &str| word.len() > 3 && word.ends_with('s') && !word.ends_with("ss");
     // Skip the rest of a list of commands, which share their verb.
     let skipped = [' ', '\n', '*', '/', CODE];
-    let (before, after) = (
-        sentence[..place.start].trim_end_matches(skipped),
-        sentence[place.end..].trim_start_matches(skipped),
-    );
+    let (before, after) = (before.trim_end_matches(skipped), after.trim_start_matches(skipped));
     let previous = before.rsplit(ends_word).next().unwrap_or_default();
     let next = after.split(ends_word).next().unwrap_or_default();
 
@@ -177,7 +179,7 @@ fn bare(masked: &str, table: &CommandTable) -> Vec<Command> {
         if commands.last().is_some_and(|last| start < last.outer.end) {
             continue;
         }
-        if let Some(length) = command_line::leading_command(rest, table) {
+        if let Some(length) = command_line::leading_command(text::head(rest, NEARBY), table) {
             let range = start..start + length;
             commands.push(Command { outer: range.clone(), inner: range, kind: Kind::InlineCommand });
         }

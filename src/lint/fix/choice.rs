@@ -16,8 +16,9 @@ use crate::text::Span;
 const HAND_OFF: &str =
     "all files that use it change together, and this separates worktrees but not two agents in one";
 
-/// The repair of a variable or a template searches the whole file, so a file gets only this many in a run.
-const MAX_SEARCHES: usize = 100;
+/// The repair of a variable, a template or a path outside the temp directory searches the whole file, so
+/// a file gets only this many in a run.
+pub const MAX_SEARCHES: usize = 100;
 
 pub enum Subject<'p> {
     Paths(Group<'p>),

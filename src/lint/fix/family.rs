@@ -13,10 +13,10 @@ pub enum Family {
 impl Family {
     /// `name` is normalised.
     pub fn of(name: &str) -> Self {
-        let Some(root) = path::temp_root(name).filter(|&root| root < name.len()) else {
+        let Some(below) = path::below_temp(name) else {
             return Self::Exact(name.to_owned());
         };
-        let first = path::components(&name[root + 1..])[0];
+        let first = path::components(below)[0];
         let skeleton =
             path::variable_parts(first).into_iter().fold(first.replace('?', "*"), |skeleton, part| {
                 skeleton.replacen(&part.replace('?', "*"), "*", 1)

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::choice::{Choice, Chooser, Subject};
+use super::choice::{Choice, Chooser, MAX_SEARCHES, Subject};
 use super::family::Family;
 use super::group::Page;
 use super::in_block::{self, Planner};
@@ -37,7 +37,7 @@ impl<'p> FilePlan<'p> {
         let other = findings
             .iter()
             .filter(|finding| finding.rule.id == "unqualified-output" && finding.variant.is_none());
-        let other: Vec<_> = other.map(|finding| finding.resource.as_str()).collect();
+        let other: Vec<_> = other.map(|finding| finding.resource.as_str()).take(MAX_SEARCHES).collect();
 
         let page = OnceCell::new();
         let page_of = |finding: &Finding| {

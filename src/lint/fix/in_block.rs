@@ -221,9 +221,13 @@ fn is_created_first(group: &Group) -> bool {
 
 fn printed(group: &Group) -> Option<String> {
     let made = group.accesses.iter().find(|access| access.effect.writes())?;
-    // Entering or listing a directory does not read back what is in it.
+    // Listing a directory does not read it back, and one that the block enters is a place for more work.
+    let is_entered =
+        group.accesses.iter().any(|access| access.effect == Effect::Consume && access.path == made.path);
     let is_spent = |access: &&Access| match access.effect {
-        Effect::Read | Effect::Consume => made.effect == Effect::Overwrite || access.path != made.path,
+        Effect::Read | Effect::Consume => {
+            made.effect == Effect::Overwrite || access.path != made.path && !is_entered
+        }
         effect => effect == Effect::Delete,
     };
     let below = &made.path[path::temp_root(&made.path)?..];

@@ -14,6 +14,9 @@ use crate::lint::discover::is_read_by_gemini;
 use crate::lint::project::{self, File, Project};
 use crate::{config, git, platform};
 
+/// Comparing patterns with names is quadratic. Past this many in a project, each matches only itself.
+const MAX_PATTERNS: usize = 1000;
+
 pub struct Neighbours<'p> {
     project: &'p Project<'p>,
     writers: HashMap<Family, BTreeSet<usize>>,
@@ -146,6 +149,7 @@ impl<'p> Neighbours<'p> {
 struct Search<'w> {
     wanted: &'w BTreeSet<&'w Family>,
     exact: Vec<(&'w Family, &'w str)>,
+    compares_patterns: bool,
 }
 
 impl<'w> Search<'w> {
@@ -153,12 +157,16 @@ impl<'w> Search<'w> {
         let exact = wanted.iter().filter_map(|&family| {
             if let Family::Exact(name) = family { Some((family, path::file_name(name))) } else { None }
         });
-        Self { wanted, exact: exact.collect() }
+        Self {
+            wanted,
+            exact: exact.collect(),
+            compares_patterns: wanted.iter().filter(|family| family.varies()).count() <= MAX_PATTERNS,
+        }
     }
 
     /// The wanted families that a name, or a pattern, may belong to.
     fn matching(&self, named: &Family) -> impl Iterator<Item = &'w Family> {
-        let is_pattern = named.varies();
+        let is_pattern = named.varies() && self.compares_patterns;
         let covered = is_pattern.then(|| {
             let (first, end) = named.bounds();
             self.wanted

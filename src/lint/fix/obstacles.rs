@@ -73,7 +73,8 @@ pub fn check_mention(page: &Page, group: &Group, mention: &Mention) -> Result<()
     let is_out_of_reach = step.is_some_and(|step| step.stance.mood == Mood::Elsewhere)
         || file.facts.is_out_of_reach(mention.span.start) && !group.has_access_at(mention);
     ensure!(!is_out_of_reach, "it is also used on another host, in a container or under a lock");
-    let line = &file.source.text[text::line_start(&file.source.text, mention.span.start)..mention.span.start];
+    let line =
+        text::tail(&file.source.text[..mention.span.start], 300).rsplit('\n').next().unwrap_or_default();
     let changes_user = ["sudo -u", "sudo -iu", "sudo --user", "su -", "runuser ", "doas -u"]
         .iter()
         .any(|command| line.contains(command));
@@ -108,7 +109,13 @@ pub fn check_created(page: &Page, group: &Group) -> Result<()> {
     let Some(first) = group.accesses.iter().find(|access| access.effect.may_write()) else {
         bail!("this text does not create it, so whatever does would not follow");
     };
-    let below_root = path::temp_root(&first.path).map_or("", |root| &first.path[root + 1..]);
+    let sweeps_first = group
+        .accesses
+        .iter()
+        .take_while(|access| !access.effect.may_write())
+        .any(|access| access.effect == Effect::Delete && path::is_pattern(&access.path));
+    ensure!(!sweeps_first, "a pattern first deletes files that something else made");
+    let below_root = path::below_temp(&first.path).unwrap_or_default();
     let is_redirect = page.file.source.text[..first.span.start].trim_end_matches([' ', '"']).ends_with('>');
     ensure!(
         path::components(below_root).len() == 1 || !is_redirect,

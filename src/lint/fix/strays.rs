@@ -31,12 +31,8 @@ impl Strays {
             let slashes = line.match_indices('/').map(|(at, _)| at);
             strays.embedded.extend(slashes.filter_map(|at| embedded(line, at).filter(|_| is_here(&at))));
         }
-        let accesses = || {
-            file.facts
-                .accesses
-                .iter()
-                .filter(|access| path::temp_root(&access.path).is_some_and(|root| root < access.path.len()))
-        };
+        let accesses =
+            || file.facts.accesses.iter().filter(|access| path::below_temp(&access.path).is_some());
         let made: HashSet<_> = accesses()
             .filter(|access| access.effect.may_write())
             .map(|access| Family::of(&access.path))
@@ -103,7 +99,7 @@ pub fn names_bare_root(code: &str) -> bool {
 
 /// `app.sql` gives `app.sql.gz` and `page` gives `page-1.png`; `$name.json` and `{a,b}.json` may be `a.json`.
 fn may_derive(name: &str, other: &str) -> bool {
-    let other = path::components(&other[path::temp_root(other).unwrap_or(0) + 1..])[0];
+    let other = path::components(path::below_temp(other).unwrap_or_default())[0];
     let stem = name.split(['.', '*', '%']).next().unwrap_or(name);
     let extends_stem = other.strip_prefix(stem).is_some_and(|rest| {
         !stem.is_empty() && (!rest.starts_with(char::is_alphabetic) || !stem.ends_with(char::is_alphanumeric))

@@ -29,8 +29,8 @@ pub enum Key {
 pub fn scope(name: &str) -> Option<Scope> {
     let components = path::components(name);
     let is_scratchpad = |component: &&str| component.to_ascii_lowercase().contains("scratchpad");
-    if let Some(root) = path::temp_root(name) {
-        (root < name.len()).then_some(Scope::Temp)
+    if path::temp_root(name).is_some() {
+        path::below_temp(name).map(|_| Scope::Temp)
     } else if components[..components.len() - 1].iter().any(is_scratchpad) {
         Some(Scope::Scratchpad)
     } else if name.starts_with("~/") {

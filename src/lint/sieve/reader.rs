@@ -324,5 +324,5 @@ fn sorts_by_time(line: &str) -> bool {
 }
 
 fn near(text: &str) -> &str {
-    &text[..text.floor_char_boundary(REACH)]
+    crate::text::head(text, REACH)
 }

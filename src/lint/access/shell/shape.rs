@@ -5,10 +5,13 @@ use std::ops::Range;
 use tree_sitter::{Node, Tree};
 
 use super::syntax;
+use crate::text::line_start;
 
 pub struct Shape<'t> {
     text: &'t str,
     tree: Tree,
+    /// The outermost statements and comments.
+    outermost: Vec<Range<usize>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +27,9 @@ pub enum Quoting {
 impl<'t> Shape<'t> {
     /// `None` unless it all parses.
     pub fn of(text: &'t str) -> Option<Self> {
-        Some(Self { text, tree: syntax::tree(text) }).filter(|shape| !shape.tree.root_node().has_error())
+        let tree = Some(syntax::tree(text)).filter(|tree| !tree.root_node().has_error())?;
+        let outermost = tree.root_node().children(&mut tree.walk()).map(|node| node.byte_range()).collect();
+        Some(Self { text, tree, outermost })
     }
 
     pub fn quoting(&self, at: usize) -> Quoting {
@@ -47,16 +52,16 @@ impl<'t> Shape<'t> {
     /// The start of the line on which a new statement would run before the one at `at`, whatever
     /// branch that is in. Comments stay with what they describe.
     pub fn line_before(&self, at: usize) -> usize {
-        let root = self.tree.root_node();
-        let mut start = crate::text::line_start(self.text, at);
-        let earlier: Vec<_> =
-            root.children(&mut root.walk()).take_while(|node| node.start_byte() <= at).collect();
-        for node in earlier.iter().rev() {
-            let is_note =
-                node.kind() == "comment" && node.end_byte() + 1 == start && self.starts_its_line(node);
-            if node.end_byte() > start || is_note && !self.text[node.start_byte()..].starts_with("#!") {
-                start = start.min(crate::text::line_start(self.text, node.start_byte()));
+        let mut start = line_start(self.text, at);
+        for range in self.outermost[..self.outermost.partition_point(|range| range.start <= at)].iter().rev()
+        {
+            let line = line_start(self.text, range.start);
+            let written = self.text[line..].trim_start();
+            let is_note = range.end + 1 == start && written.starts_with('#') && !written.starts_with("#!");
+            if range.end <= start && !is_note {
+                break;
             }
+            start = start.min(line);
         }
         start
     }
@@ -81,10 +86,6 @@ impl<'t> Shape<'t> {
             nodes.push(cursor.node());
         }
         nodes
-    }
-
-    fn starts_its_line(&self, node: &Node) -> bool {
-        self.text[crate::text::line_start(self.text, node.start_byte())..node.start_byte()].trim().is_empty()
     }
 
     fn is_quoted_heredoc(&self, body: Node) -> bool {

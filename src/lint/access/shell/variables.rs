@@ -1,6 +1,6 @@
 //! Shell variables, remembered from one step of a file to the next as a reader remembers them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 use crate::catalog::commands::Private;
 use crate::lint::access::{derivation, path};
@@ -8,6 +8,9 @@ use crate::text::{Span, words};
 
 /// Longer values are cut, so that `A=$A$A`, repeated, costs nothing.
 const MAX_VALUE: usize = 1024;
+
+/// A path is printed soon after it is made, or never.
+const MAX_RECENT: usize = 32;
 
 /// What a word or a command yields.
 #[derive(Clone, Debug, Default)]
@@ -54,20 +57,34 @@ pub struct Variable {
 }
 
 #[derive(Default)]
-pub struct Variables(HashMap<String, Variable>);
+pub struct Variables {
+    by_name: HashMap<String, Variable>,
+    /// The latest that were unseen when they were set.
+    recent: VecDeque<String>,
+}
 
 impl Variables {
     pub fn get(&self, name: &str) -> Option<&Variable> {
-        self.0.get(name)
+        self.by_name.get(name)
     }
 
     pub fn set(&mut self, name: &str, variable: Variable) {
-        self.0.insert(name.to_owned(), variable);
+        if variable.unseen {
+            self.recent.push_front(name.to_owned());
+            self.recent.truncate(MAX_RECENT);
+        }
+        self.by_name.insert(name.to_owned(), variable);
     }
 
     /// Notes that the reader sees `text`, and so knows every path in it, or under one in it.
     pub fn show(&mut self, text: &str) {
-        for variable in self.0.values_mut().filter(|variable| variable.unseen) {
+        if !is_private_name(text) {
+            return;
+        }
+        for name in &self.recent {
+            let Some(variable) = self.by_name.get_mut(name).filter(|variable| variable.unseen) else {
+                continue;
+            };
             let root = path::components(&variable.value.text).into_iter().find(|part| is_private_name(part));
             variable.unseen = !root.is_some_and(|root| text.contains(root));
         }
