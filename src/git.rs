@@ -22,6 +22,10 @@ pub struct Repository {
 impl Repository {
     /// `None` in a plain directory. A repository that git refuses to open is an error.
     pub fn containing(directory: &Path) -> Result<Option<Self>> {
+        // Starting git takes as long as checking a file.
+        if !directory.ancestors().any(|folder| folder.join(".git").exists()) {
+            return Ok(None);
+        }
         let output = output(
             directory,
             &["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"],

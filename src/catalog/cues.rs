@@ -69,27 +69,36 @@ struct Entry {
 static TABLES: LazyLock<BTreeMap<Cue, BTreeMap<String, String>>> =
     LazyLock::new(|| super::parse(include_str!("../../rules/data/cues.toml")));
 
-static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
-    let (mut patterns, mut entries) = (Vec::new(), Vec::new());
-    for (&cue, languages) in TABLES.iter() {
-        for (language, word) in languages
-            .iter()
-            .flat_map(|(language, list)| list.split(',').map(move |word| (language, word.trim())))
-        {
-            for spelling in spellings(word.trim_end_matches('*')) {
-                patterns.push(spelling);
-                entries.push(Entry { cue, is_stem: word.ends_with('*'), is_english: language == "en" });
+/// Apart, as the second takes much longer to build and most text has no need of it.
+static ASCII: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(true));
+static NOT_ASCII: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(false));
+
+/// English is full of these, and no cue holds one.
+const TYPOGRAPHY: &str = "—–→←“”…·×≤≥§";
+
+impl Lexicon {
+    fn new(is_ascii: bool) -> Self {
+        let (mut patterns, mut entries) = (Vec::new(), Vec::new());
+        for (&cue, languages) in TABLES.iter() {
+            let words = languages
+                .iter()
+                .flat_map(|(language, list)| list.split(',').map(move |word| (language, word.trim())));
+            for (language, word) in words.filter(|(_, word)| word.is_ascii() == is_ascii) {
+                for spelling in spellings(word.trim_end_matches('*')) {
+                    patterns.push(spelling);
+                    entries.push(Entry { cue, is_stem: word.ends_with('*'), is_english: language == "en" });
+                }
             }
         }
+        let searcher = AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .kind(Some(AhoCorasickKind::ContiguousNFA)) // A DFA takes longer to build than most runs search.
+            .prefilter(false)
+            .build(patterns)
+            .expect("the cue list is small");
+        Self { searcher, entries }
     }
-    let searcher = AhoCorasick::builder()
-        .ascii_case_insensitive(true)
-        .dense_depth(5)
-        .kind(Some(AhoCorasickKind::ContiguousNFA)) // A DFA takes longer to build than most runs search.
-        .build(patterns)
-        .expect("the cue list is small");
-    Lexicon { searcher, entries }
-});
+}
 
 /// Every word of one kind, in lower case.
 pub fn words(cue: Cue) -> impl Iterator<Item = String> {
@@ -109,9 +118,16 @@ fn spellings(word: &str) -> Vec<String> {
 
 /// The cues in `text`, in order. One word can be several kinds of cue.
 pub fn find(text: &str) -> Vec<Hit> {
-    let mut hits: Vec<Hit> = (LEXICON.searcher.find_overlapping_iter(text))
-        .filter_map(|found| {
-            let Entry { cue, is_stem, is_english } = LEXICON.entries[found.pattern()];
+    let needs_more = !text.is_ascii() && text.contains(|c: char| !c.is_ascii() && !TYPOGRAPHY.contains(c));
+    let lexicons = [&*ASCII].into_iter().chain(needs_more.then(|| &*NOT_ASCII));
+    let mut hits: Vec<Hit> = lexicons
+        .flat_map(|lexicon| {
+            lexicon
+                .searcher
+                .find_overlapping_iter(text)
+                .map(|found| (found, lexicon.entries[found.pattern()]))
+        })
+        .filter_map(|(found, Entry { cue, is_stem, is_english })| {
             let whole = is_word_edge(text, found.start()) && (is_stem || is_word_edge(text, found.end()));
             // "The risks" and "its writes" are things, not statements.
             let is_noun = matches!(cue, Cue::Narrate | Cue::Condemn)
@@ -172,6 +188,13 @@ pub fn is_unspaced(c: char) -> bool {
 }
 
 fn is_word_edge(text: &str, at: usize) -> bool {
+    // Most matches are inside an English word.
+    if let Some([left, right]) = text.as_bytes().get(at.wrapping_sub(1)..=at)
+        && left.is_ascii_alphabetic()
+        && right.is_ascii_alphabetic()
+    {
+        return false;
+    }
     let in_word = |c: char| c.is_alphanumeric() && !is_unspaced(c);
     let (mut before, mut after) = (text[..at].chars().rev(), text[at..].chars());
     let joins = |c: char| matches!(c, '-' | '_' | '/' | '\'' | '.');

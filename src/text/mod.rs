@@ -4,6 +4,8 @@ mod excerpt;
 mod source;
 pub mod words;
 
+use std::io::{self, Write};
+
 pub use excerpt::Excerpt;
 pub use source::{Position, Source, Span};
 
@@ -75,6 +77,27 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// Writes JSON in which no string can give a command to a CI runner.
-pub fn write_json(value: &impl serde::Serialize, out: &mut dyn std::io::Write) -> std::io::Result<()> {
-    writeln!(out, "{}", serde_json::to_string_pretty(value)?.replace("##[", "##\\u005b"))
+pub fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(Defused(out), value)?;
+    writeln!(out)
+}
+
+/// serde_json writes each run of plain characters in one piece, so `##[` is never split.
+struct Defused<'w>(&'w mut dyn Write);
+
+impl Write for Defused<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let brackets = memchr::memchr_iter(b'[', bytes).filter(|&at| bytes[..at].ends_with(b"##"));
+        let mut written = 0;
+        for at in brackets {
+            self.0.write_all(&bytes[written..at])?;
+            self.0.write_all(b"\\u005b")?;
+            written = at + 1;
+        }
+        self.0.write_all(&bytes[written..]).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }

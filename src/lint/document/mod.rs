@@ -118,8 +118,17 @@ pub fn read(file: &Excerpt, format: Format, commands: &CommandTable, choice: Cho
             .collect();
         let wanted = choice(&ranges);
         reader.markdown(&prompt, &outline, &|block| wanted[block], stance, 0)?;
-        reader.read.prompts.push(Prompt::new(prompt.clone(), quotes, outline));
+        let read: Vec<_> = outline
+            .blocks
+            .iter()
+            .zip(wanted)
+            .filter(|(_, wanted)| *wanted)
+            .map(|(block, _)| block.range.clone())
+            .collect();
+        reader.read.prompts.push(Prompt::new(prompt.clone(), quotes, outline, &read));
     }
+    reader.read.steps.shrink_to_fit();
+    reader.read.prompts.shrink_to_fit();
     Ok(reader.read)
 }
 

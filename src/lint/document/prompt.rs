@@ -13,16 +13,20 @@ use crate::text::{self, Excerpt, Span};
 pub struct Prompt {
     pub text: Excerpt,
     quotes: Quotes,
-    /// Sorted.
+    /// In the blocks that were read, and sorted.
     code: Vec<Range<usize>>,
-    outermost: Vec<(Range<usize>, Option<TagEnd>)>,
+    outermost: Box<[(Range<usize>, Option<TagEnd>)]>,
 }
 
 impl Prompt {
-    pub(super) fn new(text: Excerpt, quotes: Quotes, outline: Outline) -> Self {
-        let mut code: Vec<_> = outline.code_ranges().collect();
+    pub(super) fn new(text: Excerpt, quotes: Quotes, outline: Outline, read: &[Range<usize>]) -> Self {
+        let was_read = |range: &Range<usize>| {
+            read.get(read.partition_point(|block| block.end <= range.start))
+                .is_some_and(|block| block.start <= range.start)
+        };
+        let mut code: Vec<_> = outline.code_ranges().filter(was_read).collect();
         code.sort_by_key(|range| range.start);
-        Self { text, quotes, code, outermost: outline.outermost }
+        Self { text, quotes, code, outermost: outline.outermost.into() }
     }
 
     /// Where in `file` to insert what, so that `paragraph` comes before the text at `at`.

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::catalog::Catalog;
-use crate::lint::access::{self, Facts};
+use crate::catalog::commands::Effect;
+use crate::lint::access::{self, Facts, path};
 use crate::lint::discover::{Audience, imports};
 use crate::lint::document::{self, Document, Format, Prompt, Step, Suppression};
 use crate::lint::sieve::{self, Sieve};
@@ -17,7 +18,8 @@ use crate::text::{self, Excerpt, Source};
 
 const MAX_MIB: u64 = 8;
 
-/// A file in which the sieve finds nothing keeps only its path and its imports.
+/// A file that can have no finding keeps only what the fixes of other files depend on: its imports, the
+/// lines that name a temp path, and its uses of working data.
 pub struct File {
     /// Absolute, with symlinks resolved.
     pub path: PathBuf,
@@ -47,11 +49,9 @@ impl Analyser<'_> {
                 let plain = document::without_code(&text)?;
                 imports.retain(|&(at, _)| plain.as_bytes()[at] != b' ');
             }
-            let text = Arc::new(text);
-            let read = self.read(&Excerpt::of_file(&text), Format::of(path))?;
-            let source = if read.is_some() { Source::new(text) } else { Source::default() };
-            let (Document { steps, suppressions, prompts }, facts) = read.unwrap_or_default();
             let imports = imports.into_iter().map(|(_, imported)| imported).collect();
+            let (source, Document { steps, suppressions, prompts }, facts) =
+                self.read(Arc::new(text), Format::of(path))?;
             Ok(File {
                 path: path.to_owned(),
                 audience,
@@ -66,24 +66,33 @@ impl Analyser<'_> {
         })
     }
 
-    /// `None` if nothing in the file could give a finding.
-    fn read(&self, file: &Excerpt, format: Format) -> Result<Option<(Document, Facts)>> {
+    fn read(&self, text: Arc<String>, format: Format) -> Result<(Source, Document, Facts)> {
+        let file = Excerpt::of_file(&text);
         // In TOML and JSON, escapes can hide a sign.
         let mut signs =
             self.sieve.filter(|_| format == Format::Markdown).and_then(|sieve| sieve.signs(file.text()));
         if signs.as_ref().is_some_and(Vec::is_empty) {
-            return Ok(None);
+            return Ok(Default::default());
         }
-        let mut idle = Vec::new();
+        let (is_sifted, mut idle) = (signs.is_some(), Vec::new());
         let mut choice = |blocks: &[_]| {
             let Some(signs) = signs.take() else { return vec![true; blocks.len()] };
             let selection = sieve::spread(file.text(), signs, blocks);
             idle.extend(selection.idle.into_iter().map(|range| file.span(range)));
             selection.blocks
         };
-        let document = document::read(file, format, self.catalog.commands(), &mut choice)?;
-        let facts = access::facts(&document.steps, &idle, self.catalog.commands())?;
-        Ok(Some((document, facts)))
+        let document = document::read(&file, format, self.catalog.commands(), &mut choice)?;
+        let mut facts = access::facts(&document.steps, &idle, self.catalog.commands())?;
+        if !is_sifted || sieve::could_report(&mut facts, self.catalog) {
+            return Ok((Source::new(text), document, facts));
+        }
+        let temp_lines = path::temp_lines(&text).flat_map(|(_, line)| [line, "\n"]).collect();
+        facts.accesses.retain(|access| {
+            access.effect != Effect::Overwrite
+                && (path::is_scratch(&access.path) || access.path.starts_with(['~', '.']))
+        });
+        facts.accesses.shrink_to_fit();
+        Ok((Source::new(Arc::new(temp_lines)), Document::default(), facts))
     }
 }
 

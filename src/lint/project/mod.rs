@@ -87,10 +87,10 @@ impl<'w> Project<'w> {
             selected.extend(found.into_iter().filter(|path| loader.in_directories(path)));
         }
 
-        let mut files = Vec::new();
+        let mut files = Vec::with_capacity(loader.files.len());
         for (path, file) in loader.files {
             match (file, selected.contains(&path)) {
-                (Ok(file), selected) => files.push(File { selected, ..file }),
+                (Ok(file), selected) => files.push(File { selected, ..*file }),
                 (Err(error), true) => problems.push(Problem::new(&path, &error)),
                 (Err(_), false) => {}
             }
@@ -168,7 +168,7 @@ struct Loader<'a> {
     workspace: &'a Workspace,
     analyser: Analyser<'a>,
     directories: &'a [PathBuf],
-    files: HashMap<PathBuf, Result<File>>,
+    files: HashMap<PathBuf, Result<Box<File>>>,
 }
 
 impl Loader<'_> {
@@ -191,10 +191,10 @@ impl Loader<'_> {
         self.files.extend(files);
     }
 
-    fn analyse(&self, path: &Path, text: String, audience: Audience) -> Result<File> {
+    fn analyse(&self, path: &Path, text: String, audience: Audience) -> Result<Box<File>> {
         let mut boundaries = std::iter::once(&self.workspace.root).chain(self.directories);
         let boundary = boundaries.find(|boundary| path.starts_with(boundary)).unwrap_or(&self.workspace.root);
-        self.analyser.analyse(path, text, audience, boundary)
+        self.analyser.analyse(path, text, audience, boundary).map(Box::new)
     }
 
     /// Reads what the agent files among `found` import, and returns those paths.

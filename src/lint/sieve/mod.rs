@@ -2,19 +2,22 @@
 //!
 //! Every finding of a default run needs some sign in the text: a temp directory, `pkill`, a name like
 //! `pr-body.md`. A search for the literals in `sign` finds the candidates, `reader` looks at each,
-//! and `spread` adds the blocks and `statements` that variables tie to those.
+//! and `spread` adds the blocks and `statements` that variables tie to those. After parsing, `residue` says
+//! whether the file has to stay in memory.
 
 mod reader;
+mod residue;
 mod sign;
 mod spread;
 mod statements;
 
 use std::collections::BTreeMap;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use super::document::MARK;
 use crate::catalog::Catalog;
+pub use residue::could_report;
 use sign::Sign;
 pub use spread::spread;
 
@@ -38,6 +41,7 @@ impl Search {
         };
         let searcher = AhoCorasick::builder()
             .match_kind(MatchKind::LeftmostLongest)
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
             .build(literals.iter().map(|(literal, _)| literal));
         Self {
             searcher: searcher.expect("the list is small"),
