@@ -59,12 +59,11 @@ fn interleave(project: &Sandbox, shell: &str, paths: &[&str], directories: [&str
     };
     let calls = directories.map(of_run);
     let mut printed = [String::new(), String::new()];
-    for block in 0..calls[0].len() {
-        for (run, name) in ["A", "B"].into_iter().enumerate() {
+    for (of_a, of_b) in calls[0].iter().zip(&calls[1]) {
+        for (run, (name, block)) in [("A", of_a), ("B", of_b)].into_iter().enumerate() {
             let mut call = project.program(shell);
-            call.args(["-c", &calls[run][block]]).current_dir(project.root.join(directories[run]));
-            printed[run] +=
-                &Run::of(call.env("RUN", name).env("SHELL", shell).env("OTHER", &calls[1][block])).ok();
+            call.args(["-c", block]).current_dir(project.root.join(directories[run]));
+            printed[run] += &Run::of(call.env("RUN", name).env("SHELL", shell).env("OTHER", of_b)).ok();
         }
     }
     printed
