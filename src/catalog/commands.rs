@@ -62,7 +62,7 @@ impl Effect {
 
 /// What an argument is to its command.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Eq)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case", expecting = "expected a role, such as `read`, `overwrite` or `text`")]
 pub enum Role {
     /// Not a path.
     Text,

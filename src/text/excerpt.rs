@@ -62,12 +62,21 @@ impl Excerpt {
             origin: self.span(start..self.piece_at(start).0.end.min(range.end)),
         };
         let visible = self.visible.start + range.start..self.visible.start + range.end;
-        Self { buffer: self.buffer.clone(), visible, pieces: starts.map(piece).collect() }
+        let mut pieces = Vec::with_capacity(1);
+        pieces.extend(starts.map(piece));
+        Self { buffer: self.buffer.clone(), visible, pieces }
     }
 
     /// The given parts, joined.
     pub fn select(&self, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
+        let mut ranges: Vec<_> = ranges.into_iter().collect();
+        ranges.dedup_by(|next, joined| (joined.end == next.start).then(|| joined.end = next.end).is_some());
+        if let [only] = &ranges[..] {
+            return self.slice(only.clone());
+        }
         let mut excerpt = Self::default();
+        excerpt.own_text().reserve_exact(ranges.iter().map(Range::len).sum());
+        excerpt.pieces.reserve_exact(ranges.len());
         ranges.into_iter().for_each(|range| excerpt.push(self, range));
         excerpt
     }
@@ -106,7 +115,9 @@ impl Excerpt {
 
     /// Hides part of the text behind spaces.
     pub fn blank(&mut self, range: Range<usize>) {
-        super::fill(self.own_text(), range, ' ');
+        if !range.is_empty() {
+            super::fill(self.own_text(), range, ' ');
+        }
     }
 
     /// Where in the file a part of this text came from.

@@ -93,6 +93,9 @@ fn a_project_can_say_what_its_tools_write() {
     assert_eq!(configured("", text).found(""), [""; 0]);
     let taught = configured("[[command]]\nname = [\"acme pack\"]\nflags = { \"-z\" = \"overwrite\" }", text);
     assert_eq!(taught.found(""), ["AGENTS.md:1 fixed-temp-path"]);
+    configured("[[command]]\nname = [\"acme\"]\nlast = \"write\"", "")
+        .run("check")
+        .fails(2, "expected a role");
 }
 
 #[test]

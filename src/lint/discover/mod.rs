@@ -24,7 +24,7 @@ pub struct Discovery {
     pub surroundings: Surroundings,
 }
 
-/// All that the search passed, instructions or not.
+/// What else the search passed.
 #[derive(Default)]
 pub struct Surroundings {
     pub files: Vec<PathBuf>,
@@ -38,7 +38,7 @@ pub fn discover(workspace: &Workspace, tops: &[&Path]) -> Result<Discovery> {
         Patterns::new(&workspace.root, &workspace.config.include).context("bad `include` pattern")?;
     let exclude =
         Patterns::new(&workspace.root, &workspace.config.exclude).context("bad `exclude` pattern")?;
-    let tree = walk::walk(tops, workspace);
+    let mut tree = walk::walk(tops, workspace);
     let layout = Layout::new(&workspace.root, &tree.files, tops);
 
     let consider = |known_as: &Path, real: &Path| {
@@ -60,6 +60,8 @@ pub fn discover(workspace: &Workspace, tops: &[&Path]) -> Result<Discovery> {
             *entry = audience.max(*entry);
         }
     }
+    tree.files.retain(|file| !files.contains_key(file));
+    tree.files.shrink_to_fit();
     Ok(Discovery {
         files,
         unreadable: tree.unreadable,

@@ -19,6 +19,8 @@ pub fn read(fence_line: &str, mut code: Excerpt, told_to_run: bool, table: &Comm
     let language = info.split([' ', ',', '{', ':', '\t']).next().unwrap_or_default();
     let kind = match language {
         "!" => Kind::HostCommand,
+        // A Bats test is a program that is shown, and its runner gives it a directory of its own.
+        _ if code.text().lines().any(|line| line.starts_with("@test ")) => return Content::Other,
         "python" | "javascript" | "js" | "" | "text" if has_shell_shebang(code.text()) => Kind::ShellBlock,
         "bash" | "sh" | "shell" | "zsh" | "ksh" | "shellscript" | "console" | "terminal" | "sh-session"
         | "shell-session" | "shellsession" => Kind::ShellBlock,

@@ -94,6 +94,13 @@ fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
     if is_passed_over || lead.ends_with("~~") && after.starts_with("~~") {
         return Mood::Dont;
     }
+    let label = lead.strip_suffix(':').and_then(|label| label.rsplit(' ').next());
+    if clause.mood == Mood::Do
+        && clause.verb.is_none()
+        && label.is_some_and(|label| cues::has(label, Cue::Sample))
+    {
+        return Mood::Mention;
+    }
     if clause.mood != Mood::Do || clause.verb.is_some_and(|verb| verb < place.start) {
         return clause.mood;
     }
@@ -198,6 +205,9 @@ fn opens_command(masked: &str, at: usize) -> bool {
 
 /// An inline command as the shell would get it: wrapped lines joined, and a table's `\|` a pipe.
 fn one_line(paragraph: &Excerpt, range: Range<usize>) -> Excerpt {
+    if !paragraph.text()[range.clone()].contains(['\n', '|']) {
+        return paragraph.slice(range);
+    }
     let mut command = Excerpt::default();
     let mut start = range.start;
     for (at, special) in paragraph.text()[range.clone()].match_indices(['\n', '|']) {

@@ -84,7 +84,9 @@ impl<'w> Project<'w> {
             }
             let unreadable = discovery.unreadable.into_iter().filter(|(path, _)| loader.in_directories(path));
             problems.extend(unreadable.map(|(path, message)| Problem { path, message }));
-            selected.extend(found.into_iter().filter(|path| loader.in_directories(path)));
+            found.retain(|path| loader.in_directories(path));
+            found.extend(selected);
+            selected = found;
         }
 
         let mut files = Vec::with_capacity(loader.files.len());
@@ -200,7 +202,9 @@ impl Loader<'_> {
     /// Reads what the agent files among `found` import, and returns those paths.
     fn follow_imports(&mut self, found: &HashSet<PathBuf>, exclude: &Patterns) -> HashSet<PathBuf> {
         let mut reached = HashSet::new();
-        let mut importers: Vec<_> = found.iter().cloned().collect();
+        let has_imports =
+            |path: &&PathBuf| self.files[*path].as_ref().is_ok_and(|file| !file.imports.is_empty());
+        let mut importers: Vec<_> = found.iter().filter(has_imports).cloned().collect();
         for hop in 1..=MAX_IMPORT_DEPTH + 1 {
             importers = (importers.iter())
                 .filter_map(|path| self.files[path].as_ref().ok())

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::catalog::Catalog;
 use crate::catalog::commands::{Effect, program_name};
+use crate::catalog::pattern::Match;
 use crate::lint::access::{Access, Facts, Invocation, path};
 
 /// Also drops the commands that no rule looks at.
@@ -18,6 +19,7 @@ pub fn could_report(facts: &mut Facts, catalog: &Catalog) -> bool {
         .map(|access| &access.path)
         .collect();
     let matters = |Access { path: name, effect, .. }: &Access| match effect {
+        Effect::Name => false,
         _ if path::temp_root(name).is_some() || path::is_lock(name) => true,
         Effect::Overwrite => {
             let is_outside = name.starts_with('~') && !path::is_setting(name) || name.starts_with("../");
@@ -38,6 +40,13 @@ fn is_watched(command: &Invocation, catalog: &Catalog) -> bool {
         words.next().map(program_name) == Some(&command.program)
             && words.all(|word| operands.next() == Some(word))
     };
+    let could_match = |found: &Match| {
+        let has_keyword = found
+            .keyword
+            .as_ref()
+            .is_none_or(|keyword| command.line().contains(keyword) || command.feeds.contains(keyword));
+        has_keyword && (found.fed_by.is_none() || !command.feeds.is_empty())
+    };
     match command.program.as_str() {
         "mktemp" | "chmod" | "umask" => true,
         "mkdir" if command.arguments.iter().any(|word| word.value == "-m") => true,
@@ -45,6 +54,6 @@ fn is_watched(command: &Invocation, catalog: &Catalog) -> bool {
             .rules()
             .filter(|rule| !rule.strict)
             .flat_map(|rule| &rule.matches)
-            .any(|found| found.command.iter().any(is_named)),
+            .any(|found| found.command.iter().any(is_named) && could_match(found)),
     }
 }
