@@ -26,7 +26,8 @@ fn with_report<T>(name: &str, text: &str, sifts: bool, look: impl FnOnce(&Report
     let resources = resource::join(&project.files);
     let findings = finding::find(&project, &resources);
     let map = state::map(&project, &resources, &findings);
-    for format in report::state::Format::value_variants() {
+    // The map is only ever drawn without the sieve.
+    for format in report::state::Format::value_variants().iter().filter(|_| !sifts) {
         report::state::write(&project, &map, *format, &mut io::sink()).expect("the map can be shown");
     }
     Some(look(&Report {

@@ -114,3 +114,11 @@ fn a_terminal_gets_colour_unless_no_color_is_set() {
     assert!(on_terminal("").contains('\x1b'));
     assert!(on_terminal("1").contains("error[fixed-temp-path]") && !on_terminal("1").contains('\x1b'));
 }
+
+#[test]
+fn a_file_that_is_named_twice_is_checked_once() {
+    assert_eq!(
+        Sandbox::with(&[("AGENTS.md", RACE)]).found("AGENTS.md ./AGENTS.md ."),
+        ["AGENTS.md:1 fixed-temp-path"]
+    );
+}

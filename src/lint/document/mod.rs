@@ -16,6 +16,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use crate::catalog::commands::CommandTable;
+use crate::catalog::vocabulary::ARGUMENTS;
 use crate::text::Excerpt;
 pub use code_block::has_shell_shebang;
 use context::Context;
@@ -216,6 +217,9 @@ impl Reader<'_> {
     }
 
     fn push(&mut self, text: Excerpt, kind: Kind, own: Mood, around: Stance) {
+        if kind == Kind::Prose && names_nothing(text.text()) {
+            return;
+        }
         let mood = match kind {
             Kind::HostCommand => Mood::Do, // The host does not read the warning around it.
             _ if own == Mood::Do => around.mood,
@@ -226,4 +230,10 @@ impl Reader<'_> {
         }
         self.read.steps.push(Step { text, kind, stance: Stance { mood, ..around } });
     }
+}
+
+/// Most clauses hold no path, file name or variable, and say nothing of how a key is made.
+fn names_nothing(clause: &str) -> bool {
+    !clause.trim_end_matches(['.', ' ']).contains(['/', '\\', '$', '`', '.'])
+        && !ARGUMENTS.shortening_words.iter().any(|word| clause.contains(word))
 }

@@ -14,7 +14,7 @@ pub struct Prompt {
     pub text: Excerpt,
     quotes: Quotes,
     /// In the blocks that were read, and sorted.
-    code: Vec<Range<usize>>,
+    code: Box<[Range<usize>]>,
     outermost: Box<[(Range<usize>, Option<TagEnd>)]>,
 }
 
@@ -26,7 +26,11 @@ impl Prompt {
         };
         let mut code: Vec<_> = outline.code_ranges().filter(was_read).collect();
         code.sort_by_key(|range| range.start);
-        Self { text, quotes, code, outermost: outline.outermost.into() }
+        // A paragraph is only ever added above a block that was read.
+        let end = read.last().map_or(0, |block| block.end);
+        let outermost =
+            &outline.outermost[..outline.outermost.partition_point(|(range, _)| range.start < end)];
+        Self { text, quotes, code: code.into(), outermost: outermost.into() }
     }
 
     /// Where in `file` to insert what, so that `paragraph` comes before the text at `at`.

@@ -1,29 +1,25 @@
 //! Reads the files that a check needs: those asked for, and those that their findings depend on.
 
 mod file;
+mod loader;
 mod progress;
 mod selection;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use anyhow::{Result, anyhow};
-use rayon::prelude::*;
+use anyhow::Result;
 
-use super::access::path::temp_root;
-use super::discover::{self, Audience, Patterns, Surroundings};
+use super::discover::{self, Audience, Surroundings};
 use super::sieve::Sieve;
 use crate::config::Workspace;
 use file::Analyser;
 pub use file::{File, contained, read};
-use progress::Progress;
+use loader::{Entry, Loader};
 pub use selection::Request;
 use selection::Selection;
-
-/// No host follows imports further than this.
-const MAX_IMPORT_DEPTH: usize = 5;
 
 pub struct Project<'w> {
     pub workspace: &'w Workspace,
@@ -57,44 +53,37 @@ impl<'w> Project<'w> {
         }
         let sieve = can_sift(workspace, request).then(|| Sieve::new(&workspace.catalog));
         let analyser = Analyser { catalog: &workspace.catalog, sieve: sieve.as_ref() };
-        let mut loader = Loader { workspace, analyser, directories: &directories, files: HashMap::new() };
+        let mut loader = Loader::new(workspace, analyser, &directories);
 
         if let Some(name) = &stdin {
             let file = file::read_from(io::stdin(), 0)
                 .and_then(|text| loader.analyse(name, text, Audience::of_named(name)));
-            loader.files.insert(name.clone(), file);
+            loader.add(name.clone(), file, false);
         }
         if !request.force_exclude {
-            loader.read(named.iter().map(|(real, given)| (real.clone(), Audience::of_named(given))));
+            loader.read(named.iter().map(|(real, given)| (real.clone(), Audience::of_named(given))), false);
         }
-        let mut selected: HashSet<_> = named.into_iter().map(|(real, _)| real).chain(stdin).collect();
+        let named: HashSet<_> = named.into_iter().map(|(real, _)| real).chain(stdin).collect();
 
         let mut surroundings = OnceLock::new();
-        if request.force_exclude && !selected.is_empty()
-            || !directories.is_empty()
-            || loader.names_a_temp_path()
+        if request.force_exclude && !named.is_empty() || !directories.is_empty() || loader.names_a_temp_path()
         {
             let discovery = discover::discover(workspace, &loader.tops())?;
-            let mut found: HashSet<_> = discovery.files.keys().cloned().collect();
             surroundings = discovery.surroundings.into();
-            loader.read(discovery.files);
-            found.extend(loader.follow_imports(&found, &discovery.exclude));
-            if request.force_exclude {
-                selected.retain(|path| found.contains(path));
-            }
-            let unreadable = discovery.unreadable.into_iter().filter(|(path, _)| loader.in_directories(path));
+            loader.read(discovery.files, true);
+            loader.follow_imports(&discovery.exclude);
+            let unreadable =
+                discovery.unreadable.into_iter().filter(|(path, _)| is_within(path, &directories));
             problems.extend(unreadable.map(|(path, message)| Problem { path, message }));
-            found.retain(|path| loader.in_directories(path));
-            found.extend(selected);
-            selected = found;
         }
 
-        let mut files = Vec::with_capacity(loader.files.len());
-        for (path, file) in loader.files {
-            match (file, selected.contains(&path)) {
-                (Ok(file), selected) => files.push(File { selected, ..*file }),
-                (Err(error), true) => problems.push(Problem::new(&path, &error)),
-                (Err(_), false) => {}
+        let (mut files, entries) = loader.finish();
+        for (path, Entry { file, is_found }) in entries {
+            let is_selected = named.contains(&path) && (is_found || !request.force_exclude)
+                || is_found && is_within(&path, &directories);
+            match file {
+                Ok(index) => files[index].selected = is_selected,
+                Err(error) => problems.extend(is_selected.then(|| Problem::new(&path, &error))),
             }
         }
         files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
@@ -166,80 +155,6 @@ fn relative(path: &Path, base: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-struct Loader<'a> {
-    workspace: &'a Workspace,
-    analyser: Analyser<'a>,
-    directories: &'a [PathBuf],
-    files: HashMap<PathBuf, Result<Box<File>>>,
-}
-
-impl Loader<'_> {
-    fn read(&mut self, wanted: impl IntoIterator<Item = (PathBuf, Audience)>) {
-        let mut new = Vec::new();
-        for (path, audience) in wanted {
-            match self.files.get_mut(&path) {
-                Some(Ok(file)) => file.audience = file.audience.max(audience),
-                Some(Err(_)) => {}
-                None => new.push((path, audience)),
-            }
-        }
-        let progress = Progress::new(new.len());
-        let read = |(path, audience): (PathBuf, Audience)| {
-            progress.advance();
-            let file = file::read(&path).and_then(|text| self.analyse(&path, text, audience));
-            (path, file)
-        };
-        let files: Vec<_> = new.into_par_iter().map(read).collect();
-        self.files.extend(files);
-    }
-
-    fn analyse(&self, path: &Path, text: String, audience: Audience) -> Result<Box<File>> {
-        let mut boundaries = std::iter::once(&self.workspace.root).chain(self.directories);
-        let boundary = boundaries.find(|boundary| path.starts_with(boundary)).unwrap_or(&self.workspace.root);
-        self.analyser.analyse(path, text, audience, boundary).map(Box::new)
-    }
-
-    /// Reads what the agent files among `found` import, and returns those paths.
-    fn follow_imports(&mut self, found: &HashSet<PathBuf>, exclude: &Patterns) -> HashSet<PathBuf> {
-        let mut reached = HashSet::new();
-        let has_imports =
-            |path: &&PathBuf| self.files[*path].as_ref().is_ok_and(|file| !file.imports.is_empty());
-        let mut importers: Vec<_> = found.iter().filter(has_imports).cloned().collect();
-        for hop in 1..=MAX_IMPORT_DEPTH + 1 {
-            importers = (importers.iter())
-                .filter_map(|path| self.files[path].as_ref().ok())
-                .filter(|file| file.audience == Audience::Agent)
-                .flat_map(|file| file.imports.iter().cloned())
-                .filter(|import| !exclude.matches(import) && reached.insert(import.clone()))
-                .collect();
-            if hop <= MAX_IMPORT_DEPTH {
-                self.read(importers.iter().map(|import| (import.clone(), Audience::Agent)));
-            }
-        }
-        for too_deep in importers {
-            self.files
-                .entry(too_deep)
-                .or_insert_with(|| Err(anyhow!("imported deeper than the limit of {MAX_IMPORT_DEPTH} hops")));
-        }
-        reached
-    }
-
-    /// Only temp paths join files, so without one the rest of the project need not be read.
-    fn names_a_temp_path(&self) -> bool {
-        let mut accesses = self.files.values().flatten().flat_map(|file| &file.facts.accesses);
-        accesses.any(|access| temp_root(&access.path).is_some())
-    }
-
-    /// Outside git, named directories are all that is known to be the project.
-    fn tops(&self) -> Vec<&Path> {
-        let root = &self.workspace.root;
-        let needs_root = self.directories.is_empty()
-            || self.workspace.in_git()
-                && self.directories.iter().any(|directory| directory.starts_with(root));
-        needs_root.then_some(root).into_iter().chain(self.directories).map(PathBuf::as_path).collect()
-    }
-
-    fn in_directories(&self, path: &Path) -> bool {
-        self.directories.iter().any(|directory| path.starts_with(directory))
-    }
+fn is_within(path: &Path, directories: &[PathBuf]) -> bool {
+    directories.iter().any(|directory| path.starts_with(directory))
 }
