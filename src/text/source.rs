@@ -1,7 +1,7 @@
 //! A file's text, and lines and columns in it.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 const STRIDE: usize = 1024;
 
@@ -33,7 +33,7 @@ pub struct Position {
     pub column: usize,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Source {
     pub text: Arc<String>,
     /// The position at every `STRIDE` bytes, so that none is counted from far away, however long its line.
@@ -55,6 +55,14 @@ impl Source {
             positions
         });
         landmarks[offset / STRIDE].after(&bytes[offset / STRIDE * STRIDE..offset])
+    }
+}
+
+/// Most files keep no text, and share this one.
+impl Default for Source {
+    fn default() -> Self {
+        static EMPTY: LazyLock<Arc<String>> = LazyLock::new(Arc::default);
+        Self::new(EMPTY.clone())
     }
 }
 

@@ -16,7 +16,7 @@ use crate::lint::discover::{Audience, Patterns};
 const MAX_IMPORT_DEPTH: usize = 5;
 
 /// Collecting all results at once would hold each twice.
-const FILES_AT_ONCE: usize = 5000;
+const FILES_AT_ONCE: usize = 2500;
 
 pub struct Loader<'a> {
     workspace: &'a Workspace,
