@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use native_tls::{Certificate, TlsConnector};
 use postgres::config::SslMode;
 use postgres::types::{ToSql, Type};
-use postgres::{Client, Config};
+use postgres::{Client, Config, NoTls};
 use postgres_native_tls::MakeTlsConnector;
 
 use super::{Database, FORMAT, Millis, Row, SCHEMA, Value, check_format};
@@ -72,6 +72,10 @@ fn connect(url: &str) -> Result<Client> {
         config.password(password);
     }
 
+    // Setting up TLS reads every certificate of the system, which takes longer than the claim.
+    if ssl_mode == SslMode::Disable {
+        return Ok(config.connect(NoTls)?);
+    }
     let mut tls = TlsConnector::builder();
     tls.danger_accept_invalid_certs(!checks_issuer).danger_accept_invalid_hostnames(!checks_name);
     if let Some(path) = root.filter(|path| path != "system") {

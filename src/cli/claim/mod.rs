@@ -6,7 +6,7 @@ mod view;
 use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -26,6 +26,8 @@ use arguments::{Acquire, Action, Format, One};
 const HELD: u8 = 3;
 const FINISHED: u8 = 4;
 const NO_LEASE: u8 = 5;
+
+const TRUSTED_IDLE_TIME: Duration = Duration::from_secs(30);
 
 /// Starts a token of the global store, so that `renew`, `done` and `release` find it unaided.
 const GLOBAL_MARK: &str = "g";
@@ -49,7 +51,7 @@ pub fn run(Arguments { action, global, config }: Arguments) -> Result<u8> {
     match action {
         Action::Key(one) => print_line(&session.subject(one)?.key),
         Action::Acquire(acquire) => match session.acquire(&acquire)? {
-            Ok((token, _)) => print_line(&token),
+            Ok((token, ..)) => print_line(&token),
             Err(code) => Ok(code),
         },
         Action::Renew { token, ttl } => Ok(lease_code(session.ledger()?.renew(&token, ttl)?)),
@@ -112,20 +114,21 @@ impl Session {
         given.map_or_else(|| format!("{} in {}", user(), self.workspace.root.display()), str::to_owned)
     }
 
-    /// The token and the start of its lease, or the exit code of the refusal.
-    fn acquire(&self, request: &Acquire) -> Result<Result<(String, Instant), u8>> {
+    /// The token, the start of its lease and the open store, or the exit code of the refusal.
+    fn acquire(&self, request: &Acquire) -> Result<Result<(String, Instant, Ledger), u8>> {
         let subjects = self.subjects(&request.paths, &request.key)?;
         let random = || getrandom::u64().context("cannot get random bytes");
         let token =
             format!("{}{:016x}{:016x}", if self.global { GLOBAL_MARK } else { "" }, random()?, random()?);
         let lease =
             Lease { token: &token, holder: &self.holder(request.holder.as_deref()), ttl: request.ttl };
-        let outcome = self.ledger()?.acquire(&subjects, &lease, request.wait)?;
-        Ok(outcome.map(|since| (token, since)).map_err(|claims| refuse(&claims)))
+        let mut ledger = self.ledger()?;
+        let outcome = ledger.acquire(&subjects, &lease, request.wait)?;
+        Ok(outcome.map(|since| (token, since, ledger)).map_err(|claims| refuse(&claims)))
     }
 
     fn run(&self, request: &Acquire, command: &[OsString]) -> Result<u8> {
-        let (token, since) = match self.acquire(request)? {
+        let (token, since, mut ledger) = match self.acquire(request)? {
             Ok(lease) => lease,
             Err(code) => return Ok(code),
         };
@@ -140,7 +143,9 @@ impl Session {
             }
             Err(error) => Err(error),
         };
-        if self.ledger()?.release(&token)? {
+        // Connecting again would keep the others waiting, but a connection that sat idle may be dead.
+        let released = (since.elapsed() < TRUSTED_IDLE_TIME).then(|| ledger.release(&token).ok()).flatten();
+        if released.map_or_else(|| self.ledger()?.release(&token), Ok)? {
             return code;
         }
         tell("the lease was lost before the command ended");

@@ -17,7 +17,9 @@ fn sql(project: &Sandbox, statement: &str) {
 pub fn project(settings: &str) -> Sandbox {
     let mut project = super::project(&format!("project = \"one\"\n{settings}"));
     let schema = format!("s{}", &blake3::hash(project.top.as_os_str().as_encoded_bytes()).to_hex()[..16]);
-    project.environment.push(("PROMPTLINT_STORE", format!("{}?options=-csearch_path%3D{schema}", server())));
+    project
+        .environment
+        .push(("PROMPTLINT_STORE", format!("{}?sslmode=disable&options=-csearch_path%3D{schema}", server())));
     sql(&project, &format!("CREATE SCHEMA {schema}"));
     project
 }
@@ -56,7 +58,7 @@ fn tls_is_as_strict_as_sslmode_asks() {
     // The server's certificate is self-signed, for `localhost`; the URL names 127.0.0.1.
     let (project, root) = (project(""), env::var("PROMPTLINT_TEST_CERTIFICATE").unwrap());
     let with = |options: &str| with_url(&project, |url| format!("{url}&{options}"));
-    with("sslmode=disable").ok();
+    with("sslmode=prefer").ok();
     with("sslmode=require").ok();
     with("sslmode=verify-ca").fails(2, "TLS");
     with(&format!("sslmode=verify-ca&sslrootcert={root}")).ok();
