@@ -11,6 +11,9 @@ use crate::platform::path_from_bytes;
 const REDIRECTING_VARIABLES: [&str; 6] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY"];
 
+/// The first with `config --type` and `status --no-renames`.
+const OLDEST_VERSION: [u32; 2] = [2, 18];
+
 #[derive(Clone)]
 pub struct Repository {
     /// The top level of the current worktree.
@@ -34,11 +37,25 @@ impl Repository {
             return Ok(None);
         }
         let lines = success(output)?;
-        let end_of_first = memchr::memmem::find(&lines, b"\n/").context("git is older than 2.31")?;
-        Ok(Some(Self {
-            worktree: path_from_bytes(&lines[..end_of_first]),
-            common_dir: path_from_bytes(&lines[end_of_first + 1..lines.len() - 1]),
-        }))
+        match lines.split(|&byte| byte == b'\n').collect::<Vec<_>>()[..] {
+            [worktree @ [b'/', ..], common_dir @ [b'/', ..], []] => Ok(Some(Self {
+                worktree: path_from_bytes(worktree),
+                common_dir: path_from_bytes(common_dir),
+            })),
+            _ => Self::one_question_at_a_time(directory).map(Some),
+        }
+    }
+
+    /// For a path with a newline, and for git before 2.31, which echoes `--path-format`.
+    fn one_question_at_a_time(directory: &Path) -> Result<Self> {
+        require_supported_version(directory)?;
+        let path = |directory: &Path, flag| -> Result<PathBuf> {
+            let line = run(directory, &["rev-parse", flag])?;
+            let path = line.strip_suffix(b"\n").context("git: this must be run in a work tree")?;
+            Ok(directory.join(path_from_bytes(path)).canonicalize()?)
+        };
+        let worktree = path(directory, "--show-toplevel")?;
+        Ok(Self { common_dir: path(&worktree, "--git-common-dir")?, worktree })
     }
 
     /// The checkout that linked worktrees belong to. For a bare repository, the repository itself.
@@ -64,6 +81,19 @@ pub fn run(directory: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
 /// The records in the output of a command that was given `-z`.
 pub fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
+}
+
+fn require_supported_version(directory: &Path) -> Result<()> {
+    let banner = run(directory, &["version"])?;
+    let banner = String::from_utf8_lossy(&banner);
+    let version: Vec<u32> = banner.split([' ', '.']).filter_map(|word| word.trim().parse().ok()).collect();
+    let [major, minor] = OLDEST_VERSION;
+    ensure!(
+        version[..] >= OLDEST_VERSION[..],
+        "{} is too old: {major}.{minor} or later is needed",
+        banner.trim()
+    );
+    Ok(())
 }
 
 fn output(directory: &Path, arguments: &[&str]) -> Result<Output> {
