@@ -2,7 +2,7 @@
 # Installs what the checks need, and puts it on PATH.
 
 missing=()
-for package in postgresql libssl-dev pkg-config openssl shellcheck curl bzip2 dash; do
+for package in postgresql libssl-dev pkg-config openssl shellcheck curl bzip2 dash zsh procps bsdutils; do
   dpkg-query --show --showformat '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
 done
 if [ "${#missing[@]}" -gt 0 ]; then
@@ -14,9 +14,17 @@ fi
 tools="$CARGO_TARGET_DIR/tools"
 [ -d "$tools/python" ] || python3 -m venv "$tools/python"
 "$tools/python/bin/pip" install --quiet --disable-pip-version-check --requirement .ci/requirements.txt
-PATH="$tools/python/bin:$tools/conda/bin:$PATH"
+PATH="$tools/python/bin:$tools/bin:$PATH"
 
-if ! command -v actionlint >/dev/null; then
-  conda=$(command -v micromamba || command -v conda) || { echo 'Install actionlint, micromamba or conda.' >&2 && exit 1; }
-  "$conda" create --quiet --yes --prefix "$tools/conda" --override-channels --channel conda-forge actionlint
-fi
+# Usage: from_conda PACKAGE PROGRAM
+from_conda() {
+  local conda
+  conda=$(command -v micromamba || command -v conda) || { echo "Install $2, micromamba or conda." >&2 && exit 1; }
+  "$conda" create --quiet --yes --prefix "$tools/conda-$2" --override-channels --channel conda-forge "$1"
+  mkdir -p "$tools/bin"
+  ln --symbolic --force "$tools/conda-$2/bin/$2" "$tools/bin/$2"
+  hash -r
+}
+command -v actionlint >/dev/null || from_conda actionlint actionlint
+# Before 16, psql lacks `sslrootcert=system`.
+[ "$(psql --version | grep -Eo '[0-9]+' | head -1)" -ge 16 ] || from_conda 'postgresql>=16' psql

@@ -4,13 +4,17 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::key::Subject;
-use super::store::{Millis, Row, Store, Transaction, Value};
+use super::store::{Busy, Millis, Row, Store, Transaction, Value};
 use crate::config::claims::Policy;
+use crate::platform::clock::Moment;
 
 const COLUMNS: &str = "key, holder, once, acquired_at, expires_at, finished_at";
+
+/// How often a lease is granted anew, when commits keep using it up.
+const REGRANTS: usize = 5;
 
 pub struct Ledger {
     pub store: Store,
@@ -46,32 +50,68 @@ pub struct Lease<'a> {
     pub ttl: Duration,
 }
 
-impl Ledger {
-    /// Takes all the subjects or none, waiting up to `patience` for holders. Returns when the lease
-    /// began at the earliest, or else what is in the way.
-    pub fn acquire(
-        &mut self,
-        subjects: &[Subject],
-        lease: &Lease,
-        patience: Duration,
-    ) -> Result<Result<Instant, Vec<Claim>>> {
-        let started = Instant::now();
-        loop {
-            let outcome = self.try_acquire(subjects, lease)?;
-            let is_worth_waiting =
-                outcome.as_ref().is_err_and(|claims| claims.iter().all(|claim| claim.state == State::Held));
-            let left = patience.saturating_sub(started.elapsed());
-            if !is_worth_waiting || left.is_zero() {
-                return Ok(outcome);
-            }
-            // At random, so that waiters do not wake together; and less often as the wait grows.
-            let pause = (started.elapsed() / 20).clamp(Duration::from_millis(20), Duration::from_millis(200));
-            let share = getrandom::u32().context("cannot get random bytes")? % 100;
-            thread::sleep((pause / 2 + pause * share / 100).min(left));
+pub enum Answer {
+    /// The lease lasts until then, at least.
+    Granted(Moment),
+    Refused(Vec<Claim>),
+}
+
+/// A lease that has just been committed.
+#[derive(Clone, Copy)]
+struct Grant {
+    began: Moment,
+    ttl: Duration,
+    /// Added to the lease, for the commit to use up.
+    room: Duration,
+}
+
+impl Grant {
+    fn new(transaction: &Transaction, ttl: Millis) -> Self {
+        Self {
+            began: transaction.began,
+            ttl: Duration::from_millis(ttl.unsigned_abs()),
+            room: Duration::ZERO,
         }
     }
 
-    fn try_acquire(&mut self, subjects: &[Subject], lease: &Lease) -> Result<Result<Instant, Vec<Claim>>> {
+    /// The store rounds to milliseconds.
+    fn end(self) -> Moment {
+        self.began + (self.room + self.ttl).saturating_sub(Duration::from_millis(1))
+    }
+
+    fn is_mostly_ahead(self) -> bool {
+        self.end().time_left() > self.ttl * 3 / 4
+    }
+}
+
+impl Ledger {
+    /// Takes all the subjects or none, and waits for their holders as long as the store's patience lasts.
+    pub fn acquire(&mut self, subjects: &[Subject], lease: &Lease) -> Result<Answer> {
+        let (started, patience) = (Instant::now(), self.store.patience);
+        let (mut obstacles, mut notice) = (Vec::new(), None);
+        loop {
+            match self.try_acquire(subjects, lease) {
+                Ok(Ok(grant)) => match self.confirm(lease.token, grant)? {
+                    Some(end) => return Ok(Answer::Granted(end)),
+                    None => continue,
+                },
+                Ok(Err(claims)) => obstacles = claims,
+                Err(error) if error.is::<Busy>() && !obstacles.is_empty() => {}
+                Err(error) => return Err(error),
+            }
+            let left = patience.left_for_a_holder();
+            if left.is_zero() || obstacles.iter().any(|claim| claim.state == State::Finished) {
+                return Ok(Answer::Refused(obstacles));
+            }
+            let Claim { key, holder, .. } = &obstacles[0];
+            notice.get_or_insert_with(|| {
+                patience.notice(format!("waiting for {key}, which is held by {holder}"))
+            });
+            thread::sleep(pause_after(started.elapsed())?.min(left));
+        }
+    }
+
+    fn try_acquire(&mut self, subjects: &[Subject], lease: &Lease) -> Result<Result<Grant, Vec<Claim>>> {
         let freshness = self.freshness;
         self.store.transact(|transaction| {
             let mut obstacles = Vec::new();
@@ -97,35 +137,58 @@ impl Ledger {
                     &[identity.into(), key.into(), lease.holder.into(), once, digest(lease.token), ttl.into(), now.into(), (now + ttl).into()],
                 )?;
             }
-            Ok(Ok(transaction.began))
+            Ok(Ok(Grant::new(transaction, ttl)))
         })
     }
 
-    /// These three return whether the token still held a lease.
-    pub fn renew(&mut self, token: &str, ttl: Option<Duration>) -> Result<bool> {
-        match ttl {
-            Some(ttl) => self.with_lease(
-                "UPDATE promptlint_claims SET ttl = $4, expires_at = $3 + $4",
-                token,
-                &[millis(ttl).into()],
-            ),
-            None => self.with_lease("UPDATE promptlint_claims SET expires_at = $3 + ttl", token, &[]),
+    /// When the lease ends, or `None` if another has taken it. A slow commit can use up the lease that it
+    /// grants. While the token is in the store, nobody else has had the claim, so it is granted again.
+    fn confirm(&mut self, token: &str, mut grant: Grant) -> Result<Option<Moment>> {
+        for _ in 0..REGRANTS {
+            if grant.is_mostly_ahead() {
+                return Ok(Some(grant.end()));
+            }
+            let room = grant.room + 2 * grant.began.time_since();
+            let (began, rows) = self.store.transact(|transaction| {
+                let sql = "UPDATE promptlint_claims SET expires_at = $3 + ttl \
+                    WHERE project = $1 AND token = $2 RETURNING key";
+                Ok((
+                    transaction.began,
+                    transaction.run(sql, &[digest(token), (transaction.now + millis(room)).into()])?,
+                ))
+            })?;
+            if rows.is_empty() {
+                return Ok(None);
+            }
+            grant = Grant { began, room: Duration::from_millis(millis(room).unsigned_abs()), ..grant };
         }
+        bail!("the claim store is too slow for so short a lease")
     }
 
+    /// When the lease now ends, if the token still held one.
+    pub fn renew(&mut self, token: &str, ttl: Option<Duration>) -> Result<Option<Moment>> {
+        let change =
+            "UPDATE promptlint_claims SET ttl = coalesce($4, ttl), expires_at = $3 + coalesce($4, ttl)";
+        let ttl = ttl.map_or(Value::Null, |ttl| millis(ttl).into());
+        self.with_lease(change, token, &[ttl])?.map_or(Ok(None), |grant| self.confirm(token, grant))
+    }
+
+    /// These two return whether the token still held a lease.
     pub fn finish(&mut self, token: &str) -> Result<bool> {
-        self.with_lease("UPDATE promptlint_claims SET finished_at = $3, token = NULL", token, &[])
+        Ok(self
+            .with_lease("UPDATE promptlint_claims SET finished_at = $3, token = NULL", token, &[])?
+            .is_some())
     }
 
     pub fn release(&mut self, token: &str) -> Result<bool> {
-        self.with_lease("DELETE FROM promptlint_claims", token, &[])
+        Ok(self.with_lease("DELETE FROM promptlint_claims", token, &[])?.is_some())
     }
 
-    fn with_lease(&mut self, change: &str, token: &str, more: &[Value]) -> Result<bool> {
+    fn with_lease(&mut self, change: &str, token: &str, more: &[Value]) -> Result<Option<Grant>> {
         self.store.transact(|transaction| {
-            let sql = format!("{change} WHERE project = $1 AND token = $2 AND expires_at > $3 RETURNING key");
-            let values = [&[digest(token), transaction.now.into()], more].concat();
-            Ok(!transaction.run(&sql, &values)?.is_empty())
+            let sql = format!("{change} WHERE project = $1 AND token = $2 AND expires_at > $3 RETURNING ttl");
+            let rows = transaction.run(&sql, &[&[digest(token), transaction.now.into()], more].concat())?;
+            rows.first().map(|row| Ok(Grant::new(transaction, row.integer(0)?))).transpose()
         })
     }
 
@@ -173,6 +236,13 @@ impl Ledger {
             Ok(claim)
         })
     }
+}
+
+/// At random, so that waiters do not wake together; and longer as the wait grows.
+fn pause_after(waited: Duration) -> Result<Duration> {
+    let pause = (waited / 20).clamp(Duration::from_millis(20), Duration::from_millis(200));
+    let percent = getrandom::u32().context("cannot get random bytes")? % 100;
+    Ok(pause / 2 + pause * percent / 100)
 }
 
 fn standing(transaction: &mut Transaction, subject: &Subject, freshness: Duration) -> Result<Option<Claim>> {

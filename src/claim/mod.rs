@@ -1,9 +1,10 @@
 //! Claims: one holder at a time for a file or a name.
 //!
-//! `key` says what is claimed, `ledger` holds the rules, `store` keeps the rows, and `run` holds a
-//! claim around a command.
+//! `key` says what is claimed, `ledger` holds the rules, `store` keeps the rows, `patience` bounds the
+//! waiting, and `run` holds a claim around a command.
 
 pub mod key;
 pub mod ledger;
+pub mod patience;
 pub mod run;
 pub mod store;

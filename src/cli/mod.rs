@@ -15,6 +15,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::claim::run::keeper;
 use crate::config::{Config, Workspace};
 use crate::text;
 
@@ -71,7 +72,16 @@ impl ConfigOption {
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let outcome =
+        if keeper::is_called_for() { keeper::keep().map(|()| 0) } else { run(Cli::parse().command) };
+    ExitCode::from(outcome.unwrap_or_else(|error| {
+        tell(&format!("error: {error:#}"));
+        FAILURE
+    }))
+}
+
+fn run(command: Command) -> Result<u8> {
+    match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::State(arguments) => state::run(arguments),
         Command::Rules(arguments) => rules::list(&arguments),
@@ -84,11 +94,7 @@ pub fn main() -> ExitCode {
         Command::Hook(config) => Ok(hook::run(&config)),
         Command::Completions { shell } => completions(shell),
         Command::Schema => print(|out| text::write_json(&schemars::schema_for!(Config), out)).map(|()| 0),
-    };
-    ExitCode::from(outcome.unwrap_or_else(|error| {
-        tell(&format!("error: {error:#}"));
-        FAILURE
-    }))
+    }
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<u8> {

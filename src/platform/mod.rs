@@ -1,6 +1,10 @@
 //! Every call that only Unix has. A port to Windows starts, and should end, here.
 
-pub mod process;
+pub mod channel;
+pub mod clock;
+pub mod family;
+mod process_table;
+pub mod signal;
 
 use std::ffi::OsStr;
 use std::fs::{Metadata, Permissions};

@@ -66,6 +66,13 @@ impl Sandbox {
         fs::write(path, content).unwrap();
     }
 
+    /// Written by another process: a file that a forked thread still has open cannot be run.
+    pub fn write_program(&self, path: &str, script: &str) {
+        self.write("../draft", script);
+        fs::create_dir_all(self.root.join(path).parent().unwrap()).unwrap();
+        Run::of(self.program("install").args(["-m", "755", "../draft", path])).ok();
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root.join(path)).unwrap()
     }

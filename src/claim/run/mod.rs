@@ -1,89 +1,106 @@
 //! Holds a lease for as long as a command runs, and no command for longer than its lease.
+//!
+//! That takes two processes, as either can be stopped or killed. This one, the supervisor, renews the lease.
+//! The `keeper` runs the command and keeps the deadline. If one dies, the other kills the command.
 
-use std::process::ExitStatus;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+pub mod keeper;
+mod message;
+mod schedule;
+
+use std::ffi::OsString;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
 use super::ledger::Ledger;
+use super::patience::{LONG_WAIT, Patience};
 use super::store::{Location, Store};
-use crate::platform::process::{self, Job, Signal};
+use crate::platform::channel::{Outbox, Twin};
+use crate::platform::clock::Moment;
+use crate::platform::family::Heir;
+use crate::platform::signal::Fatal;
+pub use message::Ending;
+use message::{Job, Order, Report};
+use schedule::Schedule;
 
-/// The longest that a command gets between being asked to stop and being killed.
-const GRACE: Duration = Duration::from_secs(2);
-
-pub struct Held<'a> {
-    pub location: &'a Location,
-    pub token: &'a str,
-    pub ttl: Duration,
-    pub since: Instant,
+pub struct Supervisor {
+    keeper: Twin,
+    heir: Heir,
+    signals: Fatal,
+    schedule: Schedule,
 }
 
-pub enum Ending {
-    Exited(ExitStatus),
-    /// The lease was lost, and the command was stopped.
-    Stopped,
+pub struct Held {
+    pub location: Location,
+    pub token: String,
+    pub ends: Moment,
 }
 
-enum Event {
-    Signalled(Signal),
-    Exited(std::io::Result<ExitStatus>),
-    RenewedAt(Instant),
-    Lost,
-}
+impl Supervisor {
+    /// Comes before the claim, so that it uses up none of the lease.
+    pub fn prepare(ttl: Duration) -> Result<Self> {
+        let heir = Heir::appoint().context("cannot supervise a command")?;
+        let keeper = keeper::start().context("cannot start the process that supervises the command")?;
+        Ok(Self { keeper, heir, signals: Fatal::find(), schedule: Schedule::within(ttl) })
+    }
 
-pub fn supervise(command: &[std::ffi::OsString], held: &Held) -> Result<Ending> {
-    let (sender, events) = mpsc::channel();
-    let signals = sender.clone();
-    process::on_signals(move |signal| drop(signals.send(Event::Signalled(signal))))?;
-    let (job, mut child) = Job::spawn(command)?;
-    let exits = sender.clone();
-    thread::spawn(move || exits.send(Event::Exited(child.wait())));
-    let (location, token, ttl) = (held.location.clone(), held.token.to_owned(), held.ttl);
-    thread::spawn(move || renew(&location, &token, ttl, &sender));
+    /// The length of the lease to ask for.
+    pub fn lease(&self) -> Duration {
+        self.schedule.lease
+    }
 
-    // A renewal can hang, so the deadline is kept here, early enough to stop the command in time.
-    let grace = GRACE.min(ttl / 6);
-    let mut renewed = held.since;
-    loop {
-        match events.recv_timeout((ttl - grace).saturating_sub(renewed.elapsed())) {
-            Ok(Event::Signalled(signal)) => job.forward(signal),
-            Ok(Event::RenewedAt(instant)) => renewed = instant,
-            Ok(Event::Exited(status)) => return Ok(Ending::Exited(status?)),
-            Ok(Event::Lost) | Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {
-                job.terminate();
-                await_exit(&events, grace);
-                job.kill();
-                return Ok(Ending::Stopped);
+    /// However this returns, nothing that the command started is left.
+    pub fn run(self, command: Vec<OsString>, held: Held, tell: fn(&str)) -> Result<Ending> {
+        let Self { mut keeper, heir, signals, schedule } = self;
+        start(&keeper.outbox, &Job { command, schedule, lease_ends: held.ends, signals })?;
+        let orders = keeper.outbox.clone();
+        thread::spawn(move || renew(held, schedule, &orders));
+
+        while let Some(report) = keeper.inbox.receive() {
+            match report {
+                Report::OutlivedBy(processes) => tell(&format!(
+                    "the command has ended; waiting for what it started, with the claim still held: {}",
+                    processes.join(", ")
+                )),
+                Report::CannotRun(reason) => bail!(reason),
+                Report::Ended(ending) => return Ok(ending),
             }
         }
+        drop(keeper);
+        heir.kill_all();
+        bail!("the process that supervised the command was killed, so the command was killed too")
     }
+}
+
+/// Signals are caught before the job is sent, and none is forwarded ahead of it.
+fn start(keeper: &Outbox, job: &Job) -> Result<()> {
+    let caught = job.signals.hold()?;
+    keeper.send(job);
+    let keeper = keeper.clone();
+    caught.handle(move |signal| {
+        if !keeper.send(&Order::Forward(signal)) {
+            // Only the release is left, which should go through, unless the store is busy.
+            thread::sleep(LONG_WAIT);
+            signal.take_effect();
+        }
+    });
+    Ok(())
 }
 
 /// Connects anew each time, and tries again soon after a failure: a store that is away for a
 /// moment should not cost the lease.
-fn renew(location: &Location, token: &str, ttl: Duration, events: &Sender<Event>) {
-    let interval = (ttl / 3).min(Duration::from_secs(30));
-    let mut pause = interval;
+fn renew(held: Held, schedule: Schedule, keeper: &Outbox) {
+    let store = Store::at(held.location, Patience::new(None, |_| {}));
+    let mut ledger = Ledger { store, freshness: Duration::ZERO };
+    let mut pause = schedule.renew_every;
     loop {
         thread::sleep(pause);
-        let asked = Instant::now();
-        let renewal = Store::open(location)
-            .and_then(|store| Ledger { store, freshness: Duration::ZERO }.renew(token, None));
-        pause = if renewal.is_ok() { interval } else { interval / 4 };
-        let Ok(is_held) = renewal else { continue };
-        if events.send(if is_held { Event::RenewedAt(asked) } else { Event::Lost }).is_err() {
+        let renewal = ledger.renew(&held.token, None);
+        pause = if renewal.is_ok() { schedule.renew_every } else { schedule.renew_every / 4 };
+        if renewal.is_ok_and(|end| !keeper.send(&end.map_or(Order::Stop, Order::Extend))) {
             return;
         }
+        ledger.store.disconnect();
     }
-}
-
-fn await_exit(events: &Receiver<Event>, patience: Duration) {
-    let started = Instant::now();
-    while events
-        .recv_timeout(patience.saturating_sub(started.elapsed()))
-        .is_ok_and(|event| !matches!(event, Event::Exited(_)))
-    {}
 }

@@ -1,7 +1,7 @@
 //! Which store a command uses. There is never a fallback: a second store would mean two winners.
 
-use std::env;
 use std::path::{Path, PathBuf};
+use std::{env, fmt};
 
 use anyhow::{Context, Result, bail};
 
@@ -52,6 +52,15 @@ impl Location {
         !matches!(self, Self::File(_))
     }
 
+    /// What scopes the rows. A file belongs to one project.
+    pub fn project(&self) -> &str {
+        match self {
+            Self::File(_) => "",
+            #[cfg(feature = "postgres")]
+            Self::Postgres { project, .. } => project,
+        }
+    }
+
     #[cfg(feature = "postgres")]
     fn postgres(url: String, workspace: &Workspace) -> Result<Self> {
         let project = workspace.config.claims.project.clone().filter(|project| !project.is_empty());
@@ -64,5 +73,16 @@ impl Location {
     #[cfg(not(feature = "postgres"))]
     fn postgres(_: String, _: &Workspace) -> Result<Self> {
         bail!("the store is a PostgreSQL URL, but this build lacks that; install with `--features postgres`")
+    }
+}
+
+/// Never the URL, which may hold a password.
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::File(path) => write!(out, "the claim store {}", path.display()),
+            #[cfg(feature = "postgres")]
+            Self::Postgres { .. } => out.write_str("the PostgreSQL claim store"),
+        }
     }
 }

@@ -6,11 +6,17 @@ mod location;
 mod postgres;
 mod sqlite;
 
-use std::time::Instant;
+use std::fmt;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::patience::Patience;
+use crate::platform::clock::Moment;
 pub use location::Location;
+
+/// How long a database waits for a lock, before the caller's patience is looked at again.
+const LOCK_WAIT: Duration = Duration::from_millis(300);
 
 const SCHEMA: &str = include_str!("schema.sql");
 const FORMAT: i64 = 1;
@@ -28,64 +34,104 @@ pub enum Value {
 pub struct Row(Vec<Value>);
 
 trait Database: Send {
-    /// Starts a transaction that no other overlaps, waiting as long as that takes. Returns the time.
-    fn begin(&mut self) -> Result<Millis>;
+    /// Starts a transaction that no other overlaps.
+    fn begin(&mut self, patience: Patience) -> Result<()>;
+    fn now(&mut self) -> Result<Millis>;
     fn query(&mut self, sql: &str, values: &[Value]) -> Result<Vec<Row>>;
+    /// Whether the error says that another client had a lock for all of [`LOCK_WAIT`].
+    fn was_locked(&self, error: &anyhow::Error) -> bool;
 }
 
+/// The store stayed locked for longer than the caller would wait.
+#[derive(Debug)]
+pub struct Busy;
+
 pub struct Store {
-    database: Box<dyn Database>,
-    project: String,
-    /// What to say if it fails.
-    failure: String,
+    location: Location,
+    connection: Option<Box<dyn Database>>,
+    pub patience: Patience,
 }
 
 pub struct Transaction<'s> {
-    store: &'s mut Store,
+    database: &'s mut dyn Database,
+    project: &'s str,
     pub now: Millis,
-    /// The same moment, by this process's clock.
-    pub began: Instant,
+    /// By this process's clock, and no later than `now`.
+    pub began: Moment,
 }
 
 impl Store {
-    pub fn open(location: &Location) -> Result<Self> {
-        match location {
-            Location::File(path) => {
-                let failure = format!(
-                    "cannot use the claim store {} (PROMPTLINT_STORE or `claims.store` can name another, \
-                     if every agent gets the same)",
-                    path.display()
-                );
-                let database = Box::new(sqlite::open(path).context(failure.clone())?);
-                Ok(Self { database, project: String::new(), failure })
-            }
-            #[cfg(feature = "postgres")]
-            Location::Postgres { url, project } => {
-                let failure = "cannot use the PostgreSQL claim store".to_owned();
-                let database = Box::new(postgres::open(url, project).context(failure.clone())?);
-                Ok(Self { database, project: project.clone(), failure })
-            }
-        }
+    pub fn at(location: Location, patience: Patience) -> Self {
+        Self { location, connection: None, patience }
     }
 
-    pub fn transact<T>(&mut self, work: impl FnOnce(&mut Transaction) -> Result<T>) -> Result<T> {
-        let outcome = self.database.begin().and_then(|now| {
-            let result = work(&mut Transaction { store: self, now, began: Instant::now() })?;
-            self.database.query("COMMIT", &[])?;
-            Ok(result)
-        });
+    /// The next transaction connects anew.
+    pub fn disconnect(&mut self) {
+        self.connection = None;
+    }
+
+    /// `work` is done again if the store is busy at any point, so that it sees the time of its commit.
+    pub fn transact<T>(&mut self, work: impl FnMut(&mut Transaction) -> Result<T>) -> Result<T> {
+        let _notice = self.patience.notice(format!("waiting for {}, which is busy or slow", self.location));
+        let outcome = self.retry_while_locked(work);
         if outcome.is_err() {
-            // The first error says more than this one could.
-            let _ = self.database.query("ROLLBACK", &[]);
+            // This also ends the transaction.
+            self.disconnect();
         }
-        outcome.with_context(|| self.failure.clone())
+        outcome.map_err(|error| match self.location {
+            Location::File(_) if !error.is::<Busy>() => error.context(format!(
+                "cannot use {} (PROMPTLINT_STORE or `claims.store` can name another, if every agent gets the same)",
+                self.location
+            )),
+            _ => error.context(format!("cannot use {}", self.location)),
+        })
+    }
+
+    fn retry_while_locked<T>(&mut self, mut work: impl FnMut(&mut Transaction) -> Result<T>) -> Result<T> {
+        let database = match &mut self.connection {
+            Some(database) => database,
+            absent => absent.insert(connect(&self.location, self.patience)?),
+        };
+        let mut attempt = |database: &mut dyn Database| {
+            database.begin(self.patience)?;
+            let (began, now) = (Moment::now(), database.now()?);
+            let result = work(&mut Transaction { database, project: self.location.project(), now, began })?;
+            database.query("COMMIT", &[])?;
+            Ok(result)
+        };
+        loop {
+            match attempt(database.as_mut()) {
+                Err(error) if database.was_locked(&error) => {}
+                outcome => return outcome,
+            }
+            ensure!(!self.patience.left_for_the_store().is_zero(), Busy);
+            // SQLite objects if it was the start of the transaction that failed.
+            let _ = database.query("ROLLBACK", &[]);
+        }
+    }
+}
+
+fn connect(
+    location: &Location,
+    #[cfg_attr(not(feature = "postgres"), expect(unused))] patience: Patience,
+) -> Result<Box<dyn Database>> {
+    Ok(match location {
+        Location::File(path) => Box::new(sqlite::open(path)?),
+        #[cfg(feature = "postgres")]
+        Location::Postgres { url, project } => Box::new(postgres::open(url, project, patience)?),
+    })
+}
+
+impl fmt::Display for Busy {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("it is busy, and another process had it locked until `--wait` ran out")
     }
 }
 
 impl Transaction<'_> {
     /// `$1` is the project, and `values` start at `$2`.
     pub fn run(&mut self, sql: &str, values: &[Value]) -> Result<Vec<Row>> {
-        self.store.database.query(sql, &[&[Value::from(&self.store.project)], values].concat())
+        self.database.query(sql, &[&[Value::from(self.project)], values].concat())
     }
 }
 

@@ -1,40 +1,37 @@
 //! The embedded store. It keeps SQLite's rollback journal: WAL fails on WSL mounts, and races when
 //! several processes open a new file.
 
+use std::fs;
 use std::path::Path;
-use std::time::{Duration, UNIX_EPOCH};
-use std::{fs, thread};
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Result, ensure};
 use rusqlite::types::Value as SqlValue;
-use rusqlite::{Connection, OpenFlags, params_from_iter};
+use rusqlite::{Connection, ErrorCode, OpenFlags, params_from_iter};
 
-use super::{Database, FORMAT, Millis, Row, SCHEMA, Value, check_format};
+use super::{Database, FORMAT, LOCK_WAIT, Millis, Row, SCHEMA, Value, check_format};
+use crate::claim::patience::Patience;
 use crate::platform;
 
 /// Marks the file as promptlint's: "plnt".
 const APPLICATION_ID: i64 = 0x706c_6e74;
 
 pub fn open(path: &Path) -> Result<Connection> {
-    let mut connection = platform::privately(|| -> Result<_> {
+    let connection = platform::privately(|| -> Result<_> {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
         Ok(Connection::open_with_flags(
             path,
             OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE,
         )?)
     })?;
-    connection.busy_handler(Some(|attempts: i32| {
-        thread::sleep(Duration::from_millis(u64::from(attempts.unsigned_abs()).clamp(1, 20)));
-        true
-    }))?;
-    // With FULL, a power cut could bring the journal back, and undo a claim that was acknowledged.
-    connection.execute_batch("PRAGMA synchronous = EXTRA")?;
+    connection.busy_timeout(LOCK_WAIT)?;
     Ok(connection)
 }
 
 impl Database for Connection {
-    fn begin(&mut self) -> Result<Millis> {
-        self.execute_batch("BEGIN IMMEDIATE")?;
+    fn begin(&mut self, _: Patience) -> Result<()> {
+        // With FULL, a power cut could bring the journal back, and undo a claim that was acknowledged.
+        self.execute_batch("PRAGMA synchronous = EXTRA; BEGIN IMMEDIATE")?;
         let number = |sql| self.query_row(sql, [], |row| row.get::<_, i64>(0));
         let format = number("PRAGMA user_version")?;
         check_format(format)?;
@@ -44,7 +41,15 @@ impl Database for Connection {
             ))?;
         }
         ensure!(number("PRAGMA application_id")? == APPLICATION_ID, "it is some other program's database");
+        Ok(())
+    }
+
+    fn now(&mut self) -> Result<Millis> {
         Ok(UNIX_EPOCH.elapsed()?.as_millis().try_into()?)
+    }
+
+    fn was_locked(&self, error: &anyhow::Error) -> bool {
+        error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) == Some(ErrorCode::DatabaseBusy)
     }
 
     fn query(&mut self, sql: &str, values: &[Value]) -> Result<Vec<Row>> {

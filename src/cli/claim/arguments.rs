@@ -97,9 +97,9 @@ pub struct Acquire {
     /// What others are told about the holder [default: your user and directory]
     #[arg(long, value_name = "NAME")]
     pub holder: Option<String>,
-    /// How long to wait for another holder
-    #[arg(long, value_name = "DURATION", default_value = "0s", value_parser = humantime::parse_duration)]
-    pub wait: Duration,
+    /// How long to wait for another holder or a busy store [default: not for a holder, but for the store]
+    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    pub wait: Option<Duration>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

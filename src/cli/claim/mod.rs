@@ -1,33 +1,30 @@
 //! `promptlint claim`.
 
 mod arguments;
+mod hold;
 mod view;
 
 use std::env;
-use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{print, tell};
 use crate::claim::key::{Keys, Subject};
-use crate::claim::ledger::{Claim, Lease, Ledger, State};
-use crate::claim::run::{self, Ending, Held};
+use crate::claim::ledger::{Claim, Ledger, State};
+use crate::claim::patience::Patience;
 use crate::claim::store::{Location, Store};
 use crate::config::Workspace;
 use crate::config::claims::Policy;
 use crate::lint::project::{Project, Request};
-use crate::platform::process;
 use crate::text::inert;
 pub use arguments::Arguments;
-use arguments::{Acquire, Action, Format, One};
+use arguments::{Action, Format, One};
 
 const HELD: u8 = 3;
 const FINISHED: u8 = 4;
 const NO_LEASE: u8 = 5;
-
-const TRUSTED_IDLE_TIME: Duration = Duration::from_secs(30);
 
 /// Starts a token of the global store, so that `renew`, `done` and `release` find it unaided.
 const GLOBAL_MARK: &str = "g";
@@ -50,26 +47,23 @@ pub fn run(Arguments { action, global, config }: Arguments) -> Result<u8> {
     let session = Session { workspace, global, location };
     match action {
         Action::Key(one) => print_line(&session.subject(one)?.key),
-        Action::Acquire(acquire) => match session.acquire(&acquire)? {
-            Ok((token, ..)) => print_line(&token),
-            Err(code) => Ok(code),
-        },
-        Action::Renew { token, ttl } => Ok(lease_code(session.ledger()?.renew(&token, ttl)?)),
-        Action::Done { token } => Ok(lease_code(session.ledger()?.finish(&token)?)),
-        Action::Release { token } => Ok(lease_code(session.ledger()?.release(&token)?)),
-        Action::Run { acquire, command } => session.run(&acquire, &command),
+        Action::Acquire(request) => hold::acquire(&session, &request),
+        Action::Renew { token, ttl } => Ok(lease_code(session.ledger(None).renew(&token, ttl)?.is_some())),
+        Action::Done { token } => Ok(lease_code(session.ledger(None).finish(&token)?)),
+        Action::Release { token } => Ok(lease_code(session.ledger(None).release(&token)?)),
+        Action::Run { acquire, command } => hold::run(&session, &acquire, command),
         Action::Status { subject, format } => {
             let subject = session.subject(subject)?;
-            let (claim, history) = session.ledger()?.status(&subject)?;
+            let (claim, history) = session.ledger(None).status(&subject)?;
             print(|out| view::status(&subject, claim.as_ref(), &history, format, out)).map(|()| 0)
         }
         Action::List { format } => {
-            let claims = session.ledger()?.list()?;
+            let claims = session.ledger(None).list()?;
             print(|out| view::list(&claims, format, out)).map(|()| 0)
         }
         Action::Reopen { subject, reason, holder } => {
             let subject = session.subject(subject)?;
-            match session.ledger()?.reopen(&subject, &session.holder(holder.as_deref()), &reason)? {
+            match session.ledger(None).reopen(&subject, &session.holder(holder.as_deref()), &reason)? {
                 None => bail!("{} is not finished, so there is nothing to reopen", subject.key),
                 Some(claim) if claim.state == State::Held => Ok(refuse(&[claim])),
                 Some(_) => Ok(0),
@@ -80,8 +74,9 @@ pub fn run(Arguments { action, global, config }: Arguments) -> Result<u8> {
 }
 
 impl Session {
-    fn ledger(&self) -> Result<Ledger> {
-        Ok(Ledger { store: Store::open(&self.location)?, freshness: self.workspace.config.claims.freshness })
+    fn ledger(&self, wait: Option<Duration>) -> Ledger {
+        let store = Store::at(self.location.clone(), Patience::new(wait, tell));
+        Ledger { store, freshness: self.workspace.config.claims.freshness }
     }
 
     fn keys(&self) -> Result<Keys<'_>> {
@@ -112,44 +107,6 @@ impl Session {
     fn holder(&self, given: Option<&str>) -> String {
         let user = || env::var("USER").unwrap_or_else(|_| "someone".to_owned());
         given.map_or_else(|| format!("{} in {}", user(), self.workspace.root.display()), str::to_owned)
-    }
-
-    /// The token, the start of its lease and the open store, or the exit code of the refusal.
-    fn acquire(&self, request: &Acquire) -> Result<Result<(String, Instant, Ledger), u8>> {
-        let subjects = self.subjects(&request.paths, &request.key)?;
-        let random = || getrandom::u64().context("cannot get random bytes");
-        let token =
-            format!("{}{:016x}{:016x}", if self.global { GLOBAL_MARK } else { "" }, random()?, random()?);
-        let lease =
-            Lease { token: &token, holder: &self.holder(request.holder.as_deref()), ttl: request.ttl };
-        let mut ledger = self.ledger()?;
-        let outcome = ledger.acquire(&subjects, &lease, request.wait)?;
-        Ok(outcome.map(|since| (token, since, ledger)).map_err(|claims| refuse(&claims)))
-    }
-
-    fn run(&self, request: &Acquire, command: &[OsString]) -> Result<u8> {
-        let (token, since, mut ledger) = match self.acquire(request)? {
-            Ok(lease) => lease,
-            Err(code) => return Ok(code),
-        };
-        let code = match run::supervise(
-            command,
-            &Held { location: &self.location, token: &token, ttl: request.ttl, since },
-        ) {
-            Ok(Ending::Exited(status)) => Ok(process::exit_code(status)),
-            Ok(Ending::Stopped) => {
-                tell("the lease was lost, so the command was stopped");
-                return Ok(NO_LEASE);
-            }
-            Err(error) => Err(error),
-        };
-        // Connecting again would keep the others waiting, but a connection that sat idle may be dead.
-        let released = (since.elapsed() < TRUSTED_IDLE_TIME).then(|| ledger.release(&token).ok()).flatten();
-        if released.map_or_else(|| self.ledger()?.release(&token), Ok)? {
-            return code;
-        }
-        tell("the lease was lost before the command ended");
-        Ok(NO_LEASE)
     }
 
     fn audit(mut self, format: Format) -> Result<u8> {

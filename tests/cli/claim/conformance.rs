@@ -1,13 +1,16 @@
 //! What every store must do. Each test is given a way to make a project that uses the store.
 
-use std::process::Child;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::process::{Child, Stdio};
 use std::thread;
 use std::time::Duration;
 
+use super::stress::no_signal_makes_two_holds_overlap;
 use super::{eventually, state};
 use crate::support::{Run, Sandbox};
 
-type NewProject = fn(&str) -> Sandbox;
+pub type NewProject = fn(&str) -> Sandbox;
 
 macro_rules! for_each_store {
     ($($test:ident),* $(,)?) => {
@@ -32,6 +35,9 @@ for_each_store![
     overlapping_sets_are_taken_whole,
     sigkill_loses_no_acknowledged_claim,
     a_counter_under_claim_run_loses_no_increment,
+    a_token_that_cannot_be_printed_is_given_back,
+    a_long_wait_names_the_holder,
+    no_signal_makes_two_holds_overlap,
 ];
 
 fn a_refusal_says_who_and_until_when(new: NewProject) {
@@ -118,6 +124,30 @@ fn configs_that_differ_still_exclude(new: NewProject) {
     project.run_in("../second", acquire).fails(3, "research:a is held");
     project.run_in("../second", &format!("claim done {token}")).ok();
     project.run_in("../second", acquire).fails(4, "for good");
+}
+
+fn a_token_that_cannot_be_printed_is_given_back(new: NewProject) {
+    let project = new("");
+    let closed_pipe = io::pipe().unwrap().1;
+    let full_disk = File::create("/dev/full").ok().map(Stdio::from);
+    for output in full_disk.into_iter().chain([closed_pipe.into()]) {
+        Run::of(project.command("claim acquire a").stdout(output)).fails(2, "the claim was given back");
+        assert_eq!(state(&project, "a"), "free");
+    }
+}
+
+fn a_long_wait_names_the_holder(new: NewProject) {
+    let project = new("");
+    let token = project.run("claim acquire a --holder first").ok();
+    let mut waiter = project.start_in(".", "claim acquire a --wait 1m");
+    assert_eq!(first_remark(&mut waiter), "promptlint: waiting for artifact:a, which is held by first");
+    project.run(&format!("claim release {token}")).ok();
+    Run::after(waiter).ok();
+}
+
+/// Waits for a line on standard error.
+pub fn first_remark(child: &mut Child) -> String {
+    BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap()
 }
 
 fn race(project: &Sandbox, racers: usize, arguments: impl Fn(usize) -> String) -> Vec<Run> {

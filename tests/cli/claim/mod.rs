@@ -6,6 +6,7 @@ mod keys;
 mod postgres;
 mod run;
 mod sqlite;
+mod stress;
 
 use std::time::Duration;
 

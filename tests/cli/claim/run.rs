@@ -1,11 +1,14 @@
 //! `claim run`, and the global store.
 
 use std::fs;
-use std::process::Child;
+use std::io::Write;
+use std::process::{Child, Stdio};
 
-use super::conformance::count_to_200;
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::conformance::{count_to_200, first_remark};
 use super::{eventually, project, state};
-use crate::support::{Run, Sandbox};
+use crate::support::{BINARY, Run, Sandbox};
 
 /// Starts `script` under a claim on `a`, and waits until it is running.
 fn start(project: &Sandbox, flags: &str, script: &str) -> Child {
@@ -14,7 +17,20 @@ fn start(project: &Sandbox, flags: &str, script: &str) -> Child {
     child
 }
 
-const SLEEPS_IN_A_CHILD: &str = "touch started; sleep 600; echo survived";
+fn signal(child: &Child, signal: Signal) {
+    kill_process(Pid::from_child(child), signal).unwrap();
+}
+
+/// The child ignores SIGTERM. On Linux it is also an orphan, in a session of its own.
+const SLEEPS_IN_A_CHILD: &str = if cfg!(target_os = "linux") {
+    r#"trap "" TERM; (setsid sh -c "echo $PPID > keeper; touch started; sleep 600; echo survived" &); sleep 600"#
+} else {
+    r#"trap "" TERM; echo $PPID > keeper; touch started; sleep 600; echo survived"#
+};
+
+fn keeper(project: &Sandbox) -> Pid {
+    Pid::from_raw(project.read("keeper").trim().parse().unwrap()).unwrap()
+}
 
 #[test]
 fn any_ending_releases_the_claim() {
@@ -37,7 +53,7 @@ fn a_refused_command_does_not_run() {
 fn signals_are_forwarded() {
     let project = project("");
     let child = start(&project, "", "trap \"exit 42\" TERM; touch started; while :; do sleep 0.1; done");
-    Run::of(project.program("sh").args(["-c", &format!("kill {}", child.id())])).ok();
+    signal(&child, Signal::TERM);
     assert_eq!((Run::after(child).code, state(&project, "a").as_str()), (42, "free"));
 }
 
@@ -52,7 +68,80 @@ fn the_lease_is_renewed_while_the_command_runs() {
     Run::after(child).ok();
 }
 
-// In these three, collecting the output ends only when the `sleep` that shares it is gone too.
+#[test]
+fn the_command_gets_its_input_and_no_further_file() {
+    let project = project("");
+    assert_eq!(project.pipe("claim run a -- cat", "text").ok(), "text");
+    let unsupervised = Run::of(project.program("ls").arg("/dev/fd")).ok();
+    assert_eq!(project.run("claim run a -- ls /dev/fd").ok(), unsupervised);
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let project = project("");
+    for name in ["HUP", "INT", "QUIT", "TERM", "USR1"] {
+        let script = format!(
+            r#"trap "" {name}; exec "$0" claim run a -- sh -c "kill -s {name} $$ \$PPID \$\$; sleep 0.1""#
+        );
+        Run::of(project.program("sh").args(["-c", &script, BINARY])).ok();
+    }
+}
+
+#[test]
+fn the_claim_is_held_until_a_child_has_cleaned_up() {
+    let project = project("");
+    let clean_up = "touch cleaning; until [ -e stop ]; do sleep 0.05; done; exit";
+    project.write("child.sh", format!("trap '{clean_up}' TERM; touch started; sleep 600 & wait"));
+    let mut child = start(&project, "", "sh child.sh; true");
+    signal(&child, Signal::TERM);
+    assert!(
+        first_remark(&mut child).contains("waiting for what it started, with the claim still held: sh (")
+    );
+    assert_eq!(state(&project, "a"), "held");
+    project.write("stop", "");
+    assert_eq!((Run::after(child).code, state(&project, "a").as_str()), (143, "free"));
+}
+
+#[test]
+fn a_signal_ends_what_the_command_left_behind() {
+    let project = project("");
+    let mut child = start(&project, "", r#"trap "" INT TERM; sleep 600 & touch started; exit 7"#);
+    assert!(first_remark(&mut child).contains("sleep ("));
+    signal(&child, Signal::TERM);
+    assert_eq!((Run::after(child).code, state(&project, "a").as_str()), (7, "free"));
+}
+
+/// Runs a line of shell on a terminal, and types `keys` once it has started.
+#[cfg(target_os = "linux")]
+fn on_a_terminal(project: &Sandbox, line: &str, keys: &str) -> Run {
+    let mut script = project.program("script");
+    script.args(["--quiet", "--return", "--command", line, "/dev/null"]).env("P", BINARY);
+    let mut script = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    eventually(|| project.root.join("started").exists());
+    let mut keyboard = script.stdin.take().unwrap();
+    keyboard.write_all(keys.as_bytes()).unwrap();
+    Run::after(script)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_command_with_piped_input_can_ask_on_the_terminal() {
+    let line =
+        r#"echo piped | $P claim run a -- sh -c 'touch started; read a; read b </dev/tty; echo "$a+$b"'"#;
+    assert!(on_a_terminal(&project(""), line, "typed\n").ok().ends_with("piped+typed"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_reaches_the_command_once() {
+    let project = project("");
+    let script =
+        r#"trap "echo hit >> hits" INT; touch started; until [ -e hits ]; do sleep 0.05; done; sleep 0.3"#;
+    on_a_terminal(&project, &format!("exec $P claim run a -- sh -c '{script}'"), "\x03").ok();
+    assert_eq!((project.read("hits").as_str(), state(&project, "a").as_str()), ("hit\n", "free"));
+}
+
+// From here on, collecting the output ends only when the `sleep` that shares it is gone too.
 
 #[test]
 fn a_lost_lease_stops_the_command_and_its_children() {
@@ -76,6 +165,35 @@ fn the_command_does_not_outlive_a_killed_promptlint() {
     let mut child = start(&project, "", SLEEPS_IN_A_CHILD);
     child.kill().unwrap();
     assert_eq!(Run::after(child).stdout, "");
+}
+
+#[test]
+fn the_command_does_not_outlive_the_lease_of_a_stopped_promptlint() {
+    let project = project("");
+    let child = start(&project, "--ttl 3s", &format!("echo $$ > command; {SLEEPS_IN_A_CHILD}"));
+    signal(&child, Signal::STOP);
+    project.run("claim run a --wait 1m -- sh -c '! kill -0 $(cat command)'").ok();
+    signal(&child, Signal::CONT);
+    assert_eq!(Run::after(child).fails(5, "the lease was lost").stdout, "");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_command_does_not_outlive_a_killed_keeper() {
+    let project = project("");
+    let child = start(&project, "", SLEEPS_IN_A_CHILD);
+    kill_process(keeper(&project), Signal::KILL).unwrap();
+    assert_eq!(Run::after(child).fails(2, "the command was killed too").stdout, "");
+    assert_eq!(state(&project, "a"), "free");
+}
+
+#[test]
+fn a_stopped_keeper_is_woken() {
+    let project = project("");
+    let child = start(&project, "--ttl 3s", SLEEPS_IN_A_CHILD);
+    kill_process(keeper(&project), Signal::STOP).unwrap();
+    fs::remove_dir_all(project.root.join(".git/promptlint")).unwrap();
+    assert_eq!(Run::after(child).fails(5, "the lease was lost").stdout, "");
 }
 
 #[test]

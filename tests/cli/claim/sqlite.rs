@@ -1,12 +1,13 @@
 //! What is particular to the embedded store.
 
-use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::UNIX_EPOCH;
+use std::{env, fs};
 
 use rusqlite::Connection;
 
+use super::conformance::first_remark;
 use super::{project, state};
 use crate::support::{Run, Sandbox, repository_file};
 
@@ -60,15 +61,61 @@ fn a_newer_damaged_or_foreign_store_is_refused_untouched() {
 }
 
 #[test]
-fn a_busy_store_means_waiting() {
+fn a_busy_store_means_waiting_and_saying_so() {
     let project = project("");
     project.run("claim list").ok();
     let lock = lock(&project);
     let mut child = project.start_in(".", "claim acquire a");
-    std::thread::sleep(Duration::from_millis(500));
-    assert!(child.try_wait().unwrap().is_none());
+    assert!(first_remark(&mut child).ends_with("claims.sqlite3, which is busy or slow"));
     drop(lock);
     Run::after(child).ok();
+}
+
+#[test]
+fn wait_bounds_the_wait_for_a_busy_store() {
+    let project = project("");
+    project.run("claim list").ok();
+    let _lock = lock(&project);
+    project.run("claim acquire a --wait 0s").fails(2, "it is busy");
+    project.run("claim run a --wait 100ms -- true").fails(2, "it is busy");
+}
+
+#[test]
+fn a_commit_that_is_held_up_does_not_use_up_the_lease() {
+    let project = project("");
+    project.run("claim list").ok();
+    let reader = Connection::open(store(&project)).unwrap();
+    reader.execute_batch("BEGIN; SELECT count(*) FROM promptlint_claims").unwrap();
+    let mut child = project.start_in(".", "claim acquire a --ttl 1s");
+    first_remark(&mut child);
+    let freed = UNIX_EPOCH.elapsed().unwrap().as_millis();
+    reader.execute_batch("COMMIT").unwrap();
+    Run::after(child).ok();
+    let end: i64 =
+        reader.query_row("SELECT expires_at FROM promptlint_claims", [], |row| row.get(0)).unwrap();
+    assert!(end > freed as i64);
+}
+
+#[test]
+fn old_git_finds_the_same_store_or_is_refused_by_its_version() {
+    let mut project = project("");
+    project.write("sub/file", "");
+    project.run("claim acquire --key k").ok();
+    let path = env::var("PATH").unwrap();
+    project.environment.push(("PATH", format!("{}/old:{path}", project.root.display())));
+    let install = |version: &str| {
+        let echo_unknown_flag =
+            r#"case $2 in --path-format=*) echo "$2"; shift 2; set -- rev-parse "$@";; esac"#;
+        let banner = format!("[ $1 != version ] || exec echo git version {version}");
+        let script = format!("#!/bin/sh\n{banner}\n{echo_unknown_flag}\nPATH='{path}' exec git \"$@\"\n");
+        project.write_program("old/git", &script);
+    };
+    install("2.30.1 '(Apple Git-130)'");
+    for directory in [".", "sub", "../second"] {
+        project.run_in(directory, "claim acquire --key k").fails(3, "is held");
+    }
+    install("2.9.5");
+    project.run("claim acquire --key k").fails(2, "git version 2.9.5 is too old: 2.18 or later is needed");
 }
 
 #[test]

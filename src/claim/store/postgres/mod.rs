@@ -1,101 +1,83 @@
 //! The store for agents on several machines. No error here quotes the URL, which may hold a password.
 
-use std::time::Duration;
-use std::{env, fs};
+mod connection;
+mod tls;
+mod url;
 
-use anyhow::{Context, Result, bail};
-use native_tls::{Certificate, TlsConnector};
-use postgres::config::SslMode;
-use postgres::types::{ToSql, Type};
-use postgres::{Client, Config, NoTls};
-use postgres_native_tls::MakeTlsConnector;
+use anyhow::Result;
+use tokio_postgres::error::SqlState;
+use tokio_postgres::types::{ToSql, Type};
 
-use super::{Database, FORMAT, Millis, Row, SCHEMA, Value, check_format};
-
-/// A stricter default would take its snapshot before the lock, and read stale rows. A client that
-/// stalls while it holds the lock is cut off, so that the others can go on.
-const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0; \
-    SET LOCAL idle_in_transaction_session_timeout = '30s'";
+use super::{Database, FORMAT, LOCK_WAIT, Millis, Row, SCHEMA, Value, check_format};
+use crate::claim::patience::Patience;
+use connection::{Connection, has_code};
 
 pub struct Postgres {
-    client: Client,
+    connection: Connection,
     project: String,
+    has_tables: bool,
 }
 
-pub fn open(url: &str, project: &str) -> Result<Postgres> {
-    let mut client = connect(url)?;
-    client.batch_execute(BEGIN)?;
-    client.batch_execute("SELECT pg_advisory_xact_lock(hashtextextended('promptlint schema', 0))")?;
-    let is_new = "SELECT count(*) = 0 FROM pg_tables WHERE tablename = 'promptlint_format' AND schemaname = ANY (current_schemas(false))";
-    if client.query_one(is_new, &[])?.try_get(0)? {
-        client.batch_execute(&format!(
-            "{SCHEMA} CREATE TABLE promptlint_format (version BIGINT NOT NULL); INSERT INTO promptlint_format VALUES ({FORMAT});"
+pub fn open(url: &str, project: &str, patience: Patience) -> Result<Postgres> {
+    Ok(Postgres {
+        connection: Connection::open(url, patience)?,
+        project: project.to_owned(),
+        has_tables: false,
+    })
+}
+
+impl Postgres {
+    fn execute(&self, sql: &str) -> Result<()> {
+        self.connection.ask(async |client| client.batch_execute(sql).await)
+    }
+
+    /// A stricter default would take its snapshot before the lock, and read stale rows. A client that
+    /// stalls while it holds the lock is cut off, so that the others can go on.
+    fn begin_under(&mut self, lock: &str) -> Result<()> {
+        self.execute(&format!(
+            "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = {}; SET LOCAL statement_timeout = 0; \
+             SET LOCAL idle_in_transaction_session_timeout = '30s'",
+            LOCK_WAIT.as_millis()
         ))?;
-    }
-    check_format(client.query_one("SELECT version FROM promptlint_format", &[])?.try_get(0)?)?;
-    client.batch_execute("COMMIT")?;
-    Ok(Postgres { client, project: project.to_owned() })
-}
-
-/// The driver knows neither `verify-ca`, `verify-full` nor `sslrootcert`, so TLS is set up here, as
-/// libpq would.
-fn connect(url: &str) -> Result<Client> {
-    let after_password = url.rfind('@').unwrap_or(0);
-    let (address, query) =
-        url.split_at(url[after_password..].find('?').map_or(url.len(), |at| after_password + at));
-    let (tls_options, others): (Vec<_>, Vec<_>) =
-        (query.split(['?', '&']).filter(|option| !option.is_empty()))
-            .partition(|option| option.starts_with("sslmode=") || option.starts_with("sslrootcert="));
-    let option = |name: &str, variable| {
-        let value = tls_options.iter().rev().find_map(|option| option.strip_prefix(name));
-        value
-            .map(|value| percent_encoding::percent_decode_str(value).decode_utf8_lossy().into_owned())
-            .or(env::var(variable).ok())
-    };
-    let (mode, root) = (option("sslmode=", "PGSSLMODE"), option("sslrootcert=", "PGSSLROOTCERT"));
-
-    let mut config: Config =
-        format!("{address}?{}", others.join("&")).parse().ok().context("the URL is not valid")?;
-    let (ssl_mode, checks_issuer, checks_name) = match mode.as_deref().unwrap_or("prefer") {
-        "disable" => (SslMode::Disable, false, false),
-        "allow" | "prefer" => (SslMode::Prefer, false, false),
-        "require" => (SslMode::Require, root.is_some(), false),
-        "verify-ca" => (SslMode::Require, true, false),
-        "verify-full" => (SslMode::Require, true, true),
-        other => bail!("there is no sslmode `{other}`"),
-    };
-    config.ssl_mode(ssl_mode);
-    if config.get_connect_timeout().is_none() {
-        config.connect_timeout(Duration::from_secs(10));
-    }
-    if let (None, Ok(password)) = (config.get_password(), env::var("PGPASSWORD")) {
-        config.password(password);
+        self.query("SELECT 1::BIGINT FROM pg_advisory_xact_lock(hashtextextended($1, 0))", &[lock.into()])?;
+        Ok(())
     }
 
-    // Setting up TLS reads every certificate of the system, which takes longer than the claim.
-    if ssl_mode == SslMode::Disable {
-        return Ok(config.connect(NoTls)?);
-    }
-    let mut tls = TlsConnector::builder();
-    tls.danger_accept_invalid_certs(!checks_issuer).danger_accept_invalid_hostnames(!checks_name);
-    if let Some(path) = root.filter(|path| path != "system") {
-        let pem = fs::read(&path).with_context(|| format!("cannot read the sslrootcert {path}"))?;
-        tls.disable_built_in_roots(true);
-        for certificate in Certificate::stack_from_pem(&pem)? {
-            tls.add_root_certificate(certificate);
+    fn prepare_tables(&mut self) -> Result<()> {
+        self.begin_under("promptlint schema")?;
+        let tables = "SELECT count(*) FROM pg_tables \
+            WHERE tablename = 'promptlint_format' AND schemaname = ANY (current_schemas(false))";
+        if self.integer(tables)? == 0 {
+            self.execute(&format!(
+                "{SCHEMA} CREATE TABLE promptlint_format (version BIGINT NOT NULL); \
+                 INSERT INTO promptlint_format VALUES ({FORMAT});"
+            ))?;
         }
+        check_format(self.integer("SELECT max(version) FROM promptlint_format")?)?;
+        self.execute("COMMIT")
     }
-    Ok(config.connect(MakeTlsConnector::new(tls.build()?))?)
+
+    fn integer(&mut self, sql: &str) -> Result<i64> {
+        self.query(sql, &[])?[0].integer(0)
+    }
 }
 
 impl Database for Postgres {
-    fn begin(&mut self) -> Result<Millis> {
-        self.client.batch_execute(BEGIN)?;
-        self.query(
-            "SELECT 1::BIGINT FROM pg_advisory_xact_lock(hashtextextended('promptlint project ' || $1, 0))",
-            &[(&self.project).into()],
-        )?;
-        self.query("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::BIGINT", &[])?[0].integer(0)
+    fn begin(&mut self, patience: Patience) -> Result<()> {
+        self.connection.patience = patience;
+        if !self.has_tables {
+            self.prepare_tables()?;
+            self.has_tables = true;
+        }
+        self.begin_under(&format!("promptlint project {}", self.project))
+    }
+
+    fn now(&mut self) -> Result<Millis> {
+        self.integer("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::BIGINT")
+    }
+
+    fn was_locked(&self, error: &anyhow::Error) -> bool {
+        has_code(error, &SqlState::LOCK_NOT_AVAILABLE)
     }
 
     fn query(&mut self, sql: &str, values: &[Value]) -> Result<Vec<Row>> {
@@ -106,7 +88,7 @@ impl Database for Postgres {
                 Value::Text(text) => (text, Type::TEXT),
             }
         });
-        let convert = |row: &postgres::Row| {
+        let convert = |row: &tokio_postgres::Row| {
             let value = |column: usize| match *row.columns()[column].type_() {
                 Type::TEXT => row.try_get(column).map(Value::Text),
                 _ => row
@@ -115,6 +97,11 @@ impl Database for Postgres {
             };
             Ok(Row((0..row.len()).map(value).collect::<Result<_, _>>()?))
         };
-        self.client.query_typed(sql, &typed.collect::<Vec<_>>())?.iter().map(convert).collect()
+        let typed: Vec<_> = typed.collect();
+        self.connection
+            .ask(async |client| client.query_typed(sql, &typed).await)?
+            .iter()
+            .map(convert)
+            .collect()
     }
 }

@@ -1,7 +1,13 @@
 //! What is particular to PostgreSQL. `.ci/with-postgres` starts the server that these need.
 
-use std::env;
+mod tls;
 
+use std::env;
+use std::io::{Read, Write};
+use std::net::TcpListener;
+use std::process::{Child, Stdio};
+
+use super::conformance::first_remark;
 use super::state;
 use crate::support::{Run, Sandbox};
 
@@ -53,27 +59,74 @@ fn a_newer_store_is_refused() {
     project.run("claim acquire a").fails(2, "from a newer promptlint");
 }
 
-#[test]
-fn tls_is_as_strict_as_sslmode_asks() {
-    // The server's certificate is self-signed, for `localhost`; the URL names 127.0.0.1.
-    let (project, root) = (project(""), env::var("PROMPTLINT_TEST_CERTIFICATE").unwrap());
-    let with = |options: &str| with_url(&project, |url| format!("{url}&{options}"));
-    with("sslmode=prefer").ok();
-    with("sslmode=require").ok();
-    with("sslmode=verify-ca").fails(2, "TLS");
-    with(&format!("sslmode=verify-ca&sslrootcert={root}")).ok();
-    with(&format!("sslmode=verify-full&sslrootcert={root}")).fails(2, "TLS");
-    with_url(&project, |url| {
-        format!("{}&sslmode=verify-full&sslrootcert={root}", url.replace("127.0.0.1", "localhost"))
-    })
-    .ok();
+/// The lock that a transaction of project `name` takes, held until the process is killed.
+fn lock(project: &Sandbox, name: &str) -> Child {
+    let mut psql = project.program("psql");
+    psql.args([&project.environment[0].1, "--tuples-only", "--no-align"]);
+    let mut psql = psql.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let statement = format!("SELECT pg_advisory_lock(hashtextextended('promptlint project {name}', 0));");
+    writeln!(psql.stdin.as_ref().unwrap(), "{statement}").unwrap();
+    psql.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    psql
 }
 
 #[test]
-fn no_failure_shows_the_password() {
+fn wait_bounds_the_wait_for_a_busy_store() {
     let project = project("");
-    for (change, message) in [("hunter2@", "password authentication failed"), ("hunter2@[", "not valid")] {
+    project.write("promptlint.toml", "claims.project = \"busy\"");
+    let lock = lock(&project, "busy");
+    project.run("claim acquire a --wait 1s").fails(2, "it is busy");
+    let mut waiter = project.start_in(".", "claim acquire a");
+    assert!(first_remark(&mut waiter).contains("waiting for the PostgreSQL claim store"));
+    Run::after(lock).ok();
+    Run::after(waiter).ok();
+}
+
+#[test]
+fn a_slow_commit_does_not_use_up_the_lease() {
+    let project = project("");
+    project.write("promptlint.toml", "claims.project = \"slow\"");
+    project.run("claim list").ok();
+    sql(
+        &project,
+        "CREATE FUNCTION nap() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(2); RETURN NULL; END'; \
+         CREATE CONSTRAINT TRIGGER slow AFTER INSERT ON promptlint_claims INITIALLY DEFERRED \
+         FOR EACH ROW EXECUTE FUNCTION nap()",
+    );
+    project.run("claim acquire a --ttl 1s").ok();
+    assert_eq!(state(&project, "a"), "held");
+}
+
+#[test]
+fn a_silent_server_times_out() {
+    let (project, silent) = (project(""), TcpListener::bind("127.0.0.1:0").unwrap());
+    let url = format!("postgres://u@{}/d", silent.local_addr().unwrap());
+    with_url(&project, |_| format!("{url}?connect_timeout=1")).fails(2, "timed out");
+    Run::of(project.command("claim acquire a --wait 0s").env("PROMPTLINT_STORE", url)).fails(2, "timed out");
+}
+
+#[test]
+fn an_option_is_named_and_a_password_never_is() {
+    let project = project("");
+    for (change, message) in [
+        ("hunter2@", "password authentication failed"),
+        ("?hunter2=x@", "password authentication failed"),
+        ("hunter2@[", "not valid"),
+        ("@x?hunter2=x@", "may be part of a password"),
+    ] {
         let run = with_url(&project, |url| url.replacen('@', change, 1)).fails(2, message);
         assert!(!run.stderr.contains("hunter2"));
     }
+    for (options, message) in [
+        ("sslpassword=hunter2", "`sslpassword` is not supported"),
+        ("made_up=hunter2", "`made_up` is not supported"),
+        ("port=hunter2", "`port` is not supported, or not with that value"),
+        ("sslmode=hunter2", "`sslmode` must be"),
+        ("password=a&hunter2=b", "may be part of a password"),
+        ("password=a&hunter2", "may be part of a password"),
+    ] {
+        let run = with_url(&project, |url| format!("{url}&{options}")).fails(2, message);
+        assert!(!run.stderr.contains("hunter2"));
+    }
+    Run::of(project.command("claim list").env("PGSSLCRL", "list.crl")).fails(2, "PGSSLCRL asks for a check");
 }

@@ -1,0 +1,155 @@
+//! The process that is the command's parent, and ends it before its lease does. It knows no store, so
+//! nothing can make it wait, and it goes on when the supervisor is stopped or killed.
+
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+use std::{env, io, thread};
+
+use anyhow::Result;
+
+use super::message::{Ending, Job, Order, Report};
+use super::schedule::Schedule;
+use crate::claim::patience::LONG_WAIT;
+use crate::platform::channel::{self, Outbox, Twin};
+use crate::platform::clock::Moment;
+use crate::platform::family::{Death, Family};
+use crate::platform::signal::Signal;
+
+const NAME: &str = "claim-keeper";
+const ARGUMENT: &str = "--as-keeper";
+
+/// A timer stands still while the machine sleeps, so the clock is read this often.
+const LONGEST_PAUSE: Duration = Duration::from_millis(200);
+/// Between rounds of SIGKILL, for what was forked during the last.
+const KILLING_PAUSE: Duration = Duration::from_millis(10);
+
+enum Event {
+    Ordered(Order),
+    Abandoned,
+    Died(Death),
+}
+
+struct Keeper {
+    family: Family,
+    schedule: Schedule,
+    phase: Phase,
+    exit_code: Option<u8>,
+    is_lease_lost: bool,
+    /// When to say what outlives the command.
+    notice_due: Option<Moment>,
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    Running { lease_ends: Moment },
+    Stopping { kill_at: Moment },
+}
+
+pub(super) fn start() -> io::Result<Twin> {
+    Twin::start(NAME, ARGUMENT)
+}
+
+pub fn is_called_for() -> bool {
+    env::args_os().skip(1).eq([ARGUMENT])
+}
+
+pub fn keep() -> Result<()> {
+    let (reports, mut orders, input) = channel::join(NAME)?;
+    let Some(Job { command, schedule, lease_ends, signals }) = orders.receive() else { return Ok(()) };
+    signals.hold()?.handle(drop);
+    if lease_ends.time_left() <= schedule.warning {
+        reports.send(&Report::Ended(Ending::Stopped));
+        return Ok(());
+    }
+
+    let (sender, events) = mpsc::channel();
+    let deaths = sender.clone();
+    let family = match Family::start(&command, input, move |death| drop(deaths.send(Event::Died(death)))) {
+        Ok(family) => family,
+        Err(error) => {
+            reports.send(&Report::CannotRun(format!("cannot run {}: {error}", command[0].display())));
+            return Ok(());
+        }
+    };
+    thread::spawn(move || {
+        while let Some(order) = orders.receive() {
+            sender.send(Event::Ordered(order))?;
+        }
+        sender.send(Event::Abandoned)
+    });
+    let phase = Phase::Running { lease_ends };
+    let keeper = Keeper { family, schedule, phase, exit_code: None, is_lease_lost: false, notice_due: None };
+    reports.send(&Report::Ended(keeper.watch(&events, &reports)));
+    Ok(())
+}
+
+impl Keeper {
+    fn watch(mut self, events: &Receiver<Event>, reports: &Outbox) -> Ending {
+        loop {
+            match events.recv_timeout(self.pause()) {
+                Ok(Event::Died(Death::OfTheLast)) => break,
+                Ok(Event::Died(Death::OfTheCommand(code))) => {
+                    (self.exit_code, self.notice_due) = (Some(code), Some(Moment::now() + LONG_WAIT));
+                }
+                Ok(Event::Ordered(order)) => self.obey(order),
+                Ok(Event::Abandoned) => self.phase = Phase::Stopping { kill_at: Moment::now() },
+                Err(_) => {}
+            }
+            self.enforce_deadline();
+            if self.notice_due.take_if(|due| due.has_come()).is_some() {
+                reports.send(&Report::OutlivedBy(Family::living()));
+            }
+        }
+        self.exit_code.filter(|_| !self.is_lease_lost).map_or(Ending::Stopped, Ending::Exited)
+    }
+
+    fn obey(&mut self, order: Order) {
+        match order {
+            Order::Extend(end) => {
+                if let Phase::Running { lease_ends } = &mut self.phase {
+                    *lease_ends = end;
+                }
+            }
+            // What a command leaves in the background often ignores Ctrl-C.
+            Order::Forward(signal) if signal.asks_to_end() && self.exit_code.is_some() => self.stop(),
+            Order::Forward(signal) => self.family.send(signal),
+            Order::Stop => self.lose_lease(),
+        }
+    }
+
+    fn enforce_deadline(&mut self) {
+        if matches!(self.phase, Phase::Running { .. }) && self.time_left().is_zero() {
+            self.lose_lease();
+        }
+        if matches!(self.phase, Phase::Stopping { .. }) && self.time_left().is_zero() {
+            self.family.send(Signal::KILL);
+        }
+    }
+
+    fn lose_lease(&mut self) {
+        self.is_lease_lost = true;
+        self.stop();
+    }
+
+    fn stop(&mut self) {
+        let Phase::Running { lease_ends } = self.phase else { return };
+        let Schedule { warning, margin, .. } = self.schedule;
+        let grace = lease_ends.time_left().min(warning).saturating_sub(margin);
+        self.phase = Phase::Stopping { kill_at: Moment::now() + grace };
+        if !grace.is_zero() {
+            self.family.send(Signal::TERMINATE);
+        }
+    }
+
+    /// Until the next signal is due.
+    fn time_left(&self) -> Duration {
+        match self.phase {
+            Phase::Running { lease_ends } => lease_ends.time_left().saturating_sub(self.schedule.warning),
+            Phase::Stopping { kill_at } => kill_at.time_left(),
+        }
+    }
+
+    fn pause(&self) -> Duration {
+        Some(self.time_left()).filter(|left| !left.is_zero()).unwrap_or(KILLING_PAUSE).min(LONGEST_PAUSE)
+    }
+}

@@ -1,0 +1,70 @@
+//! The signals that ask a process to end.
+
+use std::process::{Command, Stdio};
+use std::{io, thread};
+
+use serde::{Deserialize, Serialize};
+use signal_hook::consts::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+use signal_hook::iterator::SignalsInfo;
+use signal_hook::iterator::exfiltrator::WithOrigin;
+
+const ENDING: [i32; 7] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2];
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Signal {
+    pub(super) number: i32,
+    /// A key on the terminal signals a whole process group.
+    pub(super) was_typed: bool,
+}
+
+impl Signal {
+    pub const TERMINATE: Self = Self { number: SIGTERM, was_typed: false };
+    pub const KILL: Self = Self { number: signal_hook::consts::SIGKILL, was_typed: false };
+
+    /// Unlike the signals that a program gives its own meaning to.
+    pub fn asks_to_end(self) -> bool {
+        matches!(self.number, SIGHUP | SIGINT | SIGQUIT | SIGTERM)
+    }
+
+    /// Ends this process as if the signal had never been caught.
+    pub fn take_effect(self) {
+        signal_hook::low_level::emulate_default_handler(self.number).expect("the signal is a known one");
+    }
+}
+
+/// The signals that would end this process. One that it was started to ignore, as by `nohup`, is left out:
+/// to catch it would undo that, for its children too.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Fatal(Vec<i32>);
+
+impl Fatal {
+    /// `sigaction` is unsafe, so this asks a shell, which cannot trap what it was started to ignore.
+    pub fn find() -> Self {
+        let script = r#"for signal do trap "echo $signal" "$signal"; kill "-$signal" $$; done"#;
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", script, "sh"]).args(ENDING.map(|number| number.to_string()));
+        let Ok(output) = shell.env_clear().stdin(Stdio::null()).output() else {
+            return Self(ENDING.to_vec());
+        };
+        Self(String::from_utf8_lossy(&output.stdout).lines().filter_map(|line| line.parse().ok()).collect())
+    }
+
+    /// From now on, they are kept for later.
+    pub fn hold(&self) -> io::Result<Caught> {
+        SignalsInfo::new(&self.0).map(Caught)
+    }
+}
+
+pub struct Caught(SignalsInfo<WithOrigin>);
+
+impl Caught {
+    /// Passes on those that have come and those that will, in a thread of its own.
+    pub fn handle(mut self, mut handle: impl FnMut(Signal) + Send + 'static) {
+        thread::spawn(move || {
+            for origin in &mut self.0 {
+                let was_typed = origin.process.is_none() && matches!(origin.signal, SIGINT | SIGQUIT);
+                handle(Signal { number: origin.signal, was_typed });
+            }
+        });
+    }
+}
