@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{ConfigOption, FAILURE, print_path, tell};
 use crate::git::Repository;
-use crate::scratch::{self, prune};
+use crate::scratch::{self, base::Base, prune};
 use crate::{config, init};
 
 #[derive(clap::Args)]
@@ -51,9 +51,10 @@ pub fn scratch(arguments: &ScratchArguments) -> Result<u8> {
 
 pub fn prune(arguments: &PruneArguments) -> Result<u8> {
     let mut code = 0;
-    for path in prune::stale(arguments.older_than)? {
-        match prune::remove(&path) {
-            Ok(()) => print_path(&path)?,
+    for stale in prune::stale(&Base::existing()?, arguments.older_than)? {
+        match stale.remove() {
+            Ok(true) => print_path(&stale.path)?,
+            Ok(false) => {}
             Err(error) => {
                 tell(&format!("error: {error:#}"));
                 code = FAILURE;

@@ -1,7 +1,8 @@
 //! The private directories under which promptlint keeps what it makes.
 
+use std::env;
+use std::fs::{self, File};
 use std::path::{self, Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 
@@ -39,6 +40,12 @@ impl Base {
 
     pub fn path(&self) -> &Path {
         &self.0
+    }
+
+    /// Keeps `prune` and those who hand out an old name apart, until it is dropped. Not every file system
+    /// can lock a directory, and `prune` looks twice for the sake of those.
+    pub fn lock(&self) -> Option<File> {
+        File::open(&self.0).ok().filter(|directory| directory.lock().is_ok())
     }
 
     fn create(path: PathBuf) -> Result<Self> {

@@ -26,7 +26,8 @@ pub fn per_run(label: Option<&str>) -> Result<PathBuf> {
 /// The same directory for every call from one worktree.
 pub fn per_worktree(worktree: &Path, label: Option<&str>) -> Result<PathBuf> {
     let name = name::signed(label.unwrap_or("worktree"), worktree.as_os_str().as_encoded_bytes());
-    let path = Base::for_scratch()?.path().join(name);
+    let base = Base::for_scratch()?;
+    let (path, _lock) = (base.path().join(name), base.lock());
     // Printing it again counts as use, as far as `prune` is concerned.
     let touch = || File::open(&path)?.set_modified(SystemTime::now());
     ensure!(!path.is_symlink(), "refusing to use {}, which is a symlink", path.display());

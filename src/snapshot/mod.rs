@@ -1,5 +1,6 @@
 //! One page that tells an agent with no memory where it stands.
 
+mod notes;
 mod page;
 mod seal;
 #[cfg(feature = "symbols")]
@@ -16,7 +17,7 @@ use crate::scratch::{self, base::Base, name};
 use crate::text;
 use page::{Keep, Section};
 use seal::Seal;
-use tree::{Head, Tree};
+use tree::{Head, Tree, in_project};
 
 const RECENT_COMMITS: usize = 10;
 pub const NO_GIT: &str =
@@ -39,7 +40,7 @@ impl Snapshot {
         let focus =
             request.focus.iter().map(|path| in_project(workspace, path)).collect::<Result<Vec<_>>>()?;
         let tree = Tree::read(workspace, request.output)?;
-        let notes = notes(workspace)?;
+        let notes = notes::read(workspace)?;
         let seal = Seal::of(&tree, &notes);
         let [memory, decisions] = notes;
 
@@ -70,11 +71,12 @@ impl Snapshot {
 
     /// Saves it at `output`, else under a name that only this content has.
     pub fn save(&self, output: Option<&Path>) -> Result<PathBuf> {
-        let path = match output {
-            Some(directory) if directory.is_dir() => directory.join(&self.file_name),
-            Some(path) => path.to_owned(),
-            None => Base::for_snapshots()?.path().join(&self.file_name),
+        let Some(output) = output else {
+            let base = Base::for_snapshots()?;
+            let _lock = base.lock();
+            return self.save(Some(base.path()));
         };
+        let path = if output.is_dir() { output.join(&self.file_name) } else { output.to_owned() };
         ensure!(!path.exists() || path.is_file(), "cannot write {}: not a regular file", path.display());
         scratch::write_whole(&path, self.page.as_bytes())?;
         Ok(path)
@@ -84,7 +86,7 @@ impl Snapshot {
 /// Why the page in `file` does not describe the worktree as it is now. `None` if it does.
 pub fn staleness(workspace: &Workspace, file: &Path) -> Result<Option<&'static str>> {
     let page = text::decode(&fs::read(file).with_context(|| format!("cannot read {}", file.display()))?);
-    let now = Seal::of(&Tree::read(workspace, Some(file))?, &notes(workspace)?);
+    let now = Seal::of(&Tree::read(workspace, Some(file))?, &notes::read(workspace)?);
     now.compare(&page.replace("\r\n", "\n")).with_context(|| format!("cannot verify {}", file.display()))
 }
 
@@ -104,30 +106,6 @@ fn heading(tree: &Tree) -> String {
         None => format!("\n{NO_GIT}\n"),
     };
     heading
-}
-
-/// The memory and the decisions. A file that is absent is empty.
-fn notes(workspace: &Workspace) -> Result<[String; 2]> {
-    let read = |name: &Path| -> Result<String> {
-        let path = workspace.root.join(name);
-        if !path.is_file() {
-            return Ok(String::new());
-        }
-        // A cloned repository must not be able to put the user's other files on the page.
-        in_project(workspace, &path)?;
-        Ok(text::decode(&fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?))
-    };
-    Ok([read(&workspace.config.snapshot.memory)?, read(&workspace.config.snapshot.decisions)?])
-}
-
-/// An existing path, from the project root.
-fn in_project(workspace: &Workspace, path: &Path) -> Result<PathBuf> {
-    let real = path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?;
-    let below = real
-        .strip_prefix(&workspace.root)
-        .ok()
-        .with_context(|| format!("{} is outside the project", path.display()))?;
-    Ok(below.to_owned())
 }
 
 #[cfg(feature = "symbols")]

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ignore::WalkBuilder;
 use rayon::prelude::*;
 
@@ -105,6 +105,13 @@ fn hash_content(path: &Path, hasher: &mut blake3::Hasher) -> Result<()> {
         hasher.update_reader(File::open(path)?)?;
     }
     Ok(())
+}
+
+/// Where an existing path leads, from the project root.
+pub fn in_project(workspace: &Workspace, path: &Path) -> Result<PathBuf> {
+    let real = path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?;
+    let below = real.strip_prefix(&workspace.root).ok();
+    Ok(below.with_context(|| format!("{} is outside the project", path.display()))?.to_owned())
 }
 
 fn status(repository: &Repository) -> Result<(Head, Vec<Change>)> {

@@ -1,12 +1,12 @@
 //! Text and positions in it, shared by every stage.
 
 mod excerpt;
+mod json;
 mod source;
 pub mod words;
 
-use std::io::{self, Write};
-
 pub use excerpt::Excerpt;
+pub use json::write_json;
 pub use source::{Position, Source, Span};
 
 /// Decodes a file as editors save it: UTF-8, or whatever its byte order mark says.
@@ -59,9 +59,14 @@ pub fn fill(text: &mut String, range: std::ops::Range<usize>, filler: char) {
 /// Makes text safe to print on one line: it cannot move the cursor, reorder what is shown, or
 /// give a command to a CI runner.
 pub fn inert(text: &str) -> String {
-    let acts = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let text = text.replace(['\n', '\t'], " ").replace(acts, "\u{fffd}").replace("##[", "## [");
+    let text = text.replace(['\n', '\t'], " ").replace(acts_on_display, "\u{fffd}").replace("##[", "## [");
     if text.trim_start().starts_with("::") { text.replacen("::", ": :", 1) } else { text }
+}
+
+/// Controls, line separators, and the marks that set the direction of text.
+fn acts_on_display(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// One line of text as a Markdown code span, whatever backticks it holds.
@@ -74,30 +79,4 @@ pub fn code_span(text: &str) -> String {
 /// "1 file", "2 files".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// Writes JSON in which no string can give a command to a CI runner.
-pub fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
-    serde_json::to_writer_pretty(Defused(out), value)?;
-    writeln!(out)
-}
-
-/// serde_json writes each run of plain characters in one piece, so `##[` is never split.
-struct Defused<'w>(&'w mut dyn Write);
-
-impl Write for Defused<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let brackets = memchr::memchr_iter(b'[', bytes).filter(|&at| bytes[..at].ends_with(b"##"));
-        let mut written = 0;
-        for at in brackets {
-            self.0.write_all(&bytes[written..at])?;
-            self.0.write_all(b"\\u005b")?;
-            written = at + 1;
-        }
-        self.0.write_all(&bytes[written..]).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
 }

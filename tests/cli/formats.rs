@@ -71,3 +71,19 @@ fn text_from_a_file_stays_text() {
         project.run("check --format sarif").json()["runs"][0]["results"][0]["message"]["text"].clone();
     assert!(message.as_str().unwrap().contains(r"'\[l\](http"), "{message}");
 }
+
+#[test]
+fn no_output_carries_a_control_or_direction_character() {
+    let acting = "\u{7f}\u{85}\u{9b}\u{61c}\u{200f}\u{2028}\u{202e}\u{2067}";
+    let path = format!("/tmp/a{acting}.txt");
+    let project = Sandbox::repository(&[("AGENTS.md", &format!("```sh\ndu > '{path}'\n```\n"))]);
+    project.run(&format!("claim acquire a --holder '{acting}'")).ok();
+    let checks =
+        ["full", "concise", "json", "github", "sarif", "gitlab"].map(|name| format!("check --format {name}"));
+    let others = ["state", "state --format mermaid", "state --format json", "claim list --format json"];
+    for arguments in checks.iter().map(String::as_str).chain(others) {
+        let output = project.run(arguments).stdout;
+        assert!(!output.is_empty() && !output.contains(|c| acting.contains(c)), "{arguments}: {output:?}");
+    }
+    assert_eq!(project.run("claim list --format json").json()["claims"][0]["holder"], acting);
+}

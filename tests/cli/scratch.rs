@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
+use std::io::Write;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::support::{BINARY, Run, Sandbox};
+use rustix::io::ioctl_fionbio;
+
+use crate::support::{BINARY, Run, Sandbox, eventually};
 
 fn age(path: impl AsRef<Path>) {
     File::open(path).unwrap().set_modified(SystemTime::now() - Duration::from_secs(8 * 24 * 3600)).unwrap();
@@ -105,6 +108,28 @@ fn prune_goes_by_last_use() {
         [unused, written_in, reprinted, snapshot].map(|path| Path::new(&path).exists()),
         [false, true, true, false]
     );
+}
+
+#[test]
+fn prune_spares_what_comes_into_use_while_it_runs() {
+    let project = Sandbox::with(&[]);
+    let [first, written_in, reprinted] =
+        ["scratch --label a", "scratch --label b", "scratch --per worktree"].map(|job| project.run(job).ok());
+    [&first, &written_in, &reprinted].into_iter().for_each(age);
+
+    // A full pipe holds it up as it prints the first that it has removed.
+    let (mut reader, mut writer) = std::io::pipe().unwrap();
+    ioctl_fionbio(&writer, true).unwrap();
+    while writer.write(b"\n").is_ok() {}
+    ioctl_fionbio(&writer, false).unwrap();
+    let mut prune = project.command("prune").stdout(writer).spawn().unwrap();
+    eventually(|| !Path::new(&first).exists());
+    fs::write(format!("{written_in}/plan"), "").unwrap();
+    project.run("scratch --per worktree").ok();
+
+    assert_eq!(std::io::read_to_string(&mut reader).unwrap().trim(), first);
+    assert!(prune.wait().unwrap().success());
+    assert!(Path::new(&written_in).join("plan").exists() && Path::new(&reprinted).exists());
 }
 
 #[test]

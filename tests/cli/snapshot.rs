@@ -147,10 +147,29 @@ fn a_snapshot_takes_no_lock_and_changes_nothing() {
 
 #[test]
 fn the_notes_are_settings_and_stay_inside_the_project() {
-    let project =
-        Sandbox::with(&[("promptlint.toml", "snapshot.memory = \"NOTES\""), ("NOTES", "Mind the gap.")]);
+    let project = Sandbox::repository(&[
+        ("promptlint.toml", "snapshot.memory = \"NOTES\""),
+        ("NOTES", "Mind the gap."),
+    ]);
     assert!(project.run("snapshot").ok().contains("> Mind the gap."));
     project.write("../private", "secret");
     project.link(".agents/decisions.md", project.top.join("private"));
     project.run("snapshot").fails(2, "outside the project");
+}
+
+#[test]
+fn the_notes_lead_only_to_what_is_tracked_or_markdown() {
+    let project = Sandbox::repository(&[(".gitignore", ".env\n*.md"), ("nested/tracked", "")]);
+    let secrets = [".env", "untracked", "nested/*", ".git/secret.md", "nested/.git/secret.md"];
+    secrets.iter().for_each(|path| project.write(path, "hunter2"));
+    for secret in secrets {
+        project.link("link.md", secret);
+        for name in [secret, "link.md"] {
+            project.write("promptlint.toml", format!("snapshot.decisions = {name:?}"));
+            assert_eq!(project.run("snapshot").fails(2, "will not print").stdout, "");
+        }
+        fs::remove_file(project.root.join("link.md")).unwrap();
+    }
+    project.write("link.md", "Ignored, but Markdown.");
+    assert!(project.run("snapshot").ok().contains("> Ignored, but Markdown."));
 }

@@ -15,6 +15,16 @@ pub fn repository_file(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// Waits for something that another process is about to do.
+#[track_caller]
+pub fn eventually(condition: impl Fn() -> bool) {
+    let held = (0..3000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        condition()
+    });
+    assert!(held, "it never happened");
+}
+
 /// `top` holds the project and everything else that a run may write, and goes when the test ends.
 pub struct Sandbox {
     _guard: TempDir,

@@ -51,6 +51,55 @@ fn the_most_used_definition_ranks_first_unless_another_is_in_focus() {
 }
 
 #[test]
+fn signatures_are_given_and_values_never() {
+    for (extension, source, signature) in [
+        ("py", "KEY = 'hunter2'", "KEY = …"),
+        ("py", "PIN: int = 4711  # hunter2", "PIN: int = …"),
+        ("py", "KEY = (\n  hunter2\n)", "KEY = …"),
+        (
+            "py",
+            "def f(a='hunter2', b: int | None = 4711): return 'hunter2'",
+            "def f(a=…, b: int | None = …):",
+        ),
+        (
+            "py",
+            "def f(\n  a,  # hunter2\n  b: Literal['hunter2'],\n) -> T:\n  pass",
+            "def f(a, b: Literal[…]) -> T:",
+        ),
+        ("py", "class A(B, key='hunter2'): pin = 4711", "class A(B, key=…):"),
+        ("js", "export const KEY = `hunter2`;", "export const KEY = …"),
+        ("js", "export const f = ({ a = 'hunter2' }) => 'hunter2';", "export const f = ({ a = … }) =>"),
+        ("js", "use({ key: 'hunter2', f(a = () => hunter2) {} });", "use({ key: …, f(a = …)"),
+        ("js", "/* hunter2 */ function f(a = /hunter2/) {}", "function f(a = …)"),
+        ("ts", "export type Key = 'hunter2' | Other;", "export type Key = … | Other;"),
+        ("ts", "enum Key { A = 'hunter2' }", "enum Key"),
+        (
+            "ts",
+            "function f(a: string = 'hunter2'): number { return 4711; }",
+            "function f(a: string = …): number",
+        ),
+        (
+            "rs",
+            "pub fn f(a: [u8; 4711]) -> &'static str { \"hunter2\" }",
+            "pub fn f(a: [u8; …]) -> &'static str",
+        ),
+        ("rs", "macro_rules! key { () => { \"hunter2\" } }", "macro_rules! key"),
+        ("rs", "macro_rules! key (() => (hunter2));", "macro_rules! key (…);"),
+        (
+            "go",
+            "package p; func (r *T) F() string { return \"hunter2\" }",
+            "package p; func (r *T) F() string",
+        ),
+        ("java", "@Key(\"hunter2\") public class A { int pin = 4711; }", "@Key(…) public class A"),
+        ("cpp", "int f(const char *key = \"hunter2\"); // hunter2", "int f(const char *key = …)"),
+        ("rb", "def f(a = 'hunter2', b: :hunter2) = 4711", "def f(a = …, b: …) ="),
+    ] {
+        let map = map(&Sandbox::with(&[(&format!("a.{extension}"), source)]), "");
+        assert_eq!(map[1..], [format!("1: {signature}")], "{source}");
+    }
+}
+
+#[test]
 fn uncommitted_files_and_what_they_use_rise() {
     let project = small_project(LANGUAGES[1]);
     project.commit_all();
@@ -96,7 +145,7 @@ fn the_cache_follows_content_and_is_rebuilt_silently() {
     assert_eq!((run.stdout, run.stderr, fs::read(&cache).unwrap()), (page, String::new(), intact));
 
     project.write("a.py", "def two(): pass");
-    assert_eq!(map(&project, "")[1], "1: def two(): pass");
+    assert_eq!(map(&project, "")[1], "1: def two():");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod cache;
 mod language;
 mod outline;
 mod rank;
+mod signature;
 mod sources;
 mod tags;
 

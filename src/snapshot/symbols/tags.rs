@@ -8,9 +8,8 @@ use tree_sitter::{Node, Parser, QueryCursor, StreamingIterator};
 
 use super::language::Language;
 use super::outline::{self, Depth};
+use super::signature;
 use crate::text::{self, words};
-
-const LONGEST_SIGNATURE: usize = 120;
 
 /// A name, hashed: the ranking only compares names.
 pub type Name = u64;
@@ -66,7 +65,7 @@ pub fn extract(language: &Language, source: &str, depth: Depth) -> Tags {
     let query = language.query();
 
     // By position, as several patterns may match one name. A definition wins.
-    let mut found: BTreeMap<usize, (Node, &str)> = BTreeMap::new();
+    let mut found: BTreeMap<usize, (Node, &str, Node)> = BTreeMap::new();
     let mut cursor = QueryCursor::new();
     let mut matches = cursor.matches(query, tree.root_node(), source.as_bytes());
     while let Some(matched) = matches.next() {
@@ -79,19 +78,22 @@ pub fn extract(language: &Language, source: &str, depth: Depth) -> Tags {
         let node = captures().find(|(label, _)| *label == "name");
         let tag =
             captures().find(|(label, _)| label.starts_with("definition.") || label.starts_with("reference."));
-        if let (Some((_, node)), Some((tag, _))) = (node, tag) {
-            let entry = found.entry(node.start_byte()).or_insert((node, tag));
+        if let (Some((_, node)), Some((tag, whole))) = (node, tag) {
+            let entry = found.entry(node.start_byte()).or_insert((node, tag, whole));
             if entry.1.starts_with("reference.") {
-                entry.1 = tag;
+                *entry = (node, tag, whole);
             }
         }
     }
 
     let mut tags = Tags { imported: imported_words(source), ..Tags::default() };
     let mut used: Vec<_> = bodies.into_iter().flat_map(calls).collect();
-    for (start, (node, tag)) in found {
+    for (start, (node, tag, whole)) in found {
         match tag.strip_prefix("definition.") {
-            Some(kind) => tags.definitions.extend(definition(language, source, node, kind)),
+            Some(kind) => {
+                let signature = signature::of(source, tree.root_node(), node, whole);
+                tags.definitions.extend(definition(language, source, node, kind, signature));
+            }
             None => used.push((&source[..start], &source[node.byte_range()])),
         }
     }
@@ -137,7 +139,13 @@ fn standard_names<'s>(language: &Language, source: &'s str) -> HashSet<&'s str> 
     names
 }
 
-fn definition(language: &Language, source: &str, node: Node, tag: &str) -> Option<Definition> {
+fn definition(
+    language: &Language,
+    source: &str,
+    node: Node,
+    tag: &str,
+    signature: String,
+) -> Option<Definition> {
     let text = &source[node.byte_range()];
     let line_start = text::line_start(source, node.start_byte());
     let before = source[line_start..node.start_byte()].trim_start();
@@ -165,28 +173,12 @@ fn definition(language: &Language, source: &str, node: Node, tag: &str) -> Optio
     Some(Definition {
         name: name(text),
         line: u32::try_from(node.start_position().row + 1).ok()?,
-        signature: signature(&source[line_start..], node.end_byte() - line_start),
+        signature,
         kind,
         is_private,
         is_common_word: text.chars().skip(1).all(|c| c.is_ascii_lowercase()) && kind != Kind::Type
             || text.len() < 3,
     })
-}
-
-/// From the start of its line to the start of its body, on one line.
-fn signature(text: &str, name_end: usize) -> String {
-    let mut depth = 0;
-    let end = text[name_end..].char_indices().take(4 * LONGEST_SIGNATURE).find(|&(_, c)| {
-        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
-        depth <= 0 && (c == '\n' || c == '{')
-    });
-    let end = end.map_or_else(|| text::line_end(text, name_end), |(at, _)| name_end + at);
-    let joined =
-        text[..end].split_whitespace().collect::<Vec<_>>().join(" ").replace("( ", "(").replace(", )", ")");
-    match joined.floor_char_boundary(LONGEST_SIGNATURE) {
-        cut if cut < joined.len() => format!("{}…", &joined[..cut]),
-        _ => joined,
-    }
 }
 
 fn imported_words(source: &str) -> Vec<Name> {

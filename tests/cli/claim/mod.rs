@@ -8,9 +8,7 @@ mod run;
 mod sqlite;
 mod stress;
 
-use std::time::Duration;
-
-use crate::support::Sandbox;
+use crate::support::{Sandbox, eventually};
 
 const RESEARCH: &str =
     "[[claims.namespace]]\nname = \"research\"\nprefix = \"knowledge/research\"\npolicy = \"once\"\n";
@@ -20,16 +18,6 @@ fn project(settings: &str) -> Sandbox {
     let project = Sandbox::repository(&[("promptlint.toml", &format!("[claims]\n{settings}\n{RESEARCH}"))]);
     project.git("worktree add -q --detach ../second");
     project
-}
-
-/// Waits for something that another process is about to do.
-#[track_caller]
-fn eventually(condition: impl Fn() -> bool) {
-    let held = (0..3000).any(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        condition()
-    });
-    assert!(held, "it never happened");
 }
 
 fn state(project: &Sandbox, subject: &str) -> String {
