@@ -91,9 +91,14 @@ impl Ledger {
         let (mut obstacles, mut notice) = (Vec::new(), None);
         loop {
             match self.try_acquire(subjects, lease) {
-                Ok(Ok(grant)) => match self.confirm(lease.token, grant)? {
-                    Some(end) => return Ok(Answer::Granted(end)),
-                    None => continue,
+                Ok(Ok(grant)) => match self.confirm(lease.token, grant) {
+                    Ok(Some(end)) => return Ok(Answer::Granted(end)),
+                    Ok(None) => continue,
+                    // Nobody will get the token. The first error says more than one from the release.
+                    Err(error) => {
+                        let _ = self.release(lease.token);
+                        return Err(error);
+                    }
                 },
                 Ok(Err(claims)) => obstacles = claims,
                 Err(error) if error.is::<Busy>() && !obstacles.is_empty() => {}

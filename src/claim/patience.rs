@@ -31,6 +31,11 @@ impl Patience {
         Self::new(self.wait, self.tell)
     }
 
+    #[cfg(feature = "postgres")]
+    pub fn without_limit(self) -> Self {
+        Self { wait: None, ..self }
+    }
+
     pub fn left_for_a_holder(self) -> Duration {
         self.wait.unwrap_or_default().saturating_sub(self.since.elapsed())
     }

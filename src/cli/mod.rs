@@ -17,6 +17,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::claim::run::keeper;
 use crate::config::{Config, Workspace};
+use crate::platform::signal;
 use crate::text;
 
 /// The job could not be done: usage, config, or a file that could not be read.
@@ -81,6 +82,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<u8> {
+    signal::heed_children()?;
     match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::State(arguments) => state::run(arguments),

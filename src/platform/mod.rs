@@ -7,8 +7,9 @@ mod process_table;
 pub mod signal;
 
 use std::ffi::OsStr;
-use std::fs::{Metadata, Permissions};
+use std::fs::{File, Metadata, Permissions};
 use std::io::{self, Write};
+use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -67,6 +68,11 @@ impl Draft {
         self.file.persist(self.place)?;
         Ok(())
     }
+}
+
+/// Unlike `io::stdout`, this reports a stream that is not open for writing.
+pub fn standard_output() -> io::Result<File> {
+    Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
 }
 
 pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {

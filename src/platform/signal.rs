@@ -1,14 +1,20 @@
 //! The signals that ask a process to end.
 
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::{io, thread};
 
 use serde::{Deserialize, Serialize};
-use signal_hook::consts::{SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+use signal_hook::consts::signal::*;
 use signal_hook::iterator::SignalsInfo;
 use signal_hook::iterator::exfiltrator::WithOrigin;
 
-const ENDING: [i32; 7] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2];
+const ENDING: [i32; 9] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ];
+
+/// A process that was started to ignore SIGCHLD cannot learn how its children ended.
+pub fn heed_children() -> io::Result<()> {
+    signal_hook::flag::register(SIGCHLD, Arc::default()).map(drop)
+}
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Signal {
@@ -19,7 +25,8 @@ pub struct Signal {
 
 impl Signal {
     pub const TERMINATE: Self = Self { number: SIGTERM, was_typed: false };
-    pub const KILL: Self = Self { number: signal_hook::consts::SIGKILL, was_typed: false };
+    pub(super) const KILL: Self = Self { number: SIGKILL, was_typed: false };
+    pub(super) const CONTINUE: Self = Self { number: SIGCONT, was_typed: false };
 
     /// Unlike the signals that a program gives its own meaning to.
     pub fn asks_to_end(self) -> bool {
@@ -58,6 +65,10 @@ impl Fatal {
 pub struct Caught(SignalsInfo<WithOrigin>);
 
 impl Caught {
+    pub fn take(&mut self) -> Option<Signal> {
+        self.0.pending().next().map(|origin| Signal { number: origin.signal, was_typed: false })
+    }
+
     /// Passes on those that have come and those that will, in a thread of its own.
     pub fn handle(mut self, mut handle: impl FnMut(Signal) + Send + 'static) {
         thread::spawn(move || {

@@ -12,7 +12,7 @@ use super::schedule::Schedule;
 use crate::claim::patience::LONG_WAIT;
 use crate::platform::channel::{self, Outbox, Twin};
 use crate::platform::clock::Moment;
-use crate::platform::family::{Death, Family};
+use crate::platform::family::{Death, Family, Home};
 use crate::platform::signal::Signal;
 
 const NAME: &str = "claim-keeper";
@@ -57,6 +57,7 @@ pub fn keep() -> Result<()> {
     let (reports, mut orders, input) = channel::join(NAME)?;
     let Some(Job { command, schedule, lease_ends, signals }) = orders.receive() else { return Ok(()) };
     signals.hold()?.handle(drop);
+    let home = Home::prepare()?;
     if lease_ends.time_left() <= schedule.warning {
         reports.send(&Report::Ended(Ending::Stopped));
         return Ok(());
@@ -64,7 +65,7 @@ pub fn keep() -> Result<()> {
 
     let (sender, events) = mpsc::channel();
     let deaths = sender.clone();
-    let family = match Family::start(&command, input, move |death| drop(deaths.send(Event::Died(death)))) {
+    let family = match home.start(&command, input, move |death| drop(deaths.send(Event::Died(death)))) {
         Ok(family) => family,
         Err(error) => {
             reports.send(&Report::CannotRun(format!("cannot run {}: {error}", command[0].display())));
@@ -86,6 +87,7 @@ pub fn keep() -> Result<()> {
 impl Keeper {
     fn watch(mut self, events: &Receiver<Event>, reports: &Outbox) -> Ending {
         loop {
+            self.enforce_deadline();
             match events.recv_timeout(self.pause()) {
                 Ok(Event::Died(Death::OfTheLast)) => break,
                 Ok(Event::Died(Death::OfTheCommand(code))) => {
@@ -95,7 +97,6 @@ impl Keeper {
                 Ok(Event::Abandoned) => self.phase = Phase::Stopping { kill_at: Moment::now() },
                 Err(_) => {}
             }
-            self.enforce_deadline();
             if self.notice_due.take_if(|due| due.has_come()).is_some() {
                 reports.send(&Report::OutlivedBy(Family::living()));
             }
@@ -122,7 +123,7 @@ impl Keeper {
             self.lose_lease();
         }
         if matches!(self.phase, Phase::Stopping { .. }) && self.time_left().is_zero() {
-            self.family.send(Signal::KILL);
+            self.family.kill();
         }
     }
 

@@ -42,6 +42,9 @@ impl Location {
         match setting.split_once("://") {
             Some(("postgres" | "postgresql", _)) => Self::postgres(setting, workspace),
             Some((scheme, _)) => bail!("a claim store is a file or a `postgres://` URL, not `{scheme}://`"),
+            None if is_mistyped_server(&setting) => {
+                bail!("the claim store seems to name a server, which takes a `postgres://` URL")
+            }
             None if Path::new(&setting).is_absolute() => Ok(Self::File(setting.into())),
             None => Ok(Self::File(repository()?.main_worktree().join(setting))),
         }
@@ -74,6 +77,15 @@ impl Location {
     fn postgres(_: String, _: &Workspace) -> Result<Self> {
         bail!("the store is a PostgreSQL URL, but this build lacks that; install with `--features postgres`")
     }
+}
+
+/// Taken for a file, this would be a second store, with a password in its name.
+fn is_mistyped_server(setting: &str) -> bool {
+    let is_keyword =
+        |word: &str| ["host=", "dbname=", "password=", "service="].iter().any(|key| word.starts_with(key));
+    setting.starts_with("postgres:")
+        || setting.starts_with("postgresql:")
+        || setting.split(' ').any(is_keyword)
 }
 
 /// Never the URL, which may hold a password.

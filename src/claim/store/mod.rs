@@ -38,6 +38,7 @@ trait Database: Send {
     fn begin(&mut self, patience: Patience) -> Result<()>;
     fn now(&mut self) -> Result<Millis>;
     fn query(&mut self, sql: &str, values: &[Value]) -> Result<Vec<Row>>;
+    fn commit(&mut self) -> Result<()>;
     /// Whether the error says that another client had a lock for all of [`LOCK_WAIT`].
     fn was_locked(&self, error: &anyhow::Error) -> bool;
 }
@@ -96,7 +97,7 @@ impl Store {
             database.begin(self.patience)?;
             let (began, now) = (Moment::now(), database.now()?);
             let result = work(&mut Transaction { database, project: self.location.project(), now, began })?;
-            database.query("COMMIT", &[])?;
+            database.commit()?;
             Ok(result)
         };
         loop {

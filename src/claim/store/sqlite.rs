@@ -48,6 +48,10 @@ impl Database for Connection {
         Ok(UNIX_EPOCH.elapsed()?.as_millis().try_into()?)
     }
 
+    fn commit(&mut self) -> Result<()> {
+        Ok(self.execute_batch("COMMIT")?)
+    }
+
     fn was_locked(&self, error: &anyhow::Error) -> bool {
         error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) == Some(ErrorCode::DatabaseBusy)
     }

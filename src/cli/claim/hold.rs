@@ -1,7 +1,7 @@
 //! The two ways to hold a claim: by a token, or around a command.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -12,7 +12,7 @@ use crate::claim::ledger::{Answer, Lease, Ledger};
 use crate::claim::run::{Ending, Held, Supervisor};
 use crate::claim::store::Busy;
 use crate::cli::tell;
-use crate::platform::clock::Moment;
+use crate::platform::{self, clock::Moment};
 
 /// Connecting again would keep the others waiting, but a connection that sat idle for longer may be dead.
 const TRUSTED_IDLE_TIME: Duration = Duration::from_secs(30);
@@ -30,7 +30,8 @@ pub fn acquire(session: &Session, request: &Acquire) -> Result<u8> {
         Err(code) => return Ok(code),
     };
     // Here a reader that has gone is an error too: nobody could ever release the claim.
-    if let Err(error) = writeln!(io::stdout(), "{}", hold.token) {
+    let line = format!("{}\n", hold.token);
+    if let Err(error) = platform::standard_output().and_then(|mut out| out.write_all(line.as_bytes())) {
         hold.release().context("cannot print the token, nor give the claim back")?;
         return Err(error).context("cannot print the token, so the claim was given back");
     }
@@ -48,6 +49,8 @@ pub fn run(session: &Session, request: &Acquire, command: Vec<OsString>) -> Resu
         Ok(Ending::Exited(code)) => Ok(code),
         Ok(Ending::Stopped) => {
             tell("the lease was lost, so the command was stopped");
+            // A renewal may have gone through too late. The store may also be why, so it is not waited for.
+            let _ = session.ledger(Some(Duration::ZERO)).release(&hold.token);
             return Ok(NO_LEASE);
         }
         Err(error) => Err(error),

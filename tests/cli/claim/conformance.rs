@@ -130,7 +130,7 @@ fn a_token_that_cannot_be_printed_is_given_back(new: NewProject) {
     let project = new("");
     let closed_pipe = io::pipe().unwrap().1;
     let full_disk = File::create("/dev/full").ok().map(Stdio::from);
-    for output in full_disk.into_iter().chain([closed_pipe.into()]) {
+    for output in full_disk.into_iter().chain([closed_pipe.into(), File::open("/dev/null").unwrap().into()]) {
         Run::of(project.command("claim acquire a").stdout(output)).fails(2, "the claim was given back");
         assert_eq!(state(&project, "a"), "free");
     }

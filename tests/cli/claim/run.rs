@@ -141,6 +141,40 @@ fn ctrl_c_reaches_the_command_once() {
     assert_eq!((project.read("hits").as_str(), state(&project, "a").as_str()), ("hit\n", "free"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_reaches_a_group_of_its_own_and_ctrl_z_needs_a_shell_to_come_back_to() {
+    let line = "exec $P claim run a -- timeout 600 sh -c 'touch started; exec sleep 600'";
+    assert_eq!(on_a_terminal(&project(""), line, "\x1a\x03").code, 130);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_child_that_keeps_starting_itself_anew_is_caught() {
+    let project = project("");
+    project.write("hop", "[ -e hop ] || exit; : > beat; sh hop &");
+    let line = "$P claim run a --ttl 2s -- sh -c 'trap \"\" TERM; sh hop' & until [ -e beat ]; do sleep 0.01; done; \
+        kill -STOP $!; touch started; $P claim run a --wait 1m -- sh -c 'rm beat; sleep 0.3; test ! -e beat'; \
+        alone=$?; kill -CONT $!; wait; exit $alone";
+    on_a_terminal(&project, line, "").ok();
+}
+
+#[test]
+fn a_stopped_command_is_woken_to_take_its_signal() {
+    let project = project("");
+    let child = start(&project, "", "(sleep 0.2; touch started) & kill -STOP $$");
+    signal(&child, Signal::TERM);
+    assert_eq!(Run::after(child).code, 143);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_ignored_sigchld_hides_no_exit_code() {
+    let arguments = ["--ignore-signal=CHLD", BINARY, "claim", "run", "a", "--", "sh", "-c", "exit 7"];
+    let project = project("");
+    Run::of(project.program("env").args(arguments)).fails(7, "");
+}
+
 // From here on, collecting the output ends only when the `sleep` that shares it is gone too.
 
 #[test]

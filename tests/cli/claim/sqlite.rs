@@ -140,6 +140,8 @@ fn a_relative_store_starts_at_the_main_worktree_and_is_private() {
 fn no_message_about_a_url_shows_its_password() {
     let mut settings = vec![
         ("store = \"mysql://u:hunter2@h/d\"", "not `mysql://`"),
+        ("store = \"postgres:/u:hunter2@h/d\"", "seems to name a server"),
+        ("store = \"host=h password=hunter2\"", "seems to name a server"),
         ("store = postgres://u:hunter2@h/d", "line 2"),
     ];
     if !cfg!(feature = "postgres") {

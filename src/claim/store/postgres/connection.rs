@@ -35,13 +35,8 @@ type Task = JoinHandle<Result<(), Error>>;
 impl Connection {
     pub fn open(url: &str, patience: Patience) -> Result<Self> {
         let url = Url::parse(url)?;
-        let (tls, mut config) = (Tls::asked_by(&url)?, url.config);
-        let for_each_host = config.get_connect_timeout().copied().unwrap_or(SILENCE);
-        config.connect_timeout(for_each_host);
-        let limit = for_each_host.saturating_mul(config.get_hosts().len().max(1).try_into()?);
-
         let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
-        match runtime.block_on(within(limit, patience, negotiate(&mut config, &tls))) {
+        match runtime.block_on(first_to_answer(&url, patience)) {
             Ok((client, task)) => Ok(Self { client, driver: Driver { runtime, task }, patience }),
             Err(error) => {
                 // A name lookup cannot be cancelled, and must not be waited for.
@@ -73,6 +68,19 @@ async fn within<T>(limit: Duration, patience: Patience, work: impl Future<Output
     // The server needs the time to say that a lock is taken.
     let limit = limit.min(patience.left_for_the_store().max(2 * LOCK_WAIT));
     tokio::time::timeout(limit, work).await.ok().context("timed out: the server does not answer")?
+}
+
+async fn first_to_answer(url: &Url, patience: Patience) -> Result<(Client, Task)> {
+    let mut failure = None;
+    for mut server in url.servers.iter().cloned() {
+        let tls = Tls::asked_by(url, &server)?;
+        let limit = server.get_connect_timeout().copied().unwrap_or(SILENCE);
+        match within(limit, patience, negotiate(&mut server, &tls)).await {
+            Err(error) => failure = Some(error),
+            connected => return connected,
+        }
+    }
+    Err(failure.expect("a URL names a host"))
 }
 
 async fn negotiate(config: &mut Config, tls: &Tls) -> Result<(Client, Task)> {

@@ -4,7 +4,7 @@ mod connection;
 mod tls;
 mod url;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use tokio_postgres::error::SqlState;
 use tokio_postgres::types::{ToSql, Type};
 
@@ -74,6 +74,12 @@ impl Database for Postgres {
 
     fn now(&mut self) -> Result<Millis> {
         self.integer("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::BIGINT")
+    }
+
+    /// To stop waiting for this would not undo it.
+    fn commit(&mut self) -> Result<()> {
+        self.connection.patience = self.connection.patience.without_limit();
+        self.execute("COMMIT").context("the change may or may not have been made")
     }
 
     fn was_locked(&self, error: &anyhow::Error) -> bool {

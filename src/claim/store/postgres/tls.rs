@@ -12,13 +12,16 @@ use tokio_postgres::config::{Host, SslMode};
 use super::url::Url;
 
 /// With these, libpq checks something that this client cannot. Beside each are the values that ask for nothing.
-const FURTHER_CHECKS: [(&str, &[&str]); 6] = [
+const FURTHER_CHECKS: [(&str, &[&str]); 9] = [
     ("PGGSSENCMODE", &["disable", "prefer"]),
     ("PGREQUIREAUTH", &[]),
     ("PGREQUIREPEER", &[]),
+    ("PGSERVICE", &[]),
+    ("PGSSLCERTMODE", &["disable", "allow"]),
     ("PGSSLCRL", &[]),
     ("PGSSLCRLDIR", &[]),
     ("PGSSLMINPROTOCOLVERSION", &["TLSv1", "TLSv1.1", "TLSv1.2"]),
+    ("PGSSLNEGOTIATION", &["postgres"]),
 ];
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -43,7 +46,7 @@ pub struct Tls {
 }
 
 impl Tls {
-    pub fn asked_by(url: &Url) -> Result<Self> {
+    pub fn asked_by(url: &Url, server: &Config) -> Result<Self> {
         refuse_further_checks()?;
         let trusts_system = url.ssl_root.as_deref() == Some("system");
         let mode = match &url.ssl_mode {
@@ -56,7 +59,7 @@ impl Tls {
             !trusts_system || mode == Mode::VerifyFull,
             "`sslrootcert=system` needs `sslmode=verify-full`, as anybody can get a public certificate"
         );
-        if mode == Mode::Disable || is_local_socket(&url.config) {
+        if mode == Mode::Disable || is_local_socket(server) {
             return Ok(Self { mode: Mode::Disable, roots: None });
         }
         let roots = match &url.ssl_root {
@@ -121,7 +124,7 @@ fn refuse_further_checks() -> Result<()> {
         let value = env::var(variable).unwrap_or_default();
         ensure!(
             value.is_empty() || harmless.contains(&&*value),
-            "{variable} asks for a check that is not supported"
+            "{variable} may ask for a check that is not supported"
         );
     }
     Ok(())

@@ -93,7 +93,7 @@ fn a_slow_commit_does_not_use_up_the_lease() {
          CREATE CONSTRAINT TRIGGER slow AFTER INSERT ON promptlint_claims INITIALLY DEFERRED \
          FOR EACH ROW EXECUTE FUNCTION nap()",
     );
-    project.run("claim acquire a --ttl 1s").ok();
+    project.run("claim acquire a --ttl 1s --wait 0s").ok();
     assert_eq!(state(&project, "a"), "held");
 }
 
@@ -120,7 +120,8 @@ fn an_option_is_named_and_a_password_never_is() {
     for (options, message) in [
         ("sslpassword=hunter2", "`sslpassword` is not supported"),
         ("made_up=hunter2", "`made_up` is not supported"),
-        ("port=hunter2", "`port` is not supported, or not with that value"),
+        ("port=hunter2", "`port` is not a port"),
+        ("keepalives=hunter2", "`keepalives` is not supported, or not with that value"),
         ("sslmode=hunter2", "`sslmode` must be"),
         ("password=a&hunter2=b", "may be part of a password"),
         ("password=a&hunter2", "may be part of a password"),
@@ -128,5 +129,6 @@ fn an_option_is_named_and_a_password_never_is() {
         let run = with_url(&project, |url| format!("{url}&{options}")).fails(2, message);
         assert!(!run.stderr.contains("hunter2"));
     }
-    Run::of(project.command("claim list").env("PGSSLCRL", "list.crl")).fails(2, "PGSSLCRL asks for a check");
+    Run::of(project.command("claim list").env("PGSSLCRL", "list.crl"))
+        .fails(2, "PGSSLCRL may ask for a check");
 }

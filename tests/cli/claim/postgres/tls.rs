@@ -1,5 +1,6 @@
 //! Each way to ask for TLS, beside `psql`. The server's certificate is self-signed, for `localhost`.
 
+use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
@@ -113,4 +114,18 @@ fn no_spelling_of_the_query_drops_sslmode() {
             assert_eq!(connects(&project, &url), is_let_in, "{url}");
         }
     }
+}
+
+#[test]
+fn hosts_are_tried_in_turn_and_options_replace_them() {
+    let (project, silent) = (project(""), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (socket, silent) = (server_home().display().to_string(), silent.local_addr().unwrap());
+    let root = format!("&sslmode=verify-full&sslrootcert={socket}/server.crt");
+    assert!(connects(&project, &url("tls_only", &format!("{silent},localhost"), "&connect_timeout=2")));
+    assert!(connects(
+        &project,
+        &url("tls_only", "localhost", &format!("&host={socket},localhost&sslmode=require"))
+    ));
+    assert!(connects(&project, &url("tls_only", "", "&hostaddr=127.0.0.1")));
+    assert!(!connects(&project, &url("tls_only", "localhost", &format!("&host=127.0.0.1{root}"))));
 }
