@@ -58,7 +58,6 @@ pub struct Names {
     pub rendezvous: Vec<String>,
     pub home_settings: Vec<String>,
     pub deliverables: Vec<String>,
-    pub terminals: Vec<String>,
 }
 
 #[derive(Deserialize)]

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::finding::Finding;
 use super::project::Project;
 use crate::config::Workspace;
-use crate::platform::Draft;
+use crate::platform::replace::Draft;
 use crate::text;
 
 const FORMAT: u32 = 1;

@@ -11,7 +11,7 @@ mod windows;
 use crate::catalog::commands::{CommandTable, Effect, Private};
 use crate::lint::document::{Kind, Mood, Step};
 use crate::text::Span;
-pub use shell::shape;
+pub use shell::{order, shape};
 
 /// What a file has its reader do on this machine, outside any lock.
 #[derive(Debug, Default)]

@@ -127,6 +127,19 @@ pub fn may_be_instructions(file: &Path) -> bool {
         })
 }
 
+/// Any file can be named, included or imported, and is then read as Markdown. But it may be a script.
+pub fn is_prose(file: &Path, text: &str) -> bool {
+    let name = lowercase_name(file);
+    // `SKILL.md.tmpl` is a template for Markdown, where `render.md.py` is not.
+    let name = [".tmpl", ".template", ".j2", ".in"]
+        .iter()
+        .find_map(|ending| name.strip_suffix(ending))
+        .unwrap_or(&name);
+    let is_by_a_host = Layout { markdown_folders: HashSet::new() }.audience(file).is_some();
+    let holds_prompts = [".mdc", ".toml", ".json", ".jsonc"].iter().any(|ending| name.ends_with(ending));
+    (is_markdown(name) || holds_prompts || is_by_a_host) && !text.starts_with("#!")
+}
+
 pub fn is_read_by_gemini(file: &Path) -> bool {
     let path = file.to_string_lossy().to_ascii_lowercase();
     path.ends_with("/gemini.md") || path.contains("/.gemini/") || path.contains("/.agents/skills/")

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use crate::config::Workspace;
 use layout::Layout;
-pub use layout::{Audience, is_read_by_gemini, may_be_instructions};
+pub use layout::{Audience, is_prose, is_read_by_gemini, may_be_instructions};
 
 pub struct Discovery {
     /// By real path, so that a file with a symlink to it is here once.

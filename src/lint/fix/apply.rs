@@ -10,7 +10,8 @@ use similar::TextDiff;
 use super::{Edit, Fix, Repair};
 use crate::lint::finding::Finding;
 use crate::lint::project::{File, Problem, Project};
-use crate::platform::Draft;
+use crate::platform::replace::{Replacement, shared_identity};
+use crate::platform::signal::{Fatal, Signal};
 
 const BOM: char = '\u{feff}';
 
@@ -37,58 +38,117 @@ impl<'p> Changes<'p> {
 
     /// A unified diff, with paths from the working directory.
     pub fn patch(&mut self) -> String {
-        let diff = |path: &Path, old: &str, new: &str| {
-            let shown = self.project.shown(path);
-            let name = |side| {
-                if shown.contains(['\n', '\t', '"', '\\']) {
-                    format!("{:?}", format!("{side}/{shown}"))
-                } else {
-                    format!("{side}/{shown}")
-                }
-            };
-            Ok(TextDiff::from_lines(old, new).unified_diff().header(&name('a'), &name('b')).to_string())
-        };
-        self.prepare(diff).concat()
+        let (project, mut diffs) = (self.project, BTreeMap::new());
+        for unit in units(&self.fixes) {
+            self.attempt(unit, |changes| {
+                diffs.extend(
+                    changes.iter().map(|change| (change.index, change.diff(&project.shown(change.path)))),
+                );
+                Ok(())
+            });
+        }
+        diffs.into_values().collect()
     }
 
-    /// Returns how many findings were fixed, and in how many files.
+    /// Returns how many findings were fixed, and in how many files. A signal takes effect between two units.
     pub fn write(&mut self) -> Result<(usize, usize)> {
-        let drafts = self.prepare(|path, _, new| Draft::new(path, new.as_bytes()).context("cannot write it"));
-        let files = drafts.len();
-        drafts.into_iter().try_for_each(Draft::put_in_place).context("cannot replace a file")?;
-        Ok((self.fixes.len(), files))
+        if self.fixes.is_empty() {
+            return Ok((0, 0));
+        }
+        let mut signals = Fatal::find().hold()?;
+        let mut made = Vec::new();
+        for unit in units(&self.fixes) {
+            made.extend(self.attempt(unit, replace_together));
+            signals.take().into_iter().for_each(Signal::take_effect);
+        }
+        signals.handle(Signal::take_effect);
+        Ok((made.len(), made.iter().map(|(file, _)| file).collect::<HashSet<_>>().len()))
     }
 
-    /// Every file is made ready before any is replaced, so that one which fails takes its hand-offs with it.
-    fn prepare<T>(&mut self, ready: impl Fn(&Path, &str, &str) -> Result<T>) -> Vec<T> {
+    /// Returns the fixes that were made. A file that fails is left out, and takes its hand-offs with it.
+    fn attempt(
+        &mut self,
+        mut unit: Unit<'p>,
+        mut make: impl FnMut(&[Change]) -> Result<(), Failure>,
+    ) -> Unit<'p> {
         loop {
             let mut edits: BTreeMap<usize, BTreeSet<&Edit>> = BTreeMap::new();
-            self.fixes.iter().for_each(|(file, fix)| edits.entry(*file).or_default().extend(&fix.edits));
-            let (mut prepared, mut failed) = (Vec::new(), HashSet::new());
-            for (index, edits) in edits {
-                let file = &self.project.files[index];
-                match versions(file, &edits).and_then(|(old, new)| ready(&file.path, &old, &new)) {
-                    Ok(done) => prepared.push(done),
-                    Err(error) => {
-                        self.refusals.push(Problem::new(&file.path, &error));
-                        failed.insert(index);
-                    }
-                }
-            }
-            if failed.is_empty() {
-                return prepared;
-            }
-            let broken: HashSet<_> = self
-                .fixes
-                .iter()
-                .filter(|(file, _)| failed.contains(file))
-                .filter_map(|(_, fix)| fix.hand_off)
-                .collect();
-            self.fixes.retain(|(file, fix)| {
-                !failed.contains(file) && fix.hand_off.is_none_or(|number| !broken.contains(&number))
+            unit.iter().for_each(|(file, fix)| edits.entry(*file).or_default().extend(&fix.edits));
+            let change = |(index, edits)| {
+                let file: &File = &self.project.files[index];
+                let (old, new) = versions(file, &edits).map_err(|error| (index, error))?;
+                Ok(Change { index, path: &file.path, old, new })
+            };
+            let changes = edits.into_iter().map(change).collect::<Result<Vec<_>, Failure>>();
+            let Err((failed, error)) = changes.and_then(|changes| make(&changes)) else { return unit };
+            self.refusals.push(Problem::new(&self.project.files[failed].path, &error));
+            let broken: HashSet<_> =
+                unit.iter().filter(|(file, _)| *file == failed).filter_map(|(_, fix)| fix.hand_off).collect();
+            unit.retain(|(file, fix)| {
+                *file != failed && fix.hand_off.is_none_or(|number| !broken.contains(&number))
             });
         }
     }
+}
+
+/// The fixes of one file, or of all the files that have a part in a hand-off, each with the index of its file.
+type Unit<'p> = Vec<(usize, &'p Fix)>;
+
+/// The index of a file, and why it cannot be changed.
+type Failure = (usize, anyhow::Error);
+
+struct Change<'p> {
+    index: usize,
+    path: &'p Path,
+    old: String,
+    new: String,
+}
+
+impl Change<'_> {
+    fn diff(&self, shown: &str) -> String {
+        let name = |side| {
+            let name = format!("{side}/{shown}");
+            if shown.contains(['\n', '\t', '"', '\\']) { format!("{name:?}") } else { name }
+        };
+        TextDiff::from_lines(&self.old, &self.new).unified_diff().header(&name('a'), &name('b')).to_string()
+    }
+}
+
+fn units<'p>(fixes: &[(usize, &'p Fix)]) -> Vec<Unit<'p>> {
+    let (mut tied, mut alone) = (Vec::new(), Vec::new());
+    for file in fixes.chunk_by(|a, b| a.0 == b.0) {
+        if file.iter().any(|(_, fix)| fix.hand_off.is_some()) {
+            tied.extend(file);
+        } else {
+            alone.push(file.to_vec());
+        }
+    }
+    alone.push(tied);
+    alone
+}
+
+/// All are made ready before any is made, and those that were made are undone if a later one fails.
+fn replace_together(changes: &[Change]) -> Result<(), Failure> {
+    let mut ready = Vec::new();
+    for Change { index, path, old, new } in changes {
+        let replacement = Replacement::prepare(path, old.as_bytes(), new.as_bytes());
+        ready.push(replacement.context("cannot write it").map_err(|error| (*index, error))?);
+    }
+    for (done, replacement) in ready.into_iter().enumerate() {
+        let Err(error) = replacement.make() else { continue };
+        let mut error = anyhow::Error::from(error);
+        for Change { path, old, new, .. } in &changes[..done] {
+            if Replacement::prepare(path, new.as_bytes(), old.as_bytes()).and_then(Replacement::make).is_err()
+            {
+                error = error.context(format!(
+                    "{} keeps its half of their hand-off, so finish that yourself",
+                    path.display()
+                ));
+            }
+        }
+        return Err((changes[done].index, error));
+    }
+    Ok(())
 }
 
 /// The file as it is on disk now, and as it will be.
@@ -97,8 +157,10 @@ fn versions(file: &File, edits: &BTreeSet<&Edit>) -> Result<(String, String)> {
         .ok()
         .context("it is not valid UTF-8")?;
     let text = old.strip_prefix(BOM).unwrap_or(&old);
-    ensure!(text == *file.source.text, "it changed after it was read");
-    let new = old[..old.len() - text.len()].to_owned() + &edited(text, edits)?;
+    let fixed = edited(&file.source.text, edits)?;
+    let is_fixed_by_another_name = text == fixed && shared_identity(&file.path).is_some();
+    ensure!(text == *file.source.text || is_fixed_by_another_name, "it changed after it was read");
+    let new = old[..old.len() - text.len()].to_owned() + &fixed;
     Ok((old, new))
 }
 

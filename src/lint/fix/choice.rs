@@ -6,11 +6,12 @@ use anyhow::{Result, ensure};
 
 use super::family::Family;
 use super::group::{Group, Page};
-use super::in_block::{Move, Planner};
 use super::neighbours::Neighbours;
 use super::placeholder::{self, Rewrite, Sharing};
-use super::{Edit, obstacles, template, variable};
+use super::safe::{Move, Planner, Risk, template};
+use super::{Edit, obstacles, variable};
 use crate::config::{Config, FixStyle};
+use crate::lint::discover::is_prose;
 use crate::text::Span;
 
 const HAND_OFF: &str =
@@ -30,13 +31,12 @@ pub enum Subject<'p> {
 pub enum Choice {
     Withheld(String),
     InBlock(Move),
-    Edits(Vec<Edit>),
+    Template { edits: Vec<Edit>, risk: Option<Risk> },
     Placeholder { rewrites: Vec<Rewrite>, risk: String, sharing: Sharing, hand_off: Option<usize> },
 }
 
 pub struct Chooser<'a, 'p> {
     pub page: &'a Page<'p>,
-    pub variable: &'a str,
     pub neighbours: &'a Neighbours<'a>,
     pub config: &'a Config,
     pub planner: Planner<'a, 'p>,
@@ -47,14 +47,17 @@ pub struct Chooser<'a, 'p> {
 
 impl Chooser<'_, '_> {
     pub fn choose(&mut self, subject: &Subject) -> Result<Choice> {
+        ensure!(
+            is_prose(&self.page.file.path, &self.page.file.source.text),
+            "the file is not known to be prose"
+        );
         match subject {
             Subject::Paths(group) => self.move_paths(group),
             Subject::Template(spans) => {
                 self.search(spans.len())?;
-                let plan = |&span| {
-                    self.check_free(span).and_then(|()| template::plan(self.page, span, self.variable))
-                };
-                spans.iter().map(plan).collect::<Result<_>>().map(Choice::Edits)
+                let plan = |&span| self.check_free(span).and_then(|()| template::plan(self.page, span));
+                let (edits, risks): (Vec<_>, Vec<_>) = spans.iter().map(plan).collect::<Result<_>>()?;
+                Ok(Choice::Template { edits: edits.concat(), risk: risks.into_iter().flatten().next() })
             }
             Subject::Variable(lost) => {
                 self.search(1)?;
@@ -93,10 +96,11 @@ impl Chooser<'_, '_> {
                 HAND_OFF.into(),
             );
         }
-        let safe = self.planner.plan(group).map(Choice::InBlock);
-        safe.or_else(|risk| {
-            self.with_placeholder(placeholder::rewrites(page, group), Sharing::PerRun, risk.to_string())
-        })
+        self.planner.plan(group).map(Choice::InBlock).or_else(|risk| self.unsafe_move(group, &risk))
+    }
+
+    pub fn unsafe_move(&self, group: &Group, risk: &Risk) -> Result<Choice> {
+        self.with_placeholder(placeholder::rewrites(self.page, group), Sharing::PerRun, risk.to_string())
     }
 
     fn with_placeholder(&self, rewrites: Vec<Rewrite>, sharing: Sharing, risk: String) -> Result<Choice> {

@@ -30,6 +30,21 @@ impl Family {
         Self::Temp(if is_telling { skeleton } else { first.replace(['{', '}'], "").replace('*', "∗") })
     }
 
+    /// With a `*` even where little else is left, as in `/tmp/$1`. `None` outside the temp directory.
+    pub fn loosely(name: &str) -> Option<Self> {
+        let first = path::components(path::below_temp(name)?)[0];
+        let starred = path::variable_parts(first)
+            .into_iter()
+            .fold(first.to_owned(), |name, part| name.replacen(part, "*", 1));
+        Some(Self::Temp(starred.replace('?', "*")))
+    }
+
+    /// What its names start with, up to an extension.
+    pub fn stem(&self) -> &str {
+        let (Self::Temp(name) | Self::Exact(name)) = self;
+        name.split(['.', '*']).find(|part| !part.is_empty()).unwrap_or_default()
+    }
+
     pub fn varies(&self) -> bool {
         matches!(self, Self::Temp(skeleton) if skeleton.contains('*'))
     }

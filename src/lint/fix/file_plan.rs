@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::choice::{Choice, Chooser, MAX_SEARCHES, Subject};
 use super::family::Family;
 use super::group::Page;
-use super::in_block::{self, Planner};
 use super::neighbours::Neighbours;
 use super::placeholder::{Directory, Sharing};
+use super::safe::{self, Planner, Risk};
 use super::{Edit, Fix, MOVABLE, Repair};
 use crate::config::{Config, FixStyle};
 use crate::lint::access::path;
@@ -62,7 +62,7 @@ impl<'p> FilePlan<'p> {
         let mut tasks = Vec::new();
         let mut task_of_group = HashMap::new();
         let mut add = |subject| {
-            tasks.push(Task { subject, choice: Choice::Edits(Vec::new()) });
+            tasks.push(Task { subject, choice: Choice::Withheld(String::new()) });
             tasks.len() - 1
         };
         let mut task_for = |finding: &'p Finding| match finding.rule.id.as_str() {
@@ -78,7 +78,7 @@ impl<'p> FilePlan<'p> {
         };
         let of_findings: Vec<_> = findings.iter().map(&mut task_for).collect();
         let variable =
-            if tasks.is_empty() { String::new() } else { in_block::unused_variable(page_of(&findings[0])) };
+            if tasks.is_empty() { String::new() } else { safe::unused_variable(page_of(&findings[0])) };
         Self { page: page.into_inner(), tasks, of_findings, variable }
     }
 
@@ -102,21 +102,30 @@ impl<'p> FilePlan<'p> {
         let names: Vec<_> =
             self.tasks.iter().filter_map(file_name).filter(|name| name.contains('.')).collect();
         let planner = Planner::new(page, &names, &self.variable, neighbours);
-        let mut chooser = Chooser {
-            page,
-            variable: &self.variable,
-            neighbours,
-            config,
-            planner,
-            rewritten: BTreeSet::new(),
-            searches: 0,
-        };
+        let mut chooser =
+            Chooser { page, neighbours, config, planner, rewritten: BTreeSet::new(), searches: 0 };
         // A lost variable's repair replaces its `mktemp` call, so those come first.
         let (variables, others): (Vec<_>, Vec<_>) =
             self.tasks.iter_mut().partition(|task| matches!(task.subject, Subject::Variable(_)));
         for task in variables.into_iter().chain(others) {
             task.choice =
                 chooser.choose(&task.subject).unwrap_or_else(|reason| Choice::Withheld(reason.to_string()));
+        }
+
+        // Files that lie side by side may count on that, so a call's paths move together or not at all.
+        let mut planned_edits: HashMap<usize, usize> = HashMap::new();
+        for task in &self.tasks {
+            if let Choice::InBlock(planned) = &task.choice {
+                *planned_edits.entry(planned.line).or_default() += planned.edits.len();
+            }
+        }
+        for Task { subject, choice } in &mut self.tasks {
+            if let (Subject::Paths(group), Choice::InBlock(planned)) = (subject, &choice)
+                && planned_edits[&planned.line] < planned.edits_in_call
+            {
+                let instead = chooser.unsafe_move(group, &Risk::OthersStay);
+                *choice = instead.unwrap_or_else(|reason| Choice::Withheld(reason.to_string()));
+            }
         }
     }
 
@@ -125,7 +134,7 @@ impl<'p> FilePlan<'p> {
         let (mut blocks, mut rewritten): (HashMap<_, Vec<_>>, BTreeMap<_, Vec<_>>) = Default::default();
         for task in &self.tasks {
             match &task.choice {
-                Choice::InBlock(planned) => blocks.entry(planned.step).or_default().push(planned),
+                Choice::InBlock(planned) => blocks.entry(planned.line).or_default().push(planned),
                 Choice::Placeholder { rewrites, sharing, .. } => {
                     rewritten.entry(*sharing).or_default().extend(rewrites)
                 }
@@ -134,7 +143,7 @@ impl<'p> FilePlan<'p> {
         }
         let preambles: HashMap<_, _> = blocks
             .into_iter()
-            .map(|(step, moves)| (step, in_block::preamble(page, &moves, &self.variable)))
+            .map(|(line, moves)| (line, safe::preamble(page, &moves, &self.variable)))
             .collect();
         let mut directories: BTreeMap<Sharing, (Directory, Vec<Edit>)> = BTreeMap::new();
         for (sharing, rewrites) in rewritten {
@@ -147,9 +156,13 @@ impl<'p> FilePlan<'p> {
         let safe = |edits| Repair::Fix(Fix { edits, risk: None, hand_off: None });
         let repair = |task: usize| match &self.tasks[task].choice {
             Choice::Withheld(reason) => Repair::Withheld(reason.clone()),
-            Choice::Edits(edits) => safe(edits.clone()),
+            Choice::Template { edits, risk } => Repair::Fix(Fix {
+                edits: edits.clone(),
+                risk: risk.as_ref().map(Risk::to_string),
+                hand_off: None,
+            }),
             Choice::InBlock(planned) => {
-                safe([&preambles[&planned.step]].into_iter().chain(&planned.edits).cloned().collect())
+                safe([&preambles[&planned.line]].into_iter().chain(&planned.edits).cloned().collect())
             }
             Choice::Placeholder { rewrites, risk, sharing, hand_off } => {
                 let (directory, introduction) = &directories[sharing];

@@ -5,8 +5,6 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use anyhow::{Result, ensure};
-
 use super::family::Family;
 use super::strays::Strays;
 use crate::lint::access::{Access, path};
@@ -55,17 +53,15 @@ impl<'p> Page<'p> {
     }
 
     /// A skill that lists its allowed tools would prompt, or stop, at a new command.
-    pub fn check_allowed_tools(&self) -> Result<()> {
+    pub fn lists_tools(&self) -> bool {
         let lists_tools =
             |text: &str| text[document::frontmatter(text).unwrap_or_default()].contains("\nallowed-tools:");
         let skill = || {
             self.file.path.ancestors().skip(1).find_map(|folder| project::read(&folder.join("SKILL.md")).ok())
         };
-        let is_listed = self.lists_tools.get_or_init(|| {
-            lists_tools(self.frontmatter) || skill().is_some_and(|skill| lists_tools(&skill))
-        });
-        ensure!(!is_listed, "`allowed-tools` may not allow a new command");
-        Ok(())
+        *self
+            .lists_tools
+            .get_or_init(|| lists_tools(self.frontmatter) || skill().is_some_and(|skill| lists_tools(&skill)))
     }
 
     pub fn text(&self, span: Span) -> &'p str {

@@ -1,22 +1,23 @@
 //! Plans a repair for each finding, or says why there is none. Only `apply` changes anything.
 //!
 //! `group` finds what has to move together in a file, `neighbours` what the rest of the project has to
-//! do with it, and `strays` and `obstacles` whether it can move. `in_block` and `template` are the safe repairs;
+//! do with it, and `strays` and `obstacles` whether it can move. `safe` has the safe repairs;
 //! `placeholder` and `variable` the unsafe ones. `choice` picks one, and `file_plan`
 //! and `hand_off` join the choices within a file and across files.
 
 pub mod apply;
 mod choice;
+mod elsewhere;
 mod family;
 mod file_plan;
 mod group;
 mod hand_off;
-mod in_block;
 mod neighbours;
 mod obstacles;
 mod placeholder;
+mod reach;
+mod safe;
 mod strays;
-mod template;
 mod variable;
 
 use rayon::prelude::*;

@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::elsewhere;
 use super::family::Family;
+use super::reach::{Reach, is_document, is_script};
+use super::safe::Risk;
 use super::strays::names_bare_root;
 use crate::catalog::commands::Effect;
 use crate::lint::access::{Access, code, path};
 use crate::lint::discover::is_read_by_gemini;
 use crate::lint::project::{self, File, Project};
-use crate::{config, git, platform};
+use crate::platform::replace::shared_identity;
 
 /// Comparing patterns with names is quadratic. Past this many in a project, each matches only itself.
 const MAX_PATTERNS: usize = 1000;
@@ -28,6 +31,7 @@ pub struct Neighbours<'p> {
     /// The first other document that names it.
     documents: HashMap<Family, PathBuf>,
     read_by_gemini: HashSet<usize>,
+    reach: Reach,
 }
 
 impl<'p> Neighbours<'p> {
@@ -39,6 +43,7 @@ impl<'p> Neighbours<'p> {
             dependants: HashMap::new(),
             documents: HashMap::new(),
             read_by_gemini: HashSet::new(),
+            reach: Reach::default(),
         };
         if wanted.is_empty() {
             return neighbours;
@@ -54,19 +59,28 @@ impl<'p> Neighbours<'p> {
             .par_iter()
             .enumerate()
             .map(|(index, file)| (Some(index), file.path.clone(), search.named_in(&file.source.text)));
-        let outside = other_files(project).into_par_iter().map(|path| {
-            // Baselines and saved reports quote paths without depending on them.
-            let text = project::read(&path).ok().filter(|text| !text.contains("ingerprint"));
-            let text = text.unwrap_or_default();
-            (None, path, search.named_in(&text).into_iter().chain(search.named_apart_in(&text)).collect())
-        });
+        let listing = elsewhere::list(project);
+        let read =
+            |path: &PathBuf| project::read(path).ok().filter(|text| !elsewhere::is_our_own_output(text));
+        let all = listing
+            .visible
+            .iter()
+            .map(|path| (path, false))
+            .chain(listing.ignored.iter().map(|path| (path, true)));
+        let (outside, reaches): (Vec<_>, Vec<_>) = (all.collect::<Vec<_>>().into_par_iter())
+            .filter_map(|(path, is_ignored)| {
+                let text = read(path)?;
+                let named = search.named_in(&text).into_iter().chain(search.named_apart_in(&text));
+                // Logs and transcripts are ignored too, and name every path that was ever used.
+                let named: BTreeSet<_> = named.filter(|_| !is_ignored || is_script(path, &text)).collect();
+                Some(((None, path.clone(), named), Reach::of(path, &text)))
+            })
+            .unzip();
+        neighbours.reach = Reach::join(reaches, listing.is_complete);
         for (index, path, families) in
             in_project.chain(outside).filter(|(.., families)| !families.is_empty()).collect::<Vec<_>>()
         {
-            let is_document = index.is_none()
-                && path
-                    .extension()
-                    .is_some_and(|ending| ["md", "mdx", "rst", "txt"].iter().any(|known| ending == *known));
+            let is_document = index.is_none() && is_document(&path);
             for family in families {
                 let users = [neighbours.writers.get(family), neighbours.readers.get(family)];
                 if !index.is_some_and(|index| users.into_iter().flatten().any(|files| files.contains(&index)))
@@ -141,6 +155,11 @@ impl<'p> Neighbours<'p> {
         families.iter().find_map(|family| self.documents.get(family)).map(|path| self.project.shown(path))
     }
 
+    /// No code of the project can get at the families, and the `scripts` are part of it.
+    pub fn check_out_of_reach(&self, families: &[Family], scripts: &[String]) -> Result<(), Risk> {
+        self.reach.check(families, scripts, |path| self.project.shown(path))
+    }
+
     pub fn is_read_by_gemini(&self, file: usize) -> bool {
         self.read_by_gemini.contains(&file)
     }
@@ -195,28 +214,7 @@ impl<'w> Search<'w> {
     }
 }
 
-/// The files that are not instructions, with those that git tracks in spite of an ignore file.
-fn other_files(project: &Project) -> Vec<PathBuf> {
-    let repository = project.workspace.repository().ok().flatten();
-    let ignored = repository.and_then(|repository| {
-        repository.git(&["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]).ok()
-    });
-    let ignored = git::records(ignored.as_deref().unwrap_or_default())
-        .map(|path| project.workspace.root.join(platform::path_from_bytes(path)));
-    let is_other = |path: &PathBuf| {
-        project.find(path).is_none() && !path.ends_with(config::FILE_NAME) && !path.ends_with(".gitignore")
-    };
-    project
-        .surroundings()
-        .files
-        .iter()
-        .cloned()
-        .chain(ignored.filter(|path| !path.is_symlink()))
-        .filter(is_other)
-        .collect()
-}
-
-/// By its own name, through a symlink, through the `context.fileName` setting, or as an import.
+/// By its own name, through a link, through the `context.fileName` setting, or as an import.
 fn read_by_gemini(project: &Project) -> HashSet<usize> {
     let settings = project::read(&project.workspace.root.join(".gemini/settings.json")).unwrap_or_default();
     let is_configured = |path: &Path| {
@@ -234,6 +232,14 @@ fn read_by_gemini(project: &Project) -> HashSet<usize> {
 
     let mut pending: Vec<_> =
         (0..project.files.len()).filter(|&index| is_read(&project.files[index].path)).collect();
+    let identity = |index: usize| shared_identity(&project.files[index].path);
+    let hard_links: HashSet<_> = pending.iter().copied().filter_map(identity).collect();
+    if !hard_links.is_empty() {
+        pending.extend(
+            (0..project.files.len())
+                .filter(|&index| identity(index).is_some_and(|id| hard_links.contains(&id))),
+        );
+    }
     let mut read = HashSet::new();
     while let Some(index) = pending.pop() {
         if read.insert(index) {

@@ -59,7 +59,7 @@ pub fn rewrites(page: &Page, group: &Group) -> Vec<Rewrite> {
         let is_disowned = step.kind != Kind::Prose
             && step.text.find(&page.file.source.text, mention.span).is_none()
             && !group.has_access_at(mention);
-        let is_output = || super::in_block::has_prompts(page.text(step.text.whole_span()));
+        let is_output = || super::safe::has_prompts(page.text(step.text.whole_span()));
         (!is_disowned || is_output()) && (step.stance.mood != Mood::Dont || is_about_the_file())
     };
     let rewrite =

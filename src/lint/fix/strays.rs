@@ -99,13 +99,11 @@ pub fn names_bare_root(code: &str) -> bool {
 
 /// `app.sql` gives `app.sql.gz` and `page` gives `page-1.png`; `$name.json` and `{a,b}.json` may be `a.json`.
 fn may_derive(name: &str, other: &str) -> bool {
+    let loosely = Family::loosely(other);
     let other = path::components(path::below_temp(other).unwrap_or_default())[0];
     let stem = name.split(['.', '*', '%']).next().unwrap_or(name);
     let extends_stem = other.strip_prefix(stem).is_some_and(|rest| {
         !stem.is_empty() && (!rest.starts_with(char::is_alphabetic) || !stem.ends_with(char::is_alphanumeric))
     });
-    let loosely = path::variable_parts(other)
-        .into_iter()
-        .fold(other.to_owned(), |loose, part| loose.replacen(part, "*", 1));
-    extends_stem || Family::Temp(loosely).covers(&Family::Temp(name.to_owned()))
+    extends_stem || loosely.is_some_and(|pattern| pattern.covers(&Family::Temp(name.to_owned())))
 }

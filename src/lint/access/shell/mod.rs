@@ -2,6 +2,7 @@
 
 mod arguments;
 mod command;
+pub mod order;
 mod placeholder;
 pub mod shape;
 mod syntax;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::{Node, Tree};
 
+use super::order::{self, Command};
 use super::syntax;
 use crate::text::line_start;
 
@@ -28,7 +29,11 @@ impl<'t> Shape<'t> {
     /// `None` unless it all parses.
     pub fn of(text: &'t str) -> Option<Self> {
         let tree = Some(syntax::tree(text)).filter(|tree| !tree.root_node().has_error())?;
-        let outermost = tree.root_node().children(&mut tree.walk()).map(|node| node.byte_range()).collect();
+        let outermost = tree
+            .root_node()
+            .children(&mut tree.walk())
+            .map(|node| node.start_byte().min(text.len())..node.end_byte().min(text.len()))
+            .collect();
         Some(Self { text, tree, outermost })
     }
 
@@ -66,17 +71,18 @@ impl<'t> Shape<'t> {
         start
     }
 
-    /// The whole of the assignment that holds `at`, with any `export` before it, and its variable.
-    pub fn assignment(&self, at: usize) -> Option<(Range<usize>, &'t str)> {
-        let nodes = self.nodes_down_to(at);
-        let index = nodes.iter().rposition(|node| node.kind() == "variable_assignment")?;
-        let (parent, assignment) = (nodes[index - 1], nodes[index]);
-        let whole = match parent.kind() {
-            "command" => return None,
-            "declaration_command" => parent,
-            _ => assignment,
-        };
-        Some((whole.byte_range(), &self.text[assignment.child_by_field_name("name")?.byte_range()]))
+    /// `None` if any of them is not fully understood.
+    pub fn commands(&self) -> Option<Vec<Command>> {
+        order::commands(self.text, self.tree.root_node())
+    }
+
+    pub fn outermost_comments(&self) -> impl Iterator<Item = &Range<usize>> {
+        self.outermost.iter().filter(|range| self.text[range.start..].starts_with('#'))
+    }
+
+    /// Of the outermost one around `at`, with its here-documents.
+    pub fn end_of_statement(&self, at: usize) -> usize {
+        self.outermost.iter().find(|range| range.contains(&at)).map_or(at, |range| range.end)
     }
 
     fn nodes_down_to(&self, at: usize) -> Vec<Node<'_>> {

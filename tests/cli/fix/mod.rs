@@ -1,12 +1,16 @@
 //! `check --fix`: what it writes, what it leaves, and when it holds back.
 
+mod generated;
+mod harm;
+mod rehearsal;
+mod writing;
+
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use serde::Deserialize;
 
-use crate::support::{RACE, Run, Sandbox, repository_file};
+use crate::support::{RACE, Sandbox, repository_file};
 
 const ALL: &str = "check --fix --unsafe-fixes";
 const BLOCK: &str = "```sh\ndu > /tmp/sizes.txt\ncat /tmp/sizes.txt\n```\n";
@@ -74,7 +78,7 @@ fn a_block_is_safe_only_if_nothing_else_has_a_say() {
         (&[("a/more.md", BLOCK), ("a/SKILL.md", "---\nallowed-tools: Read\n---\n")], "allowed-tools"),
         (&[("AGENTS.md", BLOCK), ("docs/guide.md", "See /tmp/sizes.txt.")], "docs/guide.md names it"),
         (&[("AGENTS.md", &format!("{BLOCK}\nAttach `sizes.txt`.\n"))], "another block or sentence"),
-        (&[("AGENTS.md", &BLOCK.replace("du >", "du >>"))], "does not create it"),
+        (&[("AGENTS.md", &BLOCK.replace("du >", "du >>"))], "may not make it anew"),
         (&[("AGENTS.md", &BLOCK.replace("```sh", "```fish"))], "outside a shell block"),
         (&[("AGENTS.md", &BLOCK.replace("\ndu", "\n$ du").replace("\ncat", "\n$ cat"))], "a call of its own"),
         (
@@ -120,33 +124,6 @@ fn a_hand_off_changes_in_none_if_one_file_cannot() {
         (RACE, &broken[..])
     );
     assert_eq!(fs::read_dir(&project.root).unwrap().count(), 2);
-}
-
-#[test]
-fn a_file_that_changes_meanwhile_is_left_alone() {
-    // The baseline is read after the files, so a FIFO there holds the run at that point.
-    let project = Sandbox::with(&[("AGENTS.md", BLOCK)]);
-    Run::of(project.program("mkfifo").arg("baseline")).ok();
-    let child = project.start_in(".", "check --fix --baseline baseline");
-    let mut baseline = fs::File::create(project.root.join("baseline")).unwrap();
-    project.write("AGENTS.md", "Rewritten.\n");
-    fs::remove_file(project.root.join("baseline")).unwrap();
-    let empty = r#"{"version": 1, "findings": []}"#;
-    project.write("baseline", empty);
-    std::io::Write::write_all(&mut baseline, empty.as_bytes()).unwrap();
-    drop(baseline);
-    assert!(Run::after(child).stderr.contains("it changed after it was read"));
-    assert_eq!(project.read("AGENTS.md"), "Rewritten.\n");
-}
-
-#[test]
-fn the_mode_and_a_symlink_stay() {
-    let project = Sandbox::with(&[("AGENTS.md", BLOCK)]);
-    project.link("CLAUDE.md", "AGENTS.md");
-    fs::set_permissions(project.root.join("AGENTS.md"), fs::Permissions::from_mode(0o750)).unwrap();
-    project.run("check --fix CLAUDE.md").ok();
-    assert!(project.root.join("CLAUDE.md").is_symlink() && project.read("AGENTS.md").contains("mktemp"));
-    assert_eq!(fs::metadata(project.root.join("AGENTS.md")).unwrap().permissions().mode() & 0o777, 0o750);
 }
 
 #[test]

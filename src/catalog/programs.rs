@@ -1,0 +1,138 @@
+//! What a safe fix may take for granted. The data files describe each list.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+pub static PROGRAMS: LazyLock<Programs> =
+    LazyLock::new(|| super::parse(include_str!("../../rules/data/programs.toml")));
+pub static CALLS: LazyLock<Calls> =
+    LazyLock::new(|| super::parse(include_str!("../../rules/data/calls.toml")));
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Programs {
+    pub self_contained: HashSet<String>,
+    pub extensible: HashSet<String>,
+    pub harmless: HashSet<String>,
+    pub interpreters: HashSet<String>,
+    pub script_endings: Vec<String>,
+    pub setting: HashSet<String>,
+    pub meddling: HashSet<String>,
+    pub telltale_variables: HashSet<String>,
+    pub status_variables: HashSet<String>,
+    maker: Vec<Maker>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Calls {
+    pub in_the_file: Vec<String>,
+    pub nearby: Vec<String>,
+    pub in_a_comment: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields, default)]
+struct Maker {
+    name: String,
+    output: Option<Output>,
+    output_flags: HashSet<String>,
+    switches: HashSet<String>,
+    flags: HashSet<String>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Output {
+    All,
+    /// Of exactly two. Without an extension, it may be a directory to copy into.
+    Second,
+}
+
+impl Programs {
+    pub fn is_known(&self, program: &str) -> bool {
+        self.may_be_given_a_path(program)
+            || self.harmless.contains(program)
+            || self.interpreters.contains(program)
+    }
+
+    pub fn may_be_given_a_path(&self, program: &str) -> bool {
+        self.self_contained.contains(program) || self.extensible.contains(program)
+    }
+
+    /// The indexes of the arguments that name a file which the command makes anew. None, if anything about
+    /// the command is unknown.
+    pub fn outputs(&self, program: &str, arguments: &[&str]) -> Vec<usize> {
+        let maker = self.maker.iter().find(|maker| maker.name == program);
+        maker.and_then(|maker| maker.outputs(arguments)).unwrap_or_default()
+    }
+}
+
+impl Maker {
+    fn outputs(&self, arguments: &[&str]) -> Option<Vec<usize>> {
+        let (mut outputs, mut operands) = (Vec::new(), Vec::new());
+        let mut remaining = arguments.iter().enumerate();
+        while let Some((index, argument)) = remaining.next() {
+            // What a variable holds could be a flag, or several operands.
+            if argument.starts_with('$') {
+                return None;
+            }
+            let word = argument.trim_matches(['"', '\'']);
+            if !word.starts_with('-') {
+                operands.push(index);
+                continue;
+            }
+            let Some((flag, is_attached)) = self.flag_with_a_value(word)? else { continue };
+            let value = if is_attached { index } else { remaining.next()?.0 };
+            outputs.extend(self.output_flags.contains(&flag).then_some(value));
+        }
+        match (self.output, &operands[..]) {
+            (Some(Output::All), _) => outputs.extend(operands),
+            (Some(Output::Second), &[_, second]) if arguments[second].contains('.') => outputs.push(second),
+            _ => {}
+        }
+        Some(outputs)
+    }
+
+    /// The flag in `word` that takes a value, if any does, and whether the value is in `word` too. `None` if
+    /// a flag is unknown.
+    fn flag_with_a_value(&self, word: &str) -> Option<Option<(String, bool)>> {
+        let flags: Vec<_> = match word.split_once('=') {
+            Some((flag, _)) if word.starts_with("--") => vec![(flag.to_owned(), true)],
+            _ if word.starts_with("--") => vec![(word.to_owned(), false)],
+            _ => word.char_indices().skip(1).map(|(at, c)| (format!("-{c}"), at + 1 < word.len())).collect(),
+        };
+        match flags.into_iter().find(|(flag, _)| !self.switches.contains(flag)) {
+            Some((flag, _)) if !self.flags.contains(&flag) && !self.output_flags.contains(&flag) => None,
+            found => Some(found),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::PROGRAMS;
+
+    #[test]
+    fn a_command_makes_a_file_only_if_all_its_flags_are_known() {
+        for (line, expected) in [
+            ("curl -fsSLo out -H -o url", &[1][..]),
+            ("curl --output=out url", &[0]),
+            ("curl -C - -o out url", &[]),
+            ("curl $FLAGS -o out url", &[]),
+            ("tee a b", &[0, 1]),
+            ("tee -ia a", &[]),
+            ("tee a --append", &[]),
+            ("cp a b.txt", &[1]),
+            ("cp a folder", &[]),
+            ("cp -t build a.md b.md", &[]),
+            ("cp -n a b.txt", &[]),
+            ("touch a", &[]),
+        ] {
+            let words: Vec<_> = line.split(' ').collect();
+            assert_eq!(PROGRAMS.outputs(words[0], &words[1..]), expected, "{line}");
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! What a block does to its shell, and what else it runs.
+
+use super::block::Block;
+use super::risk::{Risk, require};
+use crate::catalog::commands::program_name;
+use crate::catalog::programs::PROGRAMS;
+use crate::lint::access::order::{Command, Joint};
+use crate::lint::access::path;
+use crate::text::words;
+
+/// With these, the new line would find another `mktemp` or another directory.
+const STEERING_VARIABLES: [&str; 3] = ["PATH", "path", "TMPDIR"];
+const SYSTEM_FOLDERS: [&str; 3] = ["/bin/", "/opt/", "/usr/"];
+
+/// No command can set a variable that it does not spell out, or look at one.
+pub fn check_is_tame(block: &Block) -> Result<(), Risk> {
+    for command in &block.commands {
+        if let Some(name) = command.defines.as_ref().map(|name| block.text(name)) {
+            require(!PROGRAMS.is_known(name) && name != "mktemp", Risk::Meddles(format!("{name}()")))?;
+        }
+        if let Some(name) =
+            variables_set(block, command).into_iter().find(|name| STEERING_VARIABLES.contains(&&**name))
+        {
+            return Err(Risk::Meddles(format!("{name}=")));
+        }
+        if let Some(program) = block.program(command).filter(|program| meddles(block, command, program)) {
+            return Err(Risk::Meddles(program));
+        }
+    }
+    require(!block.code.contains("${!"), Risk::Meddles("${!…}".into()))
+}
+
+fn meddles(block: &Block, command: &Command, program: &str) -> bool {
+    let arguments = block.arguments(command);
+    let first = arguments.first().map_or("", String::as_str);
+    match program {
+        "set" => {
+            arguments.is_empty()
+                || first == "-o" && arguments.len() == 1
+                || !arguments.iter().all(|word| is_strictness(word))
+        }
+        "trap" => !only_cleans_up(&arguments),
+        "command" => first != "-v",
+        "printf" => first.starts_with("-v"),
+        "wait" => first.starts_with('-'),
+        _ if PROGRAMS.setting.contains(program) => {
+            let is_plain = |word: &String| {
+                !word.contains(['$', '*', '?', '{']) && !["-n", "-p", "-f"].contains(&&**word)
+            };
+            let names_none =
+                command.assignments.is_empty() && arguments.iter().all(|word| word.starts_with('-'));
+            names_none || !arguments.iter().all(is_plain)
+        }
+        _ => PROGRAMS.meddling.contains(program),
+    }
+}
+
+fn is_strictness(option: &str) -> bool {
+    let letters = option.strip_prefix(['-', '+']).filter(|letters| !letters.is_empty());
+    letters.map_or(["errexit", "nounset", "pipefail"].contains(&option), |letters| {
+        letters.chars().all(|c| "euo".contains(c))
+    })
+}
+
+fn only_cleans_up(trap: &[String]) -> bool {
+    let [action, conditions @ ..] = trap else { return false };
+    let is_an_ending = |condition: &String| ["0", "EXIT", "HUP", "INT", "TERM"].contains(&&**condition);
+    action.starts_with("rm ")
+        && !action.contains([';', '&', '|', '(', '`', '\n'])
+        && conditions.iter().all(is_an_ending)
+}
+
+pub fn variables_set(block: &Block, command: &Command) -> Vec<String> {
+    let assigned = command.assignments.iter().map(|assignment| block.text(assignment).to_owned());
+    let is_setting = block.program(command).is_some_and(|program| PROGRAMS.setting.contains(&program));
+    let given = block.arguments(command).into_iter().filter(|_| is_setting);
+    assigned.chain(given).map(|word| words::leading_identifier(&word).to_owned()).collect()
+}
+
+/// A new command at `at` changes no status or argument that is looked at.
+pub fn is_unobserved(block: &Block, at: usize) -> bool {
+    let statuses = status_readers(block);
+    let is_deferred = |offset: &usize| {
+        block.commands.iter().any(|command| is_run_later(block, command) && command.range.contains(offset))
+    };
+    // Every shell has a new status once it has run a program to its end.
+    let mut later = block.commands.iter().filter(|command| command.range.start >= at && !command.is_nested);
+    let renewed_at = later
+        .find(|command| !command.words.is_empty() || command.assignments.is_empty())
+        .filter(|command| !command.words.is_empty() && is_waited_for(block, command))
+        .map_or(block.code.len(), |command| end_of_pipeline(block, command));
+    !tells_its_place(block)
+        && !statuses.iter().any(|offset| is_deferred(offset) || (at..renewed_at).contains(offset))
+}
+
+pub fn tells_its_place(block: &Block) -> bool {
+    let is_telltale = |name: &String| readings(block.code, name).next().is_some();
+    PROGRAMS.telltale_variables.iter().any(is_telltale)
+        || ["!!", "!$"].iter().any(|event| block.code.contains(event))
+}
+
+fn status_readers(block: &Block) -> Vec<usize> {
+    let signs =
+        ["$?", "${?", "${#?"].into_iter().flat_map(|sign| block.code.match_indices(sign).map(|(at, _)| at));
+    let variables = PROGRAMS.status_variables.iter().flat_map(|name| readings(block.code, name));
+    let passes_it_on = |command: &&Command| {
+        command.words.len() == 1 && matches!(block.program(command).as_deref(), Some("exit" | "return"))
+    };
+    signs
+        .chain(variables)
+        .chain(block.commands.iter().filter(passes_it_on).map(|command| command.range.start))
+        .collect()
+}
+
+/// `$name`, `${#name}` and so on; in arithmetic, the name alone.
+fn readings<'c>(code: &'c str, name: &'c str) -> impl Iterator<Item = usize> + 'c {
+    let has_arithmetic = ["((", "$[", "[["].iter().any(|opening| code.contains(opening));
+    words::occurrences(code, name).filter(move |&at| {
+        has_arithmetic || code[..at].trim_end_matches(['{', '#', '+', '=', '~', '^']).ends_with('$')
+    })
+}
+
+fn is_run_later(block: &Block, command: &Command) -> bool {
+    command.defines.is_some() || block.program(command).as_deref() == Some("trap")
+}
+
+fn rest_of_list<'b>(block: &'b Block, first: &Command) -> impl Iterator<Item = &'b Command> {
+    let start = first.range.start;
+    block.commands.iter().filter(move |command| !command.is_nested && command.range.start >= start)
+}
+
+fn is_waited_for(block: &Block, first: &Command) -> bool {
+    let mut joints = rest_of_list(block, first).map(|command| command.after);
+    first.before == Joint::Sequence
+        && joints.find(|joint| matches!(joint, Joint::Sequence | Joint::Background))
+            != Some(Joint::Background)
+}
+
+/// Where the next command starts; or, as a here-document comes after that, where this one's ends.
+fn end_of_pipeline(block: &Block, first: &Command) -> usize {
+    let next = rest_of_list(block, first).skip(1).find(|command| command.before != Joint::Pipe);
+    let next = next.map_or(block.code.len(), |command| command.range.start);
+    if block.code[first.range.start..next].contains("<<") {
+        next.max(block.shape.end_of_statement(first.range.start))
+    } else {
+        next
+    }
+}
+
+/// Whether the block runs anything that could be the project's own code.
+pub fn runs_other_code(block: &Block) -> bool {
+    block.commands.iter().any(|command| is_other_code(block, command))
+}
+
+fn is_other_code(block: &Block, command: &Command) -> bool {
+    let is_own_function = |program: &str| {
+        block.commands.iter().flat_map(|command| &command.defines).any(|name| block.text(name) == program)
+    };
+    let lists = [&PROGRAMS.self_contained, &PROGRAMS.harmless, &PROGRAMS.setting];
+    block.program(command).is_some_and(|program| {
+        !lists.iter().any(|list| list.contains(&program))
+            && !["set", "trap"].contains(&&*program)
+            && !is_own_function(&program)
+    })
+}
+
+/// Whether it runs a name that could be a function, if another block has defined one.
+pub fn runs_an_unknown_name(block: &Block) -> bool {
+    let is_unknown = |command: &Command| {
+        block.program(command).is_some_and(|name| !name.contains('/') && !PROGRAMS.is_known(&name))
+    };
+    block.commands.iter().any(|command| is_other_code(block, command) && is_unknown(command))
+}
+
+/// The file names of the scripts that it may run, but for those that it writes itself.
+pub fn scripts(block: &Block) -> Vec<String> {
+    let mut scripts = Vec::new();
+    for command in block.commands.iter().filter(|command| is_other_code(block, command)) {
+        let (program, arguments) = (block.program(command).unwrap_or_default(), block.arguments(command));
+        let is_interpreter = PROGRAMS.interpreters.contains(program_name(&program));
+        let operand =
+            arguments.first().filter(|first| is_interpreter && !first.starts_with('-') && *first != "run");
+        let by_ending = |word: &&String| {
+            PROGRAMS.script_endings.iter().any(|ending| word.ends_with(ending)) && !word.contains(' ')
+        };
+        let is_by_path =
+            program.contains('/') && !SYSTEM_FOLDERS.iter().any(|folder| program.starts_with(folder));
+        let named = is_by_path
+            .then_some(&program)
+            .into_iter()
+            .chain(operand)
+            .chain(arguments.iter().filter(by_ending));
+        scripts.extend(
+            named.filter(|word| path::temp_root(word).is_none()).map(|word| path::file_name(word).to_owned()),
+        );
+    }
+    scripts
+}
