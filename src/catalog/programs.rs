@@ -1,6 +1,7 @@
 //! What a safe fix may take for granted. The data files describe each list.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -15,11 +16,15 @@ pub static CALLS: LazyLock<Calls> =
 pub struct Programs {
     pub self_contained: HashSet<String>,
     pub extensible: HashSet<String>,
+    pub prints_names: HashSet<String>,
+    pub remembering: HashSet<String>,
     pub harmless: HashSet<String>,
     pub interpreters: HashSet<String>,
-    pub script_endings: Vec<String>,
+    script_endings: Vec<String>,
     pub setting: HashSet<String>,
     pub meddling: HashSet<String>,
+    pub new_shells: HashSet<String>,
+    pub new_shell_subcommands: HashSet<String>,
     pub telltale_variables: HashSet<String>,
     pub status_variables: HashSet<String>,
     maker: Vec<Maker>,
@@ -47,7 +52,7 @@ struct Maker {
 #[serde(rename_all = "kebab-case")]
 enum Output {
     All,
-    /// Of exactly two. Without an extension, it may be a directory to copy into.
+    /// Of exactly two. Unless it has the first one's extension, it may be a directory to copy into.
     Second,
 }
 
@@ -56,6 +61,10 @@ impl Programs {
         self.may_be_given_a_path(program)
             || self.harmless.contains(program)
             || self.interpreters.contains(program)
+    }
+
+    pub fn is_script(&self, name: &str) -> bool {
+        self.script_endings.iter().any(|ending| name.ends_with(ending))
     }
 
     pub fn may_be_given_a_path(&self, program: &str) -> bool {
@@ -76,7 +85,7 @@ impl Maker {
         let mut remaining = arguments.iter().enumerate();
         while let Some((index, argument)) = remaining.next() {
             // What a variable holds could be a flag, or several operands.
-            if argument.starts_with('$') {
+            if argument.starts_with('$') || argument.contains("[@]") || argument.contains("$@") {
                 return None;
             }
             let word = argument.trim_matches(['"', '\'']);
@@ -88,9 +97,15 @@ impl Maker {
             let value = if is_attached { index } else { remaining.next()?.0 };
             outputs.extend(self.output_flags.contains(&flag).then_some(value));
         }
+        let extension = |index: usize| Path::new(arguments[index].trim_matches(['"', '\''])).extension();
+        let may_be_a_flag = |&index: &usize| arguments[index].starts_with("\"$");
         match (self.output, &operands[..]) {
+            (Some(Output::Second), &[first, second]) => {
+                let is_a_file = extension(second).is_some() && extension(second) == extension(first);
+                outputs.extend(is_a_file.then_some(second));
+            }
+            (_, [_, _, ..]) if operands.iter().any(may_be_a_flag) => return None,
             (Some(Output::All), _) => outputs.extend(operands),
-            (Some(Output::Second), &[_, second]) if arguments[second].contains('.') => outputs.push(second),
             _ => {}
         }
         Some(outputs)
@@ -125,7 +140,7 @@ mod tests {
             ("tee a b", &[0, 1]),
             ("tee -ia a", &[]),
             ("tee a --append", &[]),
-            ("cp a b.txt", &[1]),
+            ("cp a.txt b.txt", &[1]),
             ("cp a folder", &[]),
             ("cp -t build a.md b.md", &[]),
             ("cp -n a b.txt", &[]),

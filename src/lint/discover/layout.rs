@@ -137,7 +137,14 @@ pub fn is_prose(file: &Path, text: &str) -> bool {
         .unwrap_or(&name);
     let is_by_a_host = Layout { markdown_folders: HashSet::new() }.audience(file).is_some();
     let holds_prompts = [".mdc", ".toml", ".json", ".jsonc"].iter().any(|ending| name.ends_with(ending));
-    (is_markdown(name) || holds_prompts || is_by_a_host) && !text.starts_with("#!")
+    (is_markdown(name) || holds_prompts || is_by_a_host && !starts_as_data(text)) && !text.starts_with("#!")
+}
+
+/// Rule files with no extension may be written in JSON or YAML.
+fn starts_as_data(text: &str) -> bool {
+    let first =
+        text.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#')).unwrap_or_default();
+    first.starts_with('{') || first.split_once(':').is_some_and(|(key, _)| !key.contains(' '))
 }
 
 pub fn is_read_by_gemini(file: &Path) -> bool {

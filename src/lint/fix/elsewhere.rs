@@ -74,6 +74,7 @@ fn is_settings(path: &Path) -> bool {
     path.ends_with(config::FILE_NAME)
         || path.ends_with(".gitignore")
         || path.extension().is_some_and(|ending| ending == "sample")
+            && path.parent().is_some_and(|folder| folder.ends_with("hooks"))
 }
 
 /// A linked worktree, as opposed to a submodule.
@@ -93,7 +94,7 @@ pub fn is_our_own_output(text: &str) -> bool {
     #[expect(dead_code, reason = "only the shape matters")]
     enum Output {
         BaselineOrJson { version: u32, findings: Vec<Finding> },
-        State { version: u32, resources: Vec<IgnoredAny> },
+        State { version: u32, resources: Vec<Resource> },
         Gitlab(Vec<Finding>),
         Sarif { version: String, runs: Vec<Run> },
     }
@@ -103,6 +104,12 @@ pub fn is_our_own_output(text: &str) -> bool {
         #[serde(alias = "check_name")]
         rule: String,
         fingerprint: String,
+    }
+    #[derive(Deserialize)]
+    #[expect(dead_code, reason = "only the shape matters")]
+    struct Resource {
+        resource: String,
+        hand_off: bool,
     }
     #[derive(Deserialize)]
     #[expect(dead_code, reason = "only the shape matters")]

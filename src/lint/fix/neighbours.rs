@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::elsewhere;
 use super::family::Family;
 use super::reach::{Reach, is_document, is_script};
-use super::safe::Risk;
+use super::safe::{OtherCode, Risk};
 use super::strays::names_bare_root;
 use crate::catalog::commands::Effect;
 use crate::lint::access::{Access, code, path};
@@ -155,9 +155,9 @@ impl<'p> Neighbours<'p> {
         families.iter().find_map(|family| self.documents.get(family)).map(|path| self.project.shown(path))
     }
 
-    /// No code of the project can get at the families, and the `scripts` are part of it.
-    pub fn check_out_of_reach(&self, families: &[Family], scripts: &[String]) -> Result<(), Risk> {
-        self.reach.check(families, scripts, |path| self.project.shown(path))
+    /// No code of the project can get at the families, and the scripts are part of it.
+    pub fn check_out_of_reach(&self, families: &[Family], code: &OtherCode) -> Result<(), Risk> {
+        self.reach.check(families, code, |path| self.project.shown(path))
     }
 
     pub fn is_read_by_gemini(&self, file: usize) -> bool {

@@ -6,7 +6,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::family::Family;
-use super::safe::Risk;
+use super::safe::{OtherCode, Risk};
 use super::strays::names_bare_root;
 use crate::catalog::programs::PROGRAMS;
 use crate::lint::access::{code, path};
@@ -54,14 +54,14 @@ impl Reach {
         all
     }
 
-    /// `scripts` are the file names of what is run directly. Those must not speak of a temp directory at all.
+    /// The scripts that are run directly must not speak of a temp directory at all.
     pub fn check(
         &self,
         families: &[Family],
-        scripts: &[String],
+        code: &OtherCode,
         shown: impl Fn(&Path) -> String,
     ) -> Result<(), Risk> {
-        for script in scripts {
+        for script in &code.scripts {
             let file =
                 self.files.get(OsStr::new(script)).ok_or_else(|| Risk::UnreadScript(script.clone()))?;
             file.as_ref().map_or(Ok(()), |file| Err(Risk::ReachedBy(shown(file))))?;
@@ -72,7 +72,7 @@ impl Reach {
             let by_word = || {
                 self.with_bare_root
                     .iter()
-                    .find(|(_, text)| text.contains(family.stem()))
+                    .find(|(_, text)| code.may_be_anything || text.contains(family.stem()))
                     .map(|(file, _)| file)
             };
             if let Some(file) = by_pattern.map(|(_, file)| file).or_else(by_word) {
@@ -88,8 +88,7 @@ pub fn is_document(file: &Path) -> bool {
 }
 
 pub fn is_script(file: &Path, text: &str) -> bool {
-    let name = file.to_string_lossy();
-    text.starts_with("#!") || PROGRAMS.script_endings.iter().any(|ending| name.ends_with(ending))
+    text.starts_with("#!") || PROGRAMS.is_script(&file.to_string_lossy())
 }
 
 /// In an image that is being built, or in CI.

@@ -49,6 +49,10 @@ impl Strays {
         strays
     }
 
+    pub fn has_bare_root(&self) -> bool {
+        !self.with_bare_root.is_empty()
+    }
+
     /// `steps` are those in which the families are used.
     pub fn check(&self, source: &str, families: &[Family], steps: &HashSet<usize>) -> Result<()> {
         let strays = self.embedded.len() + self.unmade.len() + self.with_bare_root.len();

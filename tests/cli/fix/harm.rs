@@ -80,6 +80,7 @@ fn a_script_that_may_reach_the_path_keeps_it_in_place() {
     for (script, ignored, expected) in [
         ("cat /tmp/o.txt", "v.sh", "v.sh names it too"),
         ("# Check the fingerprint.\ncat /tmp/o.txt", "", "v.sh names it too"),
+        (r#"{"version": 1, "resources": ["/tmp/o.txt"]}"#, "", "v.sh names it too"),
         ("cat \"$TMPDIR/$1\"", "v.sh", "may run v.sh"),
         ("cd /tmp && cat o.*", "", "may run v.sh"),
     ] {
@@ -111,9 +112,12 @@ fn a_template_keeps_its_mode_and_its_distinct_names() {
 #[test]
 fn a_sentence_is_never_written_into_a_script() {
     let script = "# Collect\ngit log > /tmp/log.txt\n\n# Count\nwc -l /tmp/log.txt\n";
-    for (name, text) in
-        [("count.sh", script), ("Makefile", script), ("count.md", &format!("#!/bin/sh\n{script}"))]
-    {
+    for (name, text) in [
+        ("count.sh", script),
+        ("Makefile", script),
+        (".cursorrules", "{\"rules\": \"Save it to /tmp/a.md\"}"),
+        ("count.md", &format!("#!/bin/sh\n{script}")),
+    ] {
         let project = Sandbox::with(&[(name, text)]);
         assert!(
             project
@@ -123,4 +127,71 @@ fn a_sentence_is_never_written_into_a_script() {
         );
         assert_eq!(project.read(name), text);
     }
+}
+
+#[test]
+fn a_failure_that_is_tolerated_may_leave_the_old_file_in_use() {
+    let kept = "may be kept state or an input";
+    assert_objections(&[
+        ("curl -fo /tmp/o.txt example.com || echo stale\ncat /tmp/o.txt", kept),
+        ("if ! cp a.txt /tmp/o.txt; then echo stale; fi\ncat /tmp/o.txt", kept),
+        ("curl \"${flags[@]}\" -o /tmp/o.txt example.com", kept),
+        ("date | tee \"$mode\" /tmp/o.txt", kept),
+        ("cp a.conf /tmp/conf.d", kept),
+    ]);
+}
+
+#[test]
+fn the_new_name_gets_into_no_data() {
+    assert_objections(&[
+        ("date > /tmp/o.txt\nsha256sum /tmp/o.txt > new.sum", "`sha256sum` may count"),
+        ("date > /tmp/o.txt\ngit config core.excludesFile /tmp/o.txt", "`git` may count"),
+    ]);
+}
+
+#[test]
+fn the_shell_stays_the_same_and_can_enter_the_directory() {
+    for command in ["umask 177", "newgrp docker", "sudo -i", "poetry shell", "bash"] {
+        assert_objections(&[(
+            &format!("date > /tmp/o.txt\n{command}\ncat /tmp/o.txt"),
+            "may change or show",
+        )]);
+    }
+}
+
+#[test]
+fn other_blocks_of_the_file_have_a_say() {
+    for (other, expected) in [
+        ("echo 'import o' > /tmp/check.py\npython3 /tmp/check.py", "beside it"),
+        ("find /tmp -name '*.py'", "in another way too"),
+        ("source envsetup", "`source` may change"),
+        ("export TMPDIR=.tmp", "`TMPDIR=` may change"),
+    ] {
+        let report = objection(&[("AGENTS.md", &(fenced(other) + &fenced("date > /tmp/o.py")))]);
+        assert!(report.contains(expected), "{other}\n{report}");
+    }
+}
+
+#[test]
+fn a_file_that_is_only_glanced_at_has_its_new_path_printed() {
+    let project = Sandbox::with(&[("AGENTS.md", &fenced("du > /tmp/o.txt\ntail -2 /tmp/o.txt"))]);
+    assert!(project.run("check --diff").stdout.contains("echo \"${dir:?}/o.txt\""));
+}
+
+#[test]
+fn code_may_put_the_path_together_from_two_files() {
+    let block = fenced("date > /tmp/o.txt\nmake show");
+    let files =
+        [("AGENTS.md", &*block), ("paths.mk", "WORK = /tmp"), ("Makefile", "show:; cat $(WORK)/o.txt")];
+    assert!(objection(&files).contains("may run paths.mk"));
+    let block = fenced("date > /tmp/o.txt\nbash -e ../bin/publish");
+    assert!(objection(&[("AGENTS.md", &block)]).contains("publish, which is not in the project"));
+}
+
+#[test]
+fn a_template_whose_rename_could_differ_stays() {
+    assert_objections(&[
+        ("f=$(mktemp /tmp/a.XXXXXX.$RANDOM.md)", "its suffix varies"),
+        ("export f=$(mktemp /tmp/a.XXXXXX.md) && echo go", "not simply kept in a variable"),
+    ]);
 }

@@ -11,6 +11,7 @@ use crate::text::words;
 /// With these, the new line would find another `mktemp` or another directory.
 const STEERING_VARIABLES: [&str; 3] = ["PATH", "path", "TMPDIR"];
 const SYSTEM_FOLDERS: [&str; 3] = ["/bin/", "/opt/", "/usr/"];
+const OWNER_BITS: u32 = 0o700;
 
 /// No command can set a variable that it does not spell out, or look at one.
 pub fn check_is_tame(block: &Block) -> Result<(), Risk> {
@@ -43,6 +44,10 @@ fn meddles(block: &Block, command: &Command, program: &str) -> bool {
         "command" => first != "-v",
         "printf" => first.starts_with("-v"),
         "wait" => first.starts_with('-'),
+        "umask" => {
+            u32::from_str_radix(first, 8).is_ok_and(|mask| mask & OWNER_BITS != 0) || first.contains('u')
+        }
+        _ if starts_a_shell(command, program, &arguments) => true,
         _ if PROGRAMS.setting.contains(program) => {
             let is_plain = |word: &String| {
                 !word.contains(['$', '*', '?', '{']) && !["-n", "-p", "-f"].contains(&&**word)
@@ -53,6 +58,15 @@ fn meddles(block: &Block, command: &Command, program: &str) -> bool {
         }
         _ => PROGRAMS.meddling.contains(program),
     }
+}
+
+fn starts_a_shell(command: &Command, program: &str, arguments: &[String]) -> bool {
+    let is_given_no_work =
+        arguments.iter().all(|word| word.starts_with('-')) && command.before != Joint::Pipe;
+    let is_a_shell = program == "sudo" || PROGRAMS.interpreters.contains(program) && program.ends_with("sh");
+    is_a_shell && is_given_no_work
+        || PROGRAMS.new_shells.contains(program)
+        || arguments.first().is_some_and(|first| PROGRAMS.new_shell_subcommands.contains(first))
 }
 
 fn is_strictness(option: &str) -> bool {
@@ -147,9 +161,22 @@ fn end_of_pipeline(block: &Block, first: &Command) -> usize {
     }
 }
 
-/// Whether the block runs anything that could be the project's own code.
-pub fn runs_other_code(block: &Block) -> bool {
-    block.commands.iter().any(|command| is_other_code(block, command))
+/// What a block runs that could be, or start, the project's own code.
+pub struct OtherCode {
+    /// The file names of the scripts, but for those that the block writes itself.
+    pub scripts: Vec<String>,
+    /// Not only programs such as `git`, which run a project's code at most as a hook.
+    pub may_be_anything: bool,
+}
+
+pub fn other_code(block: &Block) -> Option<OtherCode> {
+    let commands: Vec<_> = block.commands.iter().filter(|command| is_other_code(block, command)).collect();
+    let is_extensible =
+        |command| block.program(command).is_some_and(|name| PROGRAMS.extensible.contains(&name));
+    (!commands.is_empty()).then(|| OtherCode {
+        scripts: commands.iter().flat_map(|command| scripts(block, command)).collect(),
+        may_be_anything: !commands.iter().copied().all(is_extensible),
+    })
 }
 
 fn is_other_code(block: &Block, command: &Command) -> bool {
@@ -164,35 +191,26 @@ fn is_other_code(block: &Block, command: &Command) -> bool {
     })
 }
 
-/// Whether it runs a name that could be a function, if another block has defined one.
-pub fn runs_an_unknown_name(block: &Block) -> bool {
-    let is_unknown = |command: &Command| {
-        block.program(command).is_some_and(|name| !name.contains('/') && !PROGRAMS.is_known(&name))
+fn scripts(block: &Block, command: &Command) -> Vec<String> {
+    let (program, arguments) = (block.program(command).unwrap_or_default(), block.arguments(command));
+    let is_interpreter = PROGRAMS.interpreters.contains(program_name(&program));
+    let is_script = |(position, word): &(usize, &String)| {
+        let is_operand =
+            *position == 0 && *word != "run" || word.contains('/') && is_first_operand(&arguments, *position);
+        !word.contains(' ')
+            && !word.starts_with('-')
+            && (PROGRAMS.is_script(word) || is_interpreter && is_operand)
     };
-    block.commands.iter().any(|command| is_other_code(block, command) && is_unknown(command))
+    let is_by_path =
+        program.contains('/') && !SYSTEM_FOLDERS.iter().any(|folder| program.starts_with(folder));
+    let given = arguments.iter().enumerate().filter(is_script).map(|(_, word)| word);
+    let named = is_by_path.then_some(&program).into_iter().chain(given);
+    named
+        .filter(|word| path::temp_root(word).is_none())
+        .map(|word| path::file_name(word).to_owned())
+        .collect()
 }
 
-/// The file names of the scripts that it may run, but for those that it writes itself.
-pub fn scripts(block: &Block) -> Vec<String> {
-    let mut scripts = Vec::new();
-    for command in block.commands.iter().filter(|command| is_other_code(block, command)) {
-        let (program, arguments) = (block.program(command).unwrap_or_default(), block.arguments(command));
-        let is_interpreter = PROGRAMS.interpreters.contains(program_name(&program));
-        let operand =
-            arguments.first().filter(|first| is_interpreter && !first.starts_with('-') && *first != "run");
-        let by_ending = |word: &&String| {
-            PROGRAMS.script_endings.iter().any(|ending| word.ends_with(ending)) && !word.contains(' ')
-        };
-        let is_by_path =
-            program.contains('/') && !SYSTEM_FOLDERS.iter().any(|folder| program.starts_with(folder));
-        let named = is_by_path
-            .then_some(&program)
-            .into_iter()
-            .chain(operand)
-            .chain(arguments.iter().filter(by_ending));
-        scripts.extend(
-            named.filter(|word| path::temp_root(word).is_none()).map(|word| path::file_name(word).to_owned()),
-        );
-    }
-    scripts
+fn is_first_operand(arguments: &[String], position: usize) -> bool {
+    arguments[..position].iter().all(|word| word.starts_with('-'))
 }

@@ -21,9 +21,15 @@ pub struct Move {
 }
 
 impl Move {
-    pub(super) fn new(group: &Group, line: usize, edits_in_call: usize, edits: Vec<Edit>) -> Self {
+    pub(super) fn new(
+        group: &Group,
+        line: usize,
+        edits_in_call: usize,
+        edits: Vec<Edit>,
+        put_out: &[String],
+    ) -> Self {
         let name = pastable_name(path::file_name(&group.accesses[0].path));
-        Self { line, edits_in_call, edits, name, printed: printed(group) }
+        Self { line, edits_in_call, edits, name, printed: printed(group, put_out) }
     }
 
     pub(super) fn prints(&self) -> bool {
@@ -76,10 +82,11 @@ pub(super) fn respelled(written: &str, span: Span, variable: &str, quoting: Quot
     Edit { span, text }
 }
 
-fn printed(group: &Group) -> Option<String> {
+fn printed(group: &Group, put_out: &[String]) -> Option<String> {
     let made = group.accesses.iter().find(|access| access.effect.writes())?;
-    let is_spent =
-        |access: &&Access| matches!(access.effect, Effect::Read | Effect::Consume | Effect::Delete);
+    let is_spent = |access: &&Access| {
+        matches!(access.effect, Effect::Consume | Effect::Delete) || put_out.contains(&access.path)
+    };
     let below = &made.path[path::temp_root(&made.path)?..];
     let is_plain = below.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c))
         && path::variable_parts(below).is_empty();

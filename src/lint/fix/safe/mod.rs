@@ -23,6 +23,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::group::{Group, Page};
 use super::neighbours::Neighbours;
+use crate::catalog::programs::PROGRAMS;
 use crate::catalog::vocabulary::NAMES;
 use crate::lint::access::path;
 use crate::lint::access::shape::Quoting;
@@ -30,6 +31,7 @@ use crate::lint::document::{Kind, has_shell_shebang};
 use crate::text::{Span, words};
 use block::Block;
 pub use block::has_prompts;
+pub use conduct::OtherCode;
 pub use edits::{Move, preamble, unused_variable};
 pub use risk::Risk;
 use risk::require;
@@ -43,8 +45,10 @@ pub struct Planner<'a, 'p> {
     names: HashMap<&'a str, Span>,
     variables: HashMap<&'a str, Span>,
     splits_calls: bool,
-    /// It may bring in functions, which can set any variable.
-    sources_a_file: bool,
+    /// What some block does that may last, where a host keeps its shell.
+    lasting_risk: Option<Risk>,
+    /// From the first temp path to the last, if one is a script, which may look for the others beside it.
+    around_scripts: Option<Span>,
     blocks: HashMap<usize, Result<Rc<Block<'p>>, Risk>>,
     /// By step, and by where in it the call starts.
     calls: HashMap<(usize, usize), Result<Call, Risk>>,
@@ -56,6 +60,7 @@ struct Call {
     /// Where the new line goes.
     line: usize,
     mentions: Vec<Range<usize>>,
+    put_out: Vec<String>,
 }
 
 impl<'a, 'p> Planner<'a, 'p> {
@@ -75,7 +80,8 @@ impl<'a, 'p> Planner<'a, 'p> {
             names,
             variables: extents(words::variables(source)),
             splits_calls: call::file_splits_calls(source),
-            sources_a_file: sources_a_file(source),
+            lasting_risk: lasting_risk(page),
+            around_scripts: around_scripts(page),
             blocks: HashMap::new(),
             calls: HashMap::new(),
         }
@@ -94,12 +100,10 @@ impl<'a, 'p> Planner<'a, 'p> {
             self.calls.insert((first.step, part.start), self.prove(&block, first.step, &part));
         }
         let call = self.calls[&(first.step, part.start)].clone()?;
-        if conduct::runs_other_code(&block) {
-            require(
-                !(self.sources_a_file && conduct::runs_an_unknown_name(&block)),
-                Risk::Meddles("source".into()),
-            )?;
-            self.neighbours.check_out_of_reach(&group.families, &conduct::scripts(&block))?;
+        self.lasting_risk.clone().map_or(Ok(()), Err)?;
+        require(self.around_scripts.is_none_or(|all| is_within(all, block.span(&part))), Risk::Siblings)?;
+        if let Some(code) = conduct::other_code(&block) {
+            self.neighbours.check_out_of_reach(&group.families, &code)?;
         }
 
         let edit = |span: Span| {
@@ -108,7 +112,7 @@ impl<'a, 'p> Planner<'a, 'p> {
             Ok(edits::respelled(page.text(span), span, self.variable, block.shape.quoting(mention.start)))
         };
         let edits = group.mentions.iter().map(|mention| edit(mention.span)).collect::<Result<_, _>>()?;
-        let planned = Move::new(group, call.line, call.mentions.len(), edits);
+        let planned = Move::new(group, call.line, call.mentions.len(), edits, &call.put_out);
         require(!(planned.prints() && has_shell_shebang(block.code)), Risk::LeftForOthers)?;
         Ok(planned)
     }
@@ -159,7 +163,7 @@ impl<'a, 'p> Planner<'a, 'p> {
         let first_use = in_code.next().ok_or(Risk::NotMadeFirst)?.start;
         let line = block.span(&(place_for_a_line(block, part, first_use)?..block.code.len())).start;
         require(edits::margin(source, line).trim_matches([' ', '\t', '>']).is_empty(), Risk::NotPlain)?;
-        Ok(Call { line, mentions: uses.mentions })
+        Ok(Call { line, mentions: uses.mentions, put_out: uses.put_out })
     }
 }
 
@@ -173,12 +177,32 @@ fn place_for_a_line(block: &Block, part: &Range<usize>, first_use: usize) -> Res
     Ok(block.code.len() - block.code[line.ok_or(Risk::Observed)?..].trim_start().len())
 }
 
+fn lasting_risk(page: &Page) -> Option<Risk> {
+    let source = &page.file.source.text;
+    if sources_a_file(source) {
+        Some(Risk::Meddles("source".into()))
+    } else if source.contains("TMPDIR=") {
+        Some(Risk::Meddles("TMPDIR=".into()))
+    } else {
+        page.strays.has_bare_root().then_some(Risk::OthersStay)
+    }
+}
+
 fn sources_a_file(text: &str) -> bool {
     let words: Vec<_> = text.split(|c: char| c.is_whitespace() || ";&`(".contains(c)).collect();
-    words.windows(2).any(|pair| {
+    let takes_a_file = |pair: &[&str]| {
         let is_file = pair[1].trim_end_matches('.').contains(['/', '.', '$', '<']);
         ["source", ".", "eval"].contains(&pair[0]) && is_file
-    })
+    };
+    words.windows(2).any(takes_a_file) || text.lines().any(|line| line.trim_start().starts_with("source "))
+}
+
+fn around_scripts(page: &Page) -> Option<Span> {
+    let in_temp =
+        || page.file.facts.accesses.iter().filter(|access| path::below_temp(&access.path).is_some());
+    let starts = || in_temp().map(|access| access.span.start);
+    let has_script = in_temp().any(|access| PROGRAMS.is_script(&access.path));
+    has_script.then_some(Span { start: starts().min()?, end: starts().max()? })
 }
 
 fn is_within(extent: Span, outer: Span) -> bool {

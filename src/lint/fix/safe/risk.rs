@@ -25,6 +25,7 @@ pub enum Risk {
     InFunction,
     CarriedOff(String),
     OthersStay,
+    Siblings,
     LeftForOthers,
     // What the block runs.
     UnreadScript(String),
@@ -57,7 +58,8 @@ impl fmt::Display for Risk {
             Self::GivenTo(program) => write!(out, "`{program}` may count on where it is"),
             Self::InFunction => write!(out, "a function uses it, and may run in another shell"),
             Self::CarriedOff(variable) => write!(out, "`${variable}` may carry it elsewhere"),
-            Self::OthersStay => write!(out, "the block uses the temp directory in another way too"),
+            Self::OthersStay => write!(out, "the text uses the temp directory in another way too"),
+            Self::Siblings => write!(out, "a script in the temp directory may look for files beside it"),
             Self::LeftForOthers => write!(out, "the block leaves it for others to find"),
             Self::UnreadScript(name) => write!(out, "the block runs {name}, which is not in the project"),
             Self::ReachedBy(file) => write!(out, "the block may run {file}, which may reach it"),

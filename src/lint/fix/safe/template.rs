@@ -24,6 +24,7 @@ pub fn plan(page: &Page, template: Span) -> Result<(Vec<Edit>, Option<Risk>)> {
         .rsplit_once("XXX")
         .filter(|(_, suffix)| !suffix.contains('/'))
         .context("it is not a template with a suffix")?;
+    ensure!(!suffix.contains('$'), "its suffix varies");
     let flags: Vec<_> = call.arguments.iter().rev().skip(1).map(|flag| flag.value.as_str()).collect();
     ensure!(flags.is_empty() || flags == ["-t"], "the call has other options");
     let is_literal_dollar = page.text(template).starts_with('\'') && written.contains('$');
@@ -60,7 +61,7 @@ pub fn plan(page: &Page, template: Span) -> Result<(Vec<Edit>, Option<Risk>)> {
         Edit { span: call.span, text: format!("mktemp \"{directory}{prefix}XXX\"") },
         Edit { span: Span { start: end, end }, text: rename },
     ];
-    let is_observed = conduct::tells_its_place(&block) || suffix.contains("$(");
+    let is_observed = conduct::tells_its_place(&block);
     Ok((edits, conduct::check_is_tame(&block).and(require(!is_observed, Risk::Observed)).err()))
 }
 
@@ -68,8 +69,10 @@ pub fn plan(page: &Page, template: Span) -> Result<(Vec<Edit>, Option<Risk>)> {
 fn assigned<'p>(block: &Block<'p>, command: &Command, at: usize, call: &str) -> Option<&'p str> {
     let [assignment] = &command.assignments[..] else { return None };
     let (variable, value) = block.text(assignment).split_once('=').filter(|_| assignment.contains(&at))?;
-    let stays_writable = command.words.len() <= 1
-        && matches!(block.program(command).as_deref(), None | Some("export" | "local"));
+    // These two hide the status of `mktemp`, which a list would now see.
+    let is_declared = matches!(block.program(command).as_deref(), Some("export" | "local"));
+    let stays_writable = command.words.is_empty()
+        || is_declared && command.words.len() == 1 && command.after == Joint::Sequence;
     let can_be_continued = matches!(
         (command.before, command.after),
         (Joint::Sequence, Joint::Sequence) | (Joint::Sequence | Joint::And, Joint::And | Joint::Or)

@@ -20,6 +20,8 @@ pub struct Uses<'p> {
     pub operands: Vec<Range<usize>>,
     /// The variables that are set to a path.
     pub carriers: Vec<&'p str>,
+    /// The paths whose whole content is put out.
+    pub put_out: Vec<String>,
 }
 
 /// A path, spelled out or in a variable.
@@ -68,7 +70,10 @@ pub fn check<'p>(block: &Block<'p>, part: &Range<usize>) -> Result<Uses<'p>, Ris
         require(is_made, Risk::NotMadeFirst)?;
     }
     let operands = all().filter(|(_, (_, kind))| matches!(kind, Use::Operand));
+    let is_cat = |index: usize| block.program(&block.commands[index]).as_deref() == Some("cat");
+    let put_out = operands.clone().filter(|(_, (index, _))| is_cat(*index));
     Ok(Uses {
+        put_out: put_out.map(|(reference, _)| reference.name.clone()).collect(),
         operands: operands.map(|(reference, _)| reference.range.clone()).collect(),
         mentions,
         carriers,
@@ -199,9 +204,14 @@ fn use_of(block: &Block, reference: &Range<usize>) -> Result<(usize, Use), Risk>
         Risk::UseUnknown,
     )?;
     let arguments: Vec<_> = command.words[1..].iter().map(|word| block.text(word)).collect();
-    if PROGRAMS.outputs(&program, &arguments).contains(&(position - 1)) {
+    // But for `tee`, a maker that fails leaves the old file, which a block that goes on may count on.
+    let may_fail_unseen = program != "tee" && (command.after == Joint::Or || command.is_nested);
+    if !may_fail_unseen && PROGRAMS.outputs(&program, &arguments).contains(&(position - 1)) {
         return Ok((index, Use::Makes));
     }
+    let keeps_the_name = command.is_captured && PROGRAMS.prints_names.contains(&program)
+        || PROGRAMS.remembering.contains(arguments[0]);
+    require(!keeps_the_name, Risk::GivenTo(program.clone()))?;
     let is_its_script = position == 1 && PROGRAMS.interpreters.contains(&program);
     let keeps_state = ["mkdir", "touch"].contains(&&*program);
     require(
