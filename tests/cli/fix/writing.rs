@@ -61,6 +61,10 @@ fn wait_until(child: &mut Child, has_happened: impl Fn() -> bool) {
     while !has_happened() && child.try_wait().unwrap().is_none() {}
 }
 
+fn has_started_writing(project: &Sandbox) -> bool {
+    fs::read_dir(project.root.join("000")).unwrap().count() > 1 || project.read("000/AGENTS.md") != BLOCK
+}
+
 fn terminate(mut child: Child) {
     if child.try_wait().unwrap().is_none() {
         kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
@@ -76,7 +80,7 @@ fn count_files(project: &Sandbox) -> usize {
 fn an_edit_during_the_run_is_kept() {
     let project = many_blocks();
     let mut child = project.start_in(".", "check --fix --format concise");
-    wait_until(&mut child, || project.read("000/AGENTS.md") != BLOCK);
+    wait_until(&mut child, || has_started_writing(&project));
     for number in 0..MANY {
         let path = project.root.join(format!("{number:03}/AGENTS.md"));
         fs::File::options().append(true).open(path).unwrap().write_all(b"Mine.\n").unwrap();
@@ -89,7 +93,7 @@ fn an_edit_during_the_run_is_kept() {
 fn a_signal_leaves_no_draft() {
     let project = many_blocks();
     let mut child = project.start_in(".", "check --fix");
-    wait_until(&mut child, || project.read("000/AGENTS.md") != BLOCK);
+    wait_until(&mut child, || has_started_writing(&project));
     terminate(child);
     assert_eq!(count_files(&project), MANY);
 }
