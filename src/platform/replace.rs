@@ -103,3 +103,20 @@ fn check_unchanged(found: &[u8], expected: &[u8]) -> io::Result<()> {
 pub fn shared_identity(path: &Path) -> Option<(u64, u64)> {
     path.metadata().ok().filter(|file| file.nlink() > 1).map(|file| (file.dev(), file.ino()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_after_the_draft_was_made_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        fs::write(&path, "old").unwrap();
+        let replacement = Replacement::prepare(&path, b"old", b"new").unwrap();
+        fs::write(&path, "edited").unwrap();
+        assert!(replacement.make().is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "edited");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}
