@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::config::{self, Workspace};
+use crate::config::{self, Project};
 use crate::{git, platform};
 
 const CONFIG: &str = include_str!("init.toml");
@@ -15,22 +15,22 @@ const MEMORY: &str =
 const DECISIONS: &str = "# Decisions\n\nWhat was decided, and why. Add new entries at the end.\n";
 
 /// Makes a plain directory a repository. Returns whether it had to.
-pub fn repository(workspace: &Workspace) -> Result<bool> {
-    let is_plain = workspace.repository()?.is_none();
+pub fn repository(project: &Project) -> Result<bool> {
+    let is_plain = project.repository()?.is_none();
     if is_plain {
-        platform::privately(|| git::run(&workspace.root, &["init", "--quiet"]))?;
+        platform::privately(|| git::run(&project.root, &["init", "--quiet"]))?;
     }
     Ok(is_plain)
 }
 
 /// Writes the files that are absent, and returns them.
-pub fn files(workspace: &Workspace) -> Result<Vec<PathBuf>> {
-    let notes = &workspace.config.snapshot;
+pub fn files(project: &Project) -> Result<Vec<PathBuf>> {
+    let notes = &project.config.snapshot;
     let mut written = Vec::new();
     for (name, content) in
         [(Path::new(config::FILE_NAME), CONFIG), (&notes.memory, MEMORY), (&notes.decisions, DECISIONS)]
     {
-        let path = workspace.root.join(name);
+        let path = project.root.join(name);
         if path.symlink_metadata().is_err() {
             platform::privately(|| create(&path, content))
                 .with_context(|| format!("cannot write {}", path.display()))?;

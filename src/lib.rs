@@ -11,6 +11,7 @@ mod platform;
 mod scratch;
 mod snapshot;
 mod text;
+mod workspace;
 
 #[doc(hidden)]
 pub use cli::main;

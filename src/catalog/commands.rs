@@ -146,17 +146,14 @@ impl CommandTable {
         Self { specs, by_program }
     }
 
-    /// The commands that may delete what they are given.
-    pub fn deleting(&self) -> impl Iterator<Item = &String> {
-        let deletes = |spec: &&CommandSpec| {
-            let mut roles = [&spec.operands, &spec.first, &spec.last]
-                .into_iter()
-                .flatten()
-                .chain(spec.flags.values())
-                .chain(spec.switches.values());
-            roles.any(|role| *role == Role::Path(Effect::Delete))
+    /// The commands that may have that effect on what they are given.
+    pub fn with_effect(&self, effect: Effect) -> impl Iterator<Item = &String> {
+        let has_it = move |spec: &&CommandSpec| {
+            let of_operands = [&spec.operands, &spec.first, &spec.last].into_iter().flatten();
+            let mut roles = of_operands.chain(spec.flags.values()).chain(spec.switches.values());
+            roles.any(|role| *role == Role::Path(effect))
         };
-        self.specs.iter().filter(deletes).flat_map(|spec| &spec.name)
+        self.specs.iter().filter(has_it).flat_map(|spec| &spec.name)
     }
 
     pub fn knows(&self, program: &str) -> bool {
@@ -177,5 +174,5 @@ impl CommandTable {
 
 /// `./scripts/export.sh` and `export.sh` are one program.
 pub fn program_name(word: &str) -> &str {
-    word.rsplit('/').next().unwrap_or(word)
+    &word[word.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
 }

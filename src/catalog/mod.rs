@@ -5,6 +5,7 @@
 pub mod commands;
 pub mod cues;
 pub mod pattern;
+mod phrases;
 pub mod programs;
 pub mod rule;
 pub mod vocabulary;

@@ -24,8 +24,10 @@ pub struct Match {
     pub fed_by: Option<Pattern>,
     /// What is shared, if that is neither of the above nor the command line itself.
     pub resource: Option<String>,
-    /// Text that every matching command line holds. It only saves time: lines without it are not parsed.
-    pub keyword: Option<String>,
+    /// Text that every matching command line holds, or a list of which it holds one. It only saves time: lines
+    /// without it are not parsed.
+    #[serde(default)]
+    pub keyword: Keyword,
     /// It is fine as a step of one-time set-up.
     #[serde(default)]
     pub except_set_up: bool,
@@ -41,6 +43,28 @@ impl Match {
             Regex::new(source).with_context(|| format!("bad regex `{source}`"))?;
         }
         Ok(())
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string, or a list of strings")]
+pub enum Keyword {
+    One(String),
+    AnyOf(Vec<String>),
+}
+
+impl Keyword {
+    pub fn any_of(&self) -> &[String] {
+        match self {
+            Self::One(keyword) => std::slice::from_ref(keyword),
+            Self::AnyOf(keywords) => keywords,
+        }
+    }
+}
+
+impl Default for Keyword {
+    fn default() -> Self {
+        Self::AnyOf(Vec::new())
     }
 }
 

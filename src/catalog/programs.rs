@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use super::phrases::Phrases;
+
 pub static PROGRAMS: LazyLock<Programs> =
     LazyLock::new(|| super::parse(include_str!("../../rules/data/programs.toml")));
 pub static CALLS: LazyLock<Calls> =
@@ -33,9 +35,9 @@ pub struct Programs {
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Calls {
-    pub in_the_file: Vec<String>,
-    pub nearby: Vec<String>,
-    pub in_a_comment: Vec<String>,
+    pub in_the_file: Phrases,
+    pub nearby: Phrases,
+    pub in_a_comment: Phrases,
 }
 
 #[derive(Default, Deserialize)]

@@ -45,6 +45,7 @@ pub struct Names {
     pub placeholders: Vec<String>,
     pub secrets: Vec<String>,
     pub secret_endings: Vec<String>,
+    pub secret_variables: Vec<String>,
     pub public_endings: Vec<String>,
     pub scratch: Vec<String>,
     pub messages: Vec<String>,

@@ -1,5 +1,6 @@
 //! `promptlint check`.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -8,12 +9,13 @@ use anyhow::{Result, ensure};
 
 use super::{ConfigOption, FAILURE, print, tell};
 use crate::catalog::rule::Level;
-use crate::lint::baseline::Baseline;
-use crate::lint::fix::apply::Changes;
-use crate::lint::project::{Project, Request};
+use crate::lint::finding;
+use crate::lint::index::Index;
 use crate::lint::report::{Format, Report};
-use crate::lint::{finding, fix, resource};
 use crate::text::{count, inert};
+use crate::workspace::apply::Changes;
+use crate::workspace::baseline::Baseline;
+use crate::workspace::{Request, Workspace};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("fixing").multiple(true).conflicts_with_all(["files", "write_baseline"]))]
@@ -61,8 +63,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let mut workspace = arguments.config.workspace()?;
-    workspace.config.strict |= arguments.strict;
+    let mut project = arguments.config.project()?;
+    project.config.strict |= arguments.strict;
     let request = Request {
         paths: arguments.paths.clone(),
         force_exclude: arguments.force_exclude,
@@ -75,70 +77,65 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         "standard input cannot be fixed; `--format json` gives the edits"
     );
 
-    let mut project = Project::load(&workspace, &request)?;
-    if arguments.fix
-        && !arguments.diff
-        && with_report(&project, arguments.baseline.as_deref(), |report| apply_fixes(report, arguments))?
-    {
-        project = Project::load(&workspace, &request)?;
+    let mut workspace = Workspace::load(&project, &request)?;
+    let baseline = arguments.baseline.as_deref();
+    if arguments.fix && !arguments.diff {
+        let touched = with_report(&workspace, baseline, |report| apply_fixes(report, arguments))?;
+        touched.iter().for_each(|path| workspace.refresh(path));
     }
     let code = if arguments.files {
-        list_files(&project)?
+        list_files(&workspace.index)?
     } else if let Some(path) = &arguments.write_baseline {
-        write_baseline(&project, path)?
+        write_baseline(&workspace.index, path)?
     } else {
-        with_report(&project, arguments.baseline.as_deref(), |report| show(report, arguments))?
+        with_report(&workspace, baseline, |report| show(report, arguments))?
     };
-    let code = tell_problems(&project).unwrap_or(code);
+    let code = tell_problems(&workspace.index).unwrap_or(code);
     // The process is about to end, which frees it faster.
-    std::mem::forget(project);
+    std::mem::forget(workspace);
     Ok(code)
 }
 
-fn list_files(project: &Project) -> Result<u8> {
-    print(|out| {
-        project.selected().try_for_each(|file| writeln!(out, "{}", inert(&project.shown(&file.path))))
-    })?;
+fn list_files(index: &Index) -> Result<u8> {
+    print(|out| index.selected().try_for_each(|file| writeln!(out, "{}", inert(&index.shown(&file.path)))))?;
     Ok(0)
 }
 
-fn write_baseline(project: &Project, path: &Path) -> Result<u8> {
-    let resources = resource::join(&project.files);
-    let findings = finding::find(project, &resources);
-    Baseline::write(path, project, &findings)?;
+fn write_baseline(index: &Index, path: &Path) -> Result<u8> {
+    let findings = finding::find(index);
+    Baseline::write(path, index, &findings)?;
     tell(&format!("recorded {} in {}", count(findings.len(), "finding"), path.display()));
     Ok(0)
 }
 
 pub fn with_report<T>(
-    project: &Project,
+    workspace: &Workspace,
     baseline: Option<&Path>,
     act: impl FnOnce(&Report) -> Result<T>,
 ) -> Result<T> {
-    let resources = resource::join(&project.files);
-    let mut findings = finding::find(project, &resources);
-    let accepted = Baseline::in_force(project.workspace, baseline)?.subtract_from(&mut findings);
-    act(&Report { project, findings: &findings, repairs: &fix::plan(project, &findings), accepted })
+    let mut findings = finding::find(&workspace.index);
+    let accepted = Baseline::in_force(workspace.index.project, baseline)?.subtract_from(&mut findings);
+    act(&Report::new(&workspace.index, &findings, accepted, workspace))
 }
 
-/// Returns whether any file changed.
-fn apply_fixes(report: &Report, arguments: &Arguments) -> Result<bool> {
-    let mut changes = Changes::new(report.project, report.findings, report.repairs, arguments.unsafe_fixes);
+/// Returns the files that may have changed.
+fn apply_fixes(report: &Report, arguments: &Arguments) -> Result<BTreeSet<PathBuf>> {
+    let mut changes = Changes::new(report.index, report.findings, report.repairs(), arguments.unsafe_fixes);
     let (findings, files) = changes.write()?;
-    tell_refusals(report.project, &changes);
+    tell_refusals(report.index, &changes);
     if files > 0 {
         tell(&format!("fixed {} in {}", count(findings, "finding"), count(files, "file")));
     }
-    Ok(files > 0)
+    Ok(changes.files())
 }
 
 fn show(report: &Report, arguments: &Arguments) -> Result<u8> {
     let is_terminal = io::stdout().is_terminal();
     if arguments.diff {
         let mut changes =
-            Changes::new(report.project, report.findings, report.repairs, arguments.unsafe_fixes);
+            Changes::new(report.index, report.findings, report.repairs(), arguments.unsafe_fixes);
         let patch = changes.patch();
-        tell_refusals(report.project, &changes);
+        tell_refusals(report.index, &changes);
         // A patch has to keep its bytes, unless it is only there to be looked at.
         print(|out| {
             if is_terminal {
@@ -154,19 +151,19 @@ fn show(report: &Report, arguments: &Arguments) -> Result<u8> {
     Ok(report.findings.iter().any(|finding| finding.level >= arguments.fail_on).into())
 }
 
-fn tell_refusals(project: &Project, changes: &Changes) {
+fn tell_refusals(index: &Index, changes: &Changes) {
     for refusal in &changes.refusals {
-        tell(&inert(&format!("{} was left alone: {}", project.shown(&refusal.path), refusal.message)));
+        tell(&inert(&format!("{} was left alone: {}", index.shown(&refusal.path), refusal.message)));
     }
 }
 
 /// Says what could not be checked, and returns the exit code if anything could not.
-pub fn tell_problems(project: &Project) -> Option<u8> {
-    for problem in &project.problems {
-        tell(&inert(&format!("error: {}: {}", project.shown(&problem.path), problem.message)));
+pub fn tell_problems(index: &Index) -> Option<u8> {
+    for problem in &index.problems {
+        tell(&inert(&format!("error: {}: {}", index.shown(&problem.path), problem.message)));
     }
-    if project.problems.is_empty() && project.selected().next().is_none() {
+    if index.problems.is_empty() && index.selected().next().is_none() {
         tell("found no instruction file to check");
     }
-    (!project.problems.is_empty()).then_some(FAILURE)
+    (!index.problems.is_empty()).then_some(FAILURE)
 }

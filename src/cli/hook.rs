@@ -10,11 +10,11 @@ use serde_json::{Value, json};
 
 use super::check::with_report;
 use super::{ConfigOption, print, tell};
-use crate::config::{self, Workspace};
+use crate::config::{self, Project};
 use crate::git::Repository;
-use crate::lint::project::{Project, Request};
 use crate::lint::report::agent;
 use crate::text;
+use crate::workspace::{Request, Workspace};
 
 /// What Claude Code, Gemini CLI and Codex all send after a tool call.
 #[derive(Deserialize)]
@@ -52,10 +52,10 @@ fn respond(config: &ConfigOption) -> Result<()> {
 
     let mut context = String::new();
     for (root, paths) in by_project {
-        let workspace = Workspace::open_in(root, config.config.as_deref())?;
-        let project =
-            Project::load(&workspace, &Request { paths, force_exclude: true, ..Request::default() })?;
-        context.extend(with_report(&project, None, |report| {
+        let project = Project::open_in(root, config.config.as_deref())?;
+        let workspace =
+            Workspace::load(&project, &Request { paths, force_exclude: true, ..Request::default() })?;
+        context.extend(with_report(&workspace, None, |report| {
             Ok((!report.findings.is_empty()).then(|| agent::text(report)))
         })?);
     }

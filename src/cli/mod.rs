@@ -16,7 +16,7 @@ use anyhow::{Context, Result};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::claim::run::keeper;
-use crate::config::{Config, Workspace};
+use crate::config::{Config, Project};
 use crate::platform::signal;
 use crate::text;
 
@@ -67,8 +67,8 @@ struct ConfigOption {
 }
 
 impl ConfigOption {
-    fn workspace(&self) -> Result<Workspace> {
-        Workspace::open(self.config.as_deref())
+    fn project(&self) -> Result<Project> {
+        Project::open(self.config.as_deref())
     }
 }
 

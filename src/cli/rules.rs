@@ -23,12 +23,12 @@ pub struct ExplainArguments {
 }
 
 pub fn list(arguments: &ListArguments) -> Result<u8> {
-    let catalog = arguments.config.workspace()?.catalog;
+    let catalog = arguments.config.project()?.catalog;
     print_lines(&if arguments.markdown { reference::all(&catalog) } else { reference::table(&catalog) })
 }
 
 pub fn explain(arguments: &ExplainArguments) -> Result<u8> {
-    let catalog = arguments.config.workspace()?.catalog;
+    let catalog = arguments.config.project()?.catalog;
     let id = &arguments.rule;
     let rule = catalog
         .rule(id)

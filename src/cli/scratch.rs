@@ -65,11 +65,11 @@ pub fn prune(arguments: &PruneArguments) -> Result<u8> {
 }
 
 pub fn init(config: &ConfigOption) -> Result<u8> {
-    let workspace = config.workspace()?;
-    if init::repository(&workspace)? {
+    let project = config.project()?;
+    if init::repository(&project)? {
         tell("this was a plain directory, so `git init` was run");
     }
-    let written = init::files(&workspace)?;
+    let written = init::files(&project)?;
     if written.is_empty() {
         tell("nothing to write: the files are all there");
     }

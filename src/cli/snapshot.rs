@@ -29,9 +29,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let workspace = arguments.config.workspace()?;
+    let project = arguments.config.project()?;
     if let Some(file) = &arguments.verify {
-        let staleness = snapshot::staleness(&workspace, file)?;
+        let staleness = snapshot::staleness(&project, file)?;
         tell(&format!(
             "{}: {}",
             file.display(),
@@ -39,12 +39,12 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         ));
         return Ok(u8::from(staleness.is_some()));
     }
-    if workspace.repository()?.is_none() {
+    if project.repository()?.is_none() {
         tell(snapshot::NO_GIT);
     }
-    let output = arguments.output.as_ref().map(|path| workspace.cwd.join(path));
+    let output = arguments.output.as_ref().map(|path| project.cwd.join(path));
     let request = Request { tokens: arguments.budget, focus: &arguments.focus, output: output.as_deref() };
-    let snapshot = Snapshot::take(&workspace, &request)?;
+    let snapshot = Snapshot::take(&project, &request)?;
     if arguments.file || output.is_some() {
         print_path(&snapshot.save(request.output)?)?;
     } else {

@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::check::tell_problems;
 use super::{ConfigOption, print};
-use crate::lint::project::{Project, Request};
 use crate::lint::report::state::{self as view, Format};
-use crate::lint::{finding, resource, state};
+use crate::lint::{finding, state};
+use crate::workspace::{Request, Workspace};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,13 +22,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<u8> {
-    let workspace = arguments.config.workspace()?;
-    let project = Project::load(
-        &workspace,
-        &Request { paths: arguments.paths, every_block: true, ..Request::default() },
-    )?;
-    let resources = resource::join(&project.files);
-    let findings = finding::find(&project, &resources);
-    print(|out| view::write(&project, &state::map(&project, &resources, &findings), arguments.format, out))?;
-    Ok(tell_problems(&project).unwrap_or(0))
+    let project = arguments.config.project()?;
+    let request = Request { paths: arguments.paths, every_block: true, ..Request::default() };
+    let index = Workspace::load(&project, &request)?.index;
+    let findings = finding::find(&index);
+    print(|out| view::write(&index, &state::map(&index, &findings), arguments.format, out))?;
+    Ok(tell_problems(&index).unwrap_or(0))
 }

@@ -100,23 +100,24 @@ impl RuleSetting {
 }
 
 /// Where a command runs, and with which settings.
-pub struct Workspace {
+#[derive(Default)]
+pub struct Project {
     pub cwd: PathBuf,
     /// The git top level, else the working directory.
     pub root: PathBuf,
-    /// Linting goes on without git, so its failure is kept for the commands that need it.
-    repository: Result<Option<Repository>>,
+    /// `None` in a plain directory. Linting goes on without git, so its failure is kept for the commands that need it.
+    repository: Option<Result<Repository>>,
     pub config: Config,
     pub catalog: Catalog,
 }
 
-impl Workspace {
+impl Project {
     pub fn open(config_path: Option<&Path>) -> Result<Self> {
         Self::open_in(working_directory()?, config_path)
     }
 
     pub fn open_in(cwd: PathBuf, config_path: Option<&Path>) -> Result<Self> {
-        let repository = Repository::containing(&cwd);
+        let repository = Repository::containing(&cwd).transpose();
         let root = repository.iter().flatten().next().map_or(&cwd, |repository| &repository.worktree).clone();
         let path = config_path.map_or_else(|| root.join(FILE_NAME), Path::to_owned);
         let (config, catalog) = match fs::read(&path) {
@@ -133,11 +134,11 @@ impl Workspace {
 
     /// `None` in a plain directory.
     pub fn repository(&self) -> Result<Option<&Repository>> {
-        self.repository.as_ref().map(Option::as_ref).map_err(|error| anyhow!("{error:#}"))
+        self.repository.as_ref().map(Result::as_ref).transpose().map_err(|error| anyhow!("{error:#}"))
     }
 
     pub fn in_git(&self) -> bool {
-        matches!(self.repository, Ok(Some(_)))
+        matches!(self.repository, Some(Ok(_)))
     }
 }
 

@@ -1,31 +1,34 @@
-//! The linter. Each stage uses only those above it:
+//! The linter's core: text and settings in, findings, fixes and reports out. It touches no file and starts no
+//! process. Each module uses only those above it:
 //!
-//! | module     | gives                                                      |
-//! |------------|------------------------------------------------------------|
-//! | `discover` | the instruction files of a project                         |
-//! | `document` | a file's steps, each with a stance                         |
-//! | `access`   | what those steps do to which names                         |
-//! | `sieve`    | which files and blocks are worth those two stages          |
-//! | `project`  | all files, read and taken through the stages above         |
-//! | `resource` | names joined across steps and files, with scope and key    |
-//! | `rules`    | faults                                                     |
-//! | `finding`  | faults with the project's settings and the rule's wording  |
-//! | `baseline` | findings less those that are accepted                      |
-//! | `fix`      | a repair for each finding, or why there is none            |
-//! | `state`    | the map of what is shared                                  |
-//! | `report`   | findings and the map as text                               |
+//! | module    | gives                                                     |
+//! |-----------|-----------------------------------------------------------|
+//! | `layout`  | what a file's path says about it                          |
+//! | `name`    | paths, parsed once                                        |
+//! | `syntax`  | the structure of Markdown, shell, JSON, YAML and TOML     |
+//! | `extract` | the facts of one file                                     |
+//! | `index`   | the facts of all files, and the resources that they share |
+//! | `rules`   | triggers, and faults                                      |
+//! | `engine`  | a file's facts, as far as the rules need them             |
+//! | `finding` | faults with the project's settings and the rule's wording |
+//! | `fix`     | a repair for each finding, or why there is none           |
+//! | `state`   | the map of what is shared                                 |
+//! | `report`  | findings and the map as text                              |
 
-mod access;
-pub mod baseline;
-mod discover;
-mod document;
+// `clippy.toml` lists the ways to files, processes and the environment.
+#![forbid(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)]
+
+pub mod engine;
+pub mod extract;
 pub mod finding;
 pub mod fix;
-pub mod project;
+pub mod index;
+pub mod layout;
+mod name;
+mod panics;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
 pub mod report;
-pub mod resource;
 mod rules;
-mod sieve;
 pub mod state;
+mod syntax;

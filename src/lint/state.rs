@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::finding::{Finding, Site};
-use super::project::Project;
-use super::resource::{Key, Resource, Scope};
+use super::index::{self, Index};
+use super::name::{Key, Scope};
 use crate::catalog::commands::Effect;
 use crate::catalog::rule::Reach;
 
@@ -52,7 +52,7 @@ impl Shared<'_> {
 }
 
 /// What the selected files touch, the most widely shared first.
-pub fn map<'p>(project: &Project, resources: &'p [Resource], findings: &'p [Finding]) -> Vec<Shared<'p>> {
+pub fn map<'p>(index: &'p Index, findings: &'p [Finding]) -> Vec<Shared<'p>> {
     let new = |name, reach, is_constant| Shared {
         name,
         reach,
@@ -61,11 +61,11 @@ pub fn map<'p>(project: &Project, resources: &'p [Resource], findings: &'p [Find
         rules: BTreeSet::new(),
     };
     let mut map = BTreeMap::new();
-    for resource in resources.iter().filter(|resource| resource.key < Key::PerRun) {
-        let shared = map.entry(resource.name).or_insert(new(
-            resource.name,
+    for resource in index::join(&index.facts()).iter().filter(|resource| resource.name.key() < Key::PerRun) {
+        let shared = map.entry(resource.name.as_str()).or_insert(new(
+            resource.name.as_str(),
             reach(resource.scope),
-            resource.key == Key::Constant,
+            resource.name.key() == Key::Constant,
         ));
         resource.uses.iter().for_each(|used| shared.add(used.into()));
     }
@@ -85,7 +85,7 @@ pub fn map<'p>(project: &Project, resources: &'p [Resource], findings: &'p [Find
         // Most files of the checkout are simply the project's own.
         let is_state = is_changed && (shared.reach != Reach::Checkout || shared.is_hand_off());
         (is_state || !shared.rules.is_empty())
-            && shared.users.keys().any(|&(_, file)| project.files[file].selected)
+            && shared.users.keys().any(|&(_, file)| index.files[file].selected)
     };
     let mut map: Vec<_> = map.into_values().filter(matters).collect();
     map.sort_by_key(|shared| shared.reach);

@@ -13,9 +13,9 @@ use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use rustix::fs::Mode;
+use rustix::fs::{Mode, OFlags};
 use rustix::process::{geteuid, umask};
 
 pub fn user_id() -> u32 {
@@ -43,6 +43,12 @@ pub fn exposure(directory: &Metadata) -> Option<String> {
 /// Unlike `io::stdout`, this reports a stream that is not open for writing.
 pub fn standard_output() -> io::Result<File> {
     Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
+}
+
+/// For reading. Opening a FIFO would otherwise wait for ever.
+pub fn open_without_waiting(path: &Path) -> io::Result<File> {
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
+    Ok(rustix::fs::open(path, flags, Mode::empty())?.into())
 }
 
 pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::config::Workspace;
+use crate::config::Project;
 use crate::scratch::{self, base::Base, name};
 use crate::text;
 use page::{Keep, Section};
@@ -36,11 +36,10 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn take(workspace: &Workspace, request: &Request) -> Result<Self> {
-        let focus =
-            request.focus.iter().map(|path| in_project(workspace, path)).collect::<Result<Vec<_>>>()?;
-        let tree = Tree::read(workspace, request.output)?;
-        let notes = notes::read(workspace)?;
+    pub fn take(project: &Project, request: &Request) -> Result<Self> {
+        let focus = request.focus.iter().map(|path| in_project(project, path)).collect::<Result<Vec<_>>>()?;
+        let tree = Tree::read(project, request.output)?;
+        let notes = notes::read(project)?;
         let seal = Seal::of(&tree, &notes);
         let [memory, decisions] = notes;
 
@@ -84,9 +83,10 @@ impl Snapshot {
 }
 
 /// Why the page in `file` does not describe the worktree as it is now. `None` if it does.
-pub fn staleness(workspace: &Workspace, file: &Path) -> Result<Option<&'static str>> {
-    let page = text::decode(&fs::read(file).with_context(|| format!("cannot read {}", file.display()))?);
-    let now = Seal::of(&Tree::read(workspace, Some(file))?, &notes::read(workspace)?);
+pub fn staleness(project: &Project, file: &Path) -> Result<Option<&'static str>> {
+    let page = text::decode(&fs::read(file).with_context(|| format!("cannot read {}", file.display()))?)
+        .into_owned();
+    let now = Seal::of(&Tree::read(project, Some(file))?, &notes::read(project)?);
     now.compare(&page.replace("\r\n", "\n")).with_context(|| format!("cannot verify {}", file.display()))
 }
 

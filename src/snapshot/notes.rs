@@ -7,26 +7,26 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::tree::in_project;
-use crate::config::Workspace;
+use crate::config::Project;
 use crate::git::{self, Repository};
 use crate::text;
 
 /// The memory and the decisions. A file that is absent is empty.
-pub fn read(workspace: &Workspace) -> Result<[String; 2]> {
-    let settings = &workspace.config.snapshot;
-    Ok([note(workspace, &settings.memory)?, note(workspace, &settings.decisions)?])
+pub fn read(project: &Project) -> Result<[String; 2]> {
+    let settings = &project.config.snapshot;
+    Ok([note(project, &settings.memory)?, note(project, &settings.decisions)?])
 }
 
-fn note(workspace: &Workspace, name: &Path) -> Result<String> {
-    let path = workspace.root.join(name);
+fn note(project: &Project, name: &Path) -> Result<String> {
+    let path = project.root.join(name);
     if !path.is_file() {
         return Ok(String::new());
     }
-    let target = in_project(workspace, &path)?;
+    let target = in_project(project, &path)?;
     let refusal = |reason| {
         format!("will not print {}: it leads to {}, which {reason}", name.display(), target.display())
     };
-    let (real, repository) = (workspace.root.join(&target), workspace.repository()?);
+    let (real, repository) = (project.root.join(&target), project.repository()?);
     let is_gits = target.iter().any(|part| part.eq_ignore_ascii_case(".git"))
         || repository.is_some_and(|repository| is_in_git_directory(repository, &real));
     ensure!(!is_gits, refusal("is git's own"));
@@ -34,7 +34,8 @@ fn note(workspace: &Workspace, name: &Path) -> Result<String> {
         is_markdown(&target) || repository.map_or(Ok(false), |repository| is_tracked(repository, &target))?,
         refusal("is neither tracked nor Markdown")
     );
-    Ok(text::decode(&fs::read(&real).with_context(|| format!("cannot read {}", path.display()))?))
+    Ok(text::decode(&fs::read(&real).with_context(|| format!("cannot read {}", path.display()))?)
+        .into_owned())
 }
 
 /// A bare repository can hold its worktrees, and then all of them are in it.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use ignore::WalkBuilder;
 use rayon::prelude::*;
 
-use crate::config::Workspace;
+use crate::config::Project;
 use crate::git::{self, Repository};
 use crate::platform::path_from_bytes;
 
@@ -38,16 +38,16 @@ pub struct Change {
 }
 
 impl Tree {
-    pub fn read(workspace: &Workspace, leave_out: Option<&Path>) -> Result<Self> {
-        let repository = workspace.repository()?.cloned();
+    pub fn read(project: &Project, leave_out: Option<&Path>) -> Result<Self> {
+        let repository = project.repository()?.cloned();
         let (head, mut changes) = match &repository {
             Some(repository) => status(repository).map(|(head, changes)| (Some(head), changes))?,
-            None => (None, all_files(&workspace.root)),
+            None => (None, all_files(&project.root)),
         };
         let leave_out = leave_out.and_then(|path| path.canonicalize().ok());
-        changes.retain(|change| Some(workspace.root.join(&change.path)) != leave_out);
+        changes.retain(|change| Some(project.root.join(&change.path)) != leave_out);
         changes.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(Self { root: workspace.root.clone(), repository, head, changes })
+        Ok(Self { root: project.root.clone(), repository, head, changes })
     }
 
     pub fn name(&self) -> String {
@@ -108,9 +108,9 @@ fn hash_content(path: &Path, hasher: &mut blake3::Hasher) -> Result<()> {
 }
 
 /// Where an existing path leads, from the project root.
-pub fn in_project(workspace: &Workspace, path: &Path) -> Result<PathBuf> {
+pub fn in_project(project: &Project, path: &Path) -> Result<PathBuf> {
     let real = path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?;
-    let below = real.strip_prefix(&workspace.root).ok();
+    let below = real.strip_prefix(&project.root).ok();
     Ok(below.with_context(|| format!("{} is outside the project", path.display()))?.to_owned())
 }
 

@@ -47,6 +47,10 @@ impl Excerpt {
         excerpt
     }
 
+    pub fn of(text: &str) -> Self {
+        Self::of_file(&Arc::new(text.to_owned()))
+    }
+
     pub fn text(&self) -> &str {
         &self.buffer[self.visible.clone()]
     }
@@ -79,24 +83,6 @@ impl Excerpt {
         excerpt.pieces.reserve_exact(ranges.len());
         ranges.into_iter().for_each(|range| excerpt.push(self, range));
         excerpt
-    }
-
-    /// Without the lines that start in any of `spans`, which are in order.
-    pub fn without(&self, spans: &[Span]) -> Self {
-        let whole = self.whole_span();
-        let spans = &spans[spans.partition_point(|span| span.end <= whole.start)..];
-        if spans.first().is_none_or(|span| span.start >= whole.end) {
-            return self.clone();
-        }
-        let is_kept = |line: &Range<usize>| {
-            let start = self.origin_of(line.start).start;
-            !spans
-                .get(spans.partition_point(|span| span.end <= start))
-                .is_some_and(|span| span.contains(start))
-        };
-        let lines =
-            super::lines(self.text()).map(|(at, line)| at..(at + line.len() + 1).min(self.text().len()));
-        self.select(lines.filter(is_kept))
     }
 
     pub fn push(&mut self, from: &Self, range: Range<usize>) {

@@ -2,18 +2,25 @@
 
 use std::io::{self, Write};
 
+use serde::Serialize;
+
 use super::acts_on_display;
 
-pub fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let json = serde_json::to_string_pretty(value)?;
-    // serde_json has escaped the controls of ASCII, so a newline is layout. The rest are all in strings.
-    let needs_escape = |c: char| c != '\n' && acts_on_display(c);
-    let json = json.replace("##[", "##\\u005b");
     let mut written = 0;
-    for (at, text) in json.match_indices(needs_escape) {
-        out.write_all(&json.as_bytes()[written..at])?;
-        text.encode_utf16().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
-        written = at + text.len();
+    // serde_json has escaped the controls below the space. The rest are all in strings.
+    let suspects = json.bytes().enumerate().filter(|&(_, byte)| byte == b'[' || byte > b'~');
+    for (at, _) in suspects.filter(|&(at, _)| json.is_char_boundary(at)) {
+        let Some(c) = json[at..]
+            .chars()
+            .next()
+            .filter(|&c| acts_on_display(c) || json[..at].ends_with("##") && c == '[')
+        else {
+            continue;
+        };
+        write!(out, "{}\\u{:04x}", &json[written..at], u32::from(c))?;
+        written = at + c.len_utf8();
     }
     writeln!(out, "{}", &json[written..])
 }

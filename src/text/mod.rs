@@ -5,13 +5,19 @@ mod json;
 mod source;
 pub mod words;
 
+use std::borrow::Cow;
+
 pub use excerpt::Excerpt;
 pub use json::write_json;
 pub use source::{Position, Source, Span};
 
 /// Decodes a file as editors save it: UTF-8, or whatever its byte order mark says.
-pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+pub fn has_byte_order_mark(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(bytes).is_some()
 }
 
 /// Each line without its line end, with the offset at which it starts.
@@ -33,6 +39,10 @@ pub fn line_end(text: &str, offset: usize) -> usize {
     memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |newline| offset + newline)
 }
 
+pub fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
 /// At most the first, or the last, `bytes` of a text. Looking no further keeps a long line from
 /// costing its length for each thing on it.
 pub fn head(text: &str, bytes: usize) -> &str {
@@ -41,12 +51,6 @@ pub fn head(text: &str, bytes: usize) -> &str {
 
 pub fn tail(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
-}
-
-/// How the line at `offset` ends, or else the one before.
-pub fn newline_near(text: &str, offset: usize) -> &'static str {
-    let end = text[offset..].find('\n').map(|at| offset + at).or_else(|| text.rfind('\n'));
-    if end.is_some_and(|end| text[..end].ends_with('\r')) { "\r\n" } else { "\n" }
 }
 
 /// Overwrites whole characters with an ASCII filler, so that no offset moves. Line ends stay.

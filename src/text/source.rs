@@ -35,14 +35,29 @@ pub struct Position {
 
 #[derive(Debug)]
 pub struct Source {
+    /// With a newline for each carriage return that ends a line by itself.
     pub text: Arc<String>,
+    lone_returns: Vec<usize>,
     /// The position at every `STRIDE` bytes, so that none is counted from far away, however long its line.
     landmarks: OnceLock<Vec<Position>>,
 }
 
 impl Source {
-    pub fn new(text: Arc<String>) -> Self {
-        Self { text, landmarks: OnceLock::new() }
+    pub fn new(mut text: String) -> Self {
+        let returns = memchr::memchr_iter(b'\r', text.as_bytes());
+        let lone_returns: Vec<_> = returns.filter(|&at| !text[at..].starts_with("\r\n")).collect();
+        lone_returns.iter().for_each(|&at| text.replace_range(at..=at, "\n"));
+        Self { text: Arc::new(text), lone_returns, landmarks: OnceLock::new() }
+    }
+
+    /// How the line at `offset` ends in the file, or else the one before.
+    pub fn newline_near(&self, offset: usize) -> &'static str {
+        let end = self.text[offset..].find('\n').map(|at| offset + at).or_else(|| self.text.rfind('\n'));
+        match end {
+            Some(end) if self.lone_returns.binary_search(&end).is_ok() => "\r",
+            Some(end) if self.text[..end].ends_with('\r') => "\r\n",
+            _ => "\n",
+        }
     }
 
     pub fn position(&self, offset: usize) -> Position {
@@ -62,7 +77,7 @@ impl Source {
 impl Default for Source {
     fn default() -> Self {
         static EMPTY: LazyLock<Arc<String>> = LazyLock::new(Arc::default);
-        Self::new(EMPTY.clone())
+        Self { text: EMPTY.clone(), lone_returns: Vec::new(), landmarks: OnceLock::new() }
     }
 }
 

@@ -36,8 +36,6 @@ fn a_file_may_have_8_mib() {
 
 #[test]
 fn nesting_is_limited() {
-    is_refused(&beside_a_race(&format!("{}{RACE}", "> ".repeat(50_000))), "limit of 100 levels");
-    is_refused(&beside_a_race(&format!("{}{RACE}", "- ".repeat(5_000))), "limit of 100 levels");
     is_refused(
         &beside_a_race(&shell(&format!("{}du > /tmp/a{}", "$(".repeat(20_000), ")".repeat(20_000)))),
         "limit of 100 levels",
@@ -45,6 +43,29 @@ fn nesting_is_limited() {
     let quoted = (0..12)
         .fold("du > /tmp/a".to_owned(), |inner, level| format!("sh <<'E{level}_'\n{inner}\nE{level}_"));
     is_refused(&beside_a_race(&shell(&quoted)), "limit of 8 levels");
+}
+
+#[test]
+fn what_is_only_long_is_not_deep() {
+    let chain = |link: &str| shell(&format!("{}pkill last", link.repeat(500)));
+    for text in [
+        chain("du > a && "),
+        chain("du 2> a || "),
+        chain("du 2> a | "),
+        chain("du | sort > a && "),
+        chain("sort < a 2>&1 | tee b > c || "),
+        shell(&format!("[[ {}-f a ]] && pkill last", "-f a && ".repeat(500))),
+        shell(&format!("(( {}1 )) && pkill last", "1 + ".repeat(500))),
+        format!("{}Run `pkill last`.", "> ".repeat(50_000)),
+        format!("{}Run `pkill last`.", "- ".repeat(5_000)),
+        format!("```\nRun `pkill last`.\n\n{}|\n```\n", " ".repeat(400)),
+        format!(
+            "```\nRun `pkill last`.\n{}```\n",
+            (0..40).map(|step| format!("\n{}|\n", "    ".repeat(step))).collect::<String>()
+        ),
+    ] {
+        assert!(check(&beside_a_race(&text)).fails(1, "").stdout.contains("pkill last"), "{}", &text[..60]);
+    }
 }
 
 #[test]

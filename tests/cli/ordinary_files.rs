@@ -7,9 +7,10 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(unit).collect()
 }
 
-fn savings(text: &str) -> [(&'static str, Vec<u8>); 6] {
+fn savings(text: &str) -> [(&'static str, Vec<u8>); 7] {
     [
         ("CRLF", text.replace('\n', "\r\n").into()),
+        ("CR", text.replace('\n', "\r").into()),
         ("a BOM", format!("\u{feff}{text}").into()),
         ("UTF-16 LE", utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes)),
         ("UTF-16 BE", utf16(text, u16::to_be_bytes)),

@@ -5,7 +5,7 @@ use std::{env, fmt};
 
 use anyhow::{Context, Result, bail};
 
-use crate::config::Workspace;
+use crate::config::Project;
 use crate::scratch::base::Base;
 
 const FILE_NAME: &str = "claims.sqlite3";
@@ -26,9 +26,9 @@ impl Location {
         Ok(Self::File(Base::for_scratch()?.path().join(FILE_NAME)))
     }
 
-    pub fn of(workspace: &Workspace) -> Result<Self> {
+    pub fn of(project: &Project) -> Result<Self> {
         let repository = || {
-            workspace
+            project
                 .repository()?
                 .context("not in a git repository; use `--global --key NAME`, or run `promptlint init`")
         };
@@ -36,11 +36,11 @@ impl Location {
             Err(env::VarError::NotUnicode(_)) => bail!("PROMPTLINT_STORE is not valid Unicode"),
             value => value.ok().filter(|value| !value.is_empty()),
         };
-        let Some(setting) = from_environment.or_else(|| workspace.config.claims.store.clone()) else {
+        let Some(setting) = from_environment.or_else(|| project.config.claims.store.clone()) else {
             return Ok(Self::File(repository()?.common_dir.join("promptlint").join(FILE_NAME)));
         };
         match setting.split_once("://") {
-            Some(("postgres" | "postgresql", _)) => Self::postgres(setting, workspace),
+            Some(("postgres" | "postgresql", _)) => Self::postgres(setting, project),
             Some((scheme, _)) => bail!("a claim store is a file or a `postgres://` URL, not `{scheme}://`"),
             None if is_mistyped_server(&setting) => {
                 bail!("the claim store seems to name a server, which takes a `postgres://` URL")
@@ -65,8 +65,8 @@ impl Location {
     }
 
     #[cfg(feature = "postgres")]
-    fn postgres(url: String, workspace: &Workspace) -> Result<Self> {
-        let project = workspace.config.claims.project.clone().filter(|project| !project.is_empty());
+    fn postgres(url: String, project: &Project) -> Result<Self> {
+        let project = project.config.claims.project.clone().filter(|project| !project.is_empty());
         Ok(Self::Postgres {
             url,
             project: project.context("a PostgreSQL store needs `claims.project` in promptlint.toml")?,
@@ -74,7 +74,7 @@ impl Location {
     }
 
     #[cfg(not(feature = "postgres"))]
-    fn postgres(_: String, _: &Workspace) -> Result<Self> {
+    fn postgres(_: String, _: &Project) -> Result<Self> {
         bail!("the store is a PostgreSQL URL, but this build lacks that; install with `--features postgres`")
     }
 }

@@ -15,10 +15,10 @@ use crate::claim::key::{Keys, Subject};
 use crate::claim::ledger::{Claim, Ledger, State};
 use crate::claim::patience::Patience;
 use crate::claim::store::{Location, Store};
-use crate::config::Workspace;
+use crate::config::Project;
 use crate::config::claims::Policy;
-use crate::lint::project::{Project, Request};
 use crate::text::inert;
+use crate::workspace::{Request, Workspace};
 pub use arguments::Arguments;
 use arguments::{Action, Format, One};
 
@@ -30,7 +30,7 @@ const NO_LEASE: u8 = 5;
 const GLOBAL_MARK: &str = "g";
 
 struct Session {
-    workspace: Workspace,
+    project: Project,
     global: bool,
     location: Location,
 }
@@ -42,9 +42,9 @@ pub fn run(Arguments { action, global, config }: Arguments) -> Result<u8> {
         }
         _ => global,
     };
-    let workspace = config.workspace()?;
-    let location = if global { Location::global()? } else { Location::of(&workspace)? };
-    let session = Session { workspace, global, location };
+    let project = config.project()?;
+    let location = if global { Location::global()? } else { Location::of(&project)? };
+    let session = Session { project, global, location };
     match action {
         Action::Key(one) => print_line(&session.subject(one)?.key),
         Action::Acquire(request) => hold::acquire(&session, &request),
@@ -76,15 +76,15 @@ pub fn run(Arguments { action, global, config }: Arguments) -> Result<u8> {
 impl Session {
     fn ledger(&self, wait: Option<Duration>) -> Ledger {
         let store = Store::at(self.location.clone(), Patience::new(wait, tell));
-        Ledger { store, freshness: self.workspace.config.claims.freshness }
+        Ledger { store, freshness: self.project.config.claims.freshness }
     }
 
     fn keys(&self) -> Result<Keys<'_>> {
         ensure!(!self.global, "--global takes --key, not a path: a path belongs to one repository");
         let repository =
-            self.workspace.repository()?.context("a path can be claimed only in a git repository")?;
+            self.project.repository()?.context("a path can be claimed only in a git repository")?;
         let folds_case = self.location.always_folds_case() || repository.ignores_case()?;
-        Keys::new(repository, &self.workspace.config.claims, folds_case)
+        Keys::new(repository, &self.project.config.claims, folds_case)
     }
 
     fn subjects(&self, paths: &[PathBuf], names: &[String]) -> Result<Vec<Subject>> {
@@ -92,7 +92,7 @@ impl Session {
         if !paths.is_empty() {
             let keys = self.keys()?;
             for path in paths {
-                subjects.push(keys.subject(&self.workspace.cwd.join(path))?);
+                subjects.push(keys.subject(&self.project.cwd.join(path))?);
             }
         }
         subjects.sort_by(|a, b| a.identity.cmp(&b.identity));
@@ -106,26 +106,22 @@ impl Session {
 
     fn holder(&self, given: Option<&str>) -> String {
         let user = || env::var("USER").unwrap_or_else(|_| "someone".to_owned());
-        given.map_or_else(|| format!("{} in {}", user(), self.workspace.root.display()), str::to_owned)
+        given.map_or_else(|| format!("{} in {}", user(), self.project.root.display()), str::to_owned)
     }
 
     fn audit(mut self, format: Format) -> Result<u8> {
         // A document is no less alive for being left out of linting.
-        let config = &mut self.workspace.config;
+        let config = &mut self.project.config;
         config.exclude.clear();
         config.include.extend(config.claims.living.clone());
-        let project = Project::load(
-            &self.workspace,
-            &Request { paths: vec![self.workspace.root.clone()], ..Request::default() },
-        )?;
+        let request = Request { paths: vec![self.project.root.clone()], ..Request::default() };
+        let index = Workspace::load(&self.project, &request)?.index;
         let keys = self.keys()?;
-        let paths = project
-            .selected()
-            .map(|file| &file.path)
-            .chain(project.problems.iter().map(|problem| &problem.path));
+        let paths =
+            index.selected().map(|file| &file.path).chain(index.problems.iter().map(|problem| &problem.path));
         // A file of a nested repository has no key here.
         let documents: Vec<_> =
-            paths.filter_map(|path| Some((project.shown(path), keys.subject(path).ok()?))).collect();
+            paths.filter_map(|path| Some((index.shown(path), keys.subject(path).ok()?))).collect();
         print(|out| view::audit(&documents, format, out))?;
 
         let locked: Vec<_> = documents.iter().filter(|(_, subject)| subject.policy == Policy::Once).collect();

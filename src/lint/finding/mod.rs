@@ -3,18 +3,22 @@
 mod suppression;
 pub mod wording;
 
-use super::discover::Audience;
-use super::project::Project;
-use super::resource::Resource;
+use super::index::Index;
+use super::layout::Audience;
+use super::name::Name;
 pub use super::rules::Site;
 use super::rules::{self, Fault, Model};
 use crate::catalog::rule::{Files, Level, Rule, Variant};
+
+const FINGERPRINT_DIGITS: usize = 16;
 
 pub struct Finding<'p> {
     pub rule: &'p Rule,
     pub variant: Option<&'p str>,
     pub level: Level,
     pub resource: String,
+    /// If that is a path.
+    pub name: Option<&'p Name>,
     pub message: String,
     pub witness: Vec<String>,
     pub remedy: String,
@@ -25,26 +29,26 @@ pub struct Finding<'p> {
 }
 
 /// The findings in the selected files, by file and position.
-pub fn find<'p>(project: &'p Project, resources: &'p [Resource<'p>]) -> Vec<Finding<'p>> {
-    let workspace = project.workspace;
-    let mut faults = rules::check(&Model { catalog: &workspace.catalog, files: &project.files, resources });
-    faults.retain(|fault| project.files[fault.site.file].selected);
+pub fn find<'p>(index: &'p Index) -> Vec<Finding<'p>> {
+    let project = index.project;
+    let mut faults = rules::check(&Model::new(&project.catalog, index.facts()));
+    faults.retain(|fault| index.files[fault.site.file].selected);
     // Before the settings, so that a comment for a strict note is not unused in a default run.
-    suppression::apply(project, &mut faults, |file, rule| level(project, file, rule, None).is_some());
+    suppression::apply(index, &mut faults, |file, rule| level(index, file, rule, None).is_some());
 
     let level_of = |fault: &Fault| {
-        let rule = rule_of(project, fault);
-        level(project, fault.site.file, rule, variant_of(rule, fault))
+        let rule = rule_of(index, fault);
+        level(index, fault.site.file, rule, variant_of(rule, fault))
     };
-    let is_allowed = |fault: &Fault| workspace.config.allow.iter().any(|allow| allow.covers(&fault.resource));
+    let is_allowed = |fault: &Fault| project.config.allow.iter().any(|allow| allow.covers(&fault.resource));
     faults.retain(|fault| level_of(fault).is_some() && !is_allowed(fault));
     let mut faults = rules::merge(faults);
     faults.sort_by_key(|fault| (fault.site.file, fault.site.span, fault.rule));
-    faults.into_iter().filter_map(|fault| Some(finding(project, level_of(&fault)?, fault))).collect()
+    faults.into_iter().filter_map(|fault| Some(finding(index, level_of(&fault)?, fault))).collect()
 }
 
-fn rule_of<'p>(project: &'p Project, fault: &Fault) -> &'p Rule {
-    project.workspace.catalog.rule(fault.rule).expect("every rule has a file in rules/")
+fn rule_of<'p>(index: &'p Index, fault: &Fault) -> &'p Rule {
+    index.project.catalog.rule(fault.rule).expect("every rule has a file in rules/")
 }
 
 fn variant_of<'r>(rule: &'r Rule, fault: &Fault) -> Option<&'r Variant> {
@@ -52,11 +56,11 @@ fn variant_of<'r>(rule: &'r Rule, fault: &Fault) -> Option<&'r Variant> {
 }
 
 /// `None` if the settings leave it unreported in that file.
-fn level(project: &Project, file: usize, rule: &Rule, variant: Option<&Variant>) -> Option<Level> {
-    let config = &project.workspace.config;
+fn level(index: &Index, file: usize, rule: &Rule, variant: Option<&Variant>) -> Option<Level> {
+    let config = &index.project.config;
     let setting = config.rules.get(rule.id.as_str());
     let level = setting.map_or(Some(rule.level), |setting| setting.level())?;
-    let is_readme = project.files[file].audience == Audience::Readme;
+    let is_readme = index.files[file].audience == Audience::Readme;
     let is_strict = rule.strict && setting.is_none()
         || variant.is_some_and(|variant| variant.strict)
         || is_readme && rule.files == Files::Agent;
@@ -67,8 +71,8 @@ fn level(project: &Project, file: usize, rule: &Rule, variant: Option<&Variant>)
     }
 }
 
-fn finding<'p>(project: &'p Project, level: Level, fault: Fault<'p>) -> Finding<'p> {
-    let rule = rule_of(project, &fault);
+fn finding<'p>(index: &'p Index, level: Level, fault: Fault<'p>) -> Finding<'p> {
+    let rule = rule_of(index, &fault);
     let variant = variant_of(rule, &fault);
     let name = wording::pastable_name(&fault.resource);
     // The texts put these in code spans, which a backtick would end.
@@ -78,7 +82,7 @@ fn finding<'p>(project: &'p Project, level: Level, fault: Fault<'p>) -> Finding<
     };
     let witness = variant.and_then(|variant| variant.witness.as_ref()).unwrap_or(&rule.witness);
     let identity =
-        [fault.rule, &project.rooted(&project.files[fault.site.file].path), &fault.resource].join("\0");
+        [fault.rule, &index.rooted(&index.files[fault.site.file].path), &fault.resource].join("\0");
     Finding {
         rule,
         variant: fault.variant,
@@ -86,8 +90,9 @@ fn finding<'p>(project: &'p Project, level: Level, fault: Fault<'p>) -> Finding<
         message: fill(variant.and_then(|variant| variant.message.as_ref()).unwrap_or(&rule.message)),
         witness: witness.iter().map(fill).collect(),
         remedy: fill(variant.and_then(|variant| variant.remedy.as_ref()).unwrap_or(&rule.remedy)),
-        fingerprint: blake3::hash(identity.as_bytes()).to_hex()[..16].to_owned(),
+        fingerprint: blake3::hash(identity.as_bytes()).to_hex()[..FINGERPRINT_DIGITS].to_owned(),
         resource: fault.resource,
+        name: fault.name,
         site: fault.site,
         related: fault.related,
     }

@@ -1,42 +1,32 @@
-//! Applies the `promptlint: ignore` comments, and reports those that do nothing.
+//! Applies the `promptlint: ignore` comments.
 
 use std::collections::HashSet;
 
 use crate::catalog::commands::Effect;
 use crate::catalog::rule::Rule;
-use crate::lint::project::Project;
-use crate::lint::rules::{Fault, Site};
+use crate::lint::index::Index;
+use crate::lint::rules::{Fault, Site, unused_suppression};
+use crate::text::Span;
 
-const UNUSED: &str = "unused-suppression";
-
-pub fn apply(project: &Project, faults: &mut Vec<Fault>, runs_in: impl Fn(usize, &Rule) -> bool) {
-    let mut comments = Comments { project, used: HashSet::new() };
+pub fn apply(index: &Index, faults: &mut Vec<Fault>, runs_in: impl Fn(usize, &Rule) -> bool) {
+    let mut comments = Comments { index, used: HashSet::new() };
+    let unused: Vec<_> = faults.extract_if(.., |fault| fault.rule == unused_suppression::RULE).collect();
     faults.retain_mut(|fault| comments.leave(fault));
-
-    for (file, checked) in project.files.iter().enumerate().filter(|(_, checked)| checked.selected) {
-        for (index, suppression) in checked.suppressions.iter().enumerate() {
-            let fault = Fault::of_command(UNUSED, &suppression.rule, file, suppression.span);
-            let fault = match project.workspace.catalog.rule(&suppression.rule) {
-                None if suppression.rule.is_empty() => fault.variant("nameless"),
-                None => fault.variant("unknown"),
-                Some(rule)
-                    if rule.id != UNUSED
-                        && runs_in(file, rule)
-                        && !comments.used.contains(&(file, index)) =>
-                {
-                    fault
-                }
-                Some(_) => continue,
-            };
-            faults.extend((!comments.silence(UNUSED, fault.site)).then_some(fault));
+    for fault in unused {
+        let Site { file, span, .. } = fault.site;
+        let had_no_chance =
+            index.project.catalog.rule(&fault.resource).is_some_and(|rule| !runs_in(file, rule));
+        let is_used = comments.used.contains(&(file, span, fault.resource.as_str()));
+        if !had_no_chance && !is_used && !comments.silence(fault.rule, fault.site) {
+            faults.push(fault);
         }
     }
 }
 
 struct Comments<'p> {
-    project: &'p Project<'p>,
-    /// Each by its file, and its index there.
-    used: HashSet<(usize, usize)>,
+    index: &'p Index<'p>,
+    /// Each by its file, its place and its rule.
+    used: HashSet<(usize, Span, &'p str)>,
 }
 
 impl Comments<'_> {
@@ -54,9 +44,9 @@ impl Comments<'_> {
     }
 
     fn silence(&mut self, rule: &str, site: Site) -> bool {
-        let suppressions = self.project.files[site.file].suppressions.iter().enumerate();
-        let covering = suppressions
-            .filter(|(_, comment)| comment.covers.contains(site.span.start) && comment.rule == rule);
-        covering.map(|(index, _)| self.used.insert((site.file, index))).count() > 0
+        let comments = self.index.files[site.file].facts.suppressions.iter();
+        let covering =
+            comments.filter(|comment| comment.covers.contains(site.span.start) && comment.rule == rule);
+        covering.map(|comment| self.used.insert((site.file, comment.span, &comment.rule))).count() > 0
     }
 }

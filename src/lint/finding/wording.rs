@@ -1,6 +1,6 @@
 //! Fills in a rule's texts.
 
-use crate::lint::access::path;
+use crate::lint::name::{hole, spelling};
 
 /// In one pass, so that a resource that itself holds `{name}` stays as it is.
 pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
@@ -17,8 +17,8 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
 
 /// The resource's file name without its key, and without anything that a shell would act on.
 pub fn pastable_name(resource: &str) -> String {
-    let mut name = path::file_name(resource).to_owned();
-    for part in path::variable_parts(path::file_name(resource)) {
+    let mut name = spelling::file_name(resource).to_owned();
+    for part in hole::all(spelling::file_name(resource)) {
         name = name.replacen(part, "", 1);
     }
     name.retain(|c| c.is_alphanumeric() || "._-".contains(c));

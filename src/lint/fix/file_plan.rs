@@ -1,20 +1,21 @@
 //! The repairs in one file, where those that need the same line or sentence share it.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::choice::{Choice, Chooser, MAX_SEARCHES, Subject};
-use super::family::Family;
 use super::group::Page;
+use super::hosts::Hosts;
 use super::neighbours::Neighbours;
 use super::placeholder::{Directory, Sharing};
-use super::safe::{self, Planner, Risk};
-use super::{Edit, Fix, MOVABLE, Repair};
+use super::safe::{self, Planner};
+use super::{Edit, Fix, MOVABLE, Repair, Risk, Withheld};
 use crate::config::{Config, FixStyle};
-use crate::lint::access::path;
 use crate::lint::finding::Finding;
-use crate::lint::project::Project;
+use crate::lint::index::Index;
+use crate::lint::name::{Family, Name};
 
+/// The default is a plan that failed, and gives no repairs.
+#[derive(Default)]
 pub struct FilePlan<'p> {
     /// `None` if no finding of the file could have a fix.
     page: Option<Page<'p>>,
@@ -31,85 +32,58 @@ pub struct Task<'p> {
 }
 
 impl<'p> FilePlan<'p> {
-    pub fn new(project: &'p Project, findings: &'p [Finding]) -> Self {
-        let is_path =
-            |finding: &Finding| MOVABLE.contains(&finding.rule.id.as_str()) && finding.site.effect.is_some();
-        let other = findings
-            .iter()
-            .filter(|finding| finding.rule.id == "unqualified-output" && finding.variant.is_none());
-        let other: Vec<_> = other.map(|finding| finding.resource.as_str()).take(MAX_SEARCHES).collect();
-
-        let page = OnceCell::new();
-        let page_of = |finding: &Finding| {
-            page.get_or_init(|| Page::new(finding.site.file, &project.files[finding.site.file]))
-        };
-        let is_movable = |finding: &&Finding| {
-            is_path(finding)
-                && (path::temp_root(&finding.resource).is_some()
-                    || other.contains(&finding.resource.as_str()))
-        };
-        let mut groups: Vec<_> = findings
-            .iter()
-            .find(is_movable)
-            .map_or(Vec::new(), |finding| page_of(finding).groups(&other))
-            .into_iter()
-            .map(Some)
-            .collect();
-        let group_of: HashMap<_, _> = (groups.iter().flatten().enumerate())
-            .flat_map(|(index, group)| group.families.iter().map(move |family| (family.clone(), index)))
+    pub fn new(index: &'p Index, findings: &'p [Finding]) -> Self {
+        if findings.iter().all(|finding| movable_path(finding).is_none() && other_subject(finding).is_none())
+        {
+            return Self { of_findings: vec![None; findings.len()], ..Self::default() };
+        }
+        let page = Page::new(index, findings[0].site.file);
+        let outside_temp = findings.iter().filter_map(movable_path).filter(|name| !name.is_in_temp());
+        let groups = page.groups(&outside_temp.take(MAX_SEARCHES).collect::<Vec<_>>());
+        let group_of: HashMap<_, _> = (groups.iter().enumerate())
+            .flat_map(|(number, group)| group.families.iter().map(move |family| (family.clone(), number)))
             .collect();
 
-        let mut tasks = Vec::new();
-        let mut task_of_group = HashMap::new();
+        let mut groups: Vec<_> = groups.into_iter().map(Some).collect();
+        let (mut tasks, mut task_of_group) = (Vec::new(), HashMap::new());
         let mut add = |subject| {
-            tasks.push(Task { subject, choice: Choice::Withheld(String::new()) });
+            tasks.push(Task { subject, choice: Choice::Withheld(Withheld::InternalError) });
             tasks.len() - 1
         };
-        let mut task_for = |finding: &'p Finding| match finding.rule.id.as_str() {
-            "lost-variable" if !is_path(finding) => Some(add(Subject::Variable(&finding.resource))),
-            "unportable-mktemp" => Some(add(Subject::Template(
-                [&finding.site].into_iter().chain(&finding.related).map(|site| site.span).collect(),
-            ))),
-            _ => {
-                let group = *group_of.get(&Family::of(&finding.resource)).filter(|_| is_movable(&finding))?;
-                task_of_group.extend(groups[group].take().map(|taken| (group, add(Subject::Paths(taken)))));
-                task_of_group.get(&group).copied()
-            }
+        let task_for = |finding| {
+            let Some(name) = movable_path(finding) else { return other_subject(finding).map(&mut add) };
+            let group = *group_of.get(&name.family())?;
+            task_of_group.extend(groups[group].take().map(|taken| (group, add(Subject::Paths(taken)))));
+            task_of_group.get(&group).copied()
         };
-        let of_findings: Vec<_> = findings.iter().map(&mut task_for).collect();
-        let variable =
-            if tasks.is_empty() { String::new() } else { safe::unused_variable(page_of(&findings[0])) };
-        Self { page: page.into_inner(), tasks, of_findings, variable }
+        let of_findings = findings.iter().map(task_for).collect();
+        Self { variable: safe::unused_variable(&page), page: Some(page), tasks, of_findings }
     }
 
     pub fn file(&self) -> Option<usize> {
-        self.page.as_ref().map(|page| page.index)
+        self.page.as_ref().map(|page| page.number)
     }
 
     pub fn families(&self) -> impl Iterator<Item = &Family> {
         self.tasks.iter().flat_map(Task::families)
     }
 
-    pub fn choose(&mut self, neighbours: &Neighbours, config: &Config) {
+    pub fn choose(&mut self, neighbours: &Neighbours, hosts: &Hosts, config: &Config) {
         let Some(page) = &self.page else { return };
-        let file_name = |task: &Task<'p>| {
-            if let Subject::Paths(group) = &task.subject {
-                Some(path::file_name(&group.accesses[0].path))
-            } else {
-                None
-            }
+        let file_name = |task: &Task<'p>| match &task.subject {
+            Subject::Paths(group) => Some(group.accesses[0].name.file_name()),
+            _ => None,
         };
         let names: Vec<_> =
             self.tasks.iter().filter_map(file_name).filter(|name| name.contains('.')).collect();
-        let planner = Planner::new(page, &names, &self.variable, neighbours);
+        let planner = Planner::new(page, &names, &self.variable, neighbours, hosts);
         let mut chooser =
             Chooser { page, neighbours, config, planner, rewritten: BTreeSet::new(), searches: 0 };
         // A lost variable's repair replaces its `mktemp` call, so those come first.
         let (variables, others): (Vec<_>, Vec<_>) =
             self.tasks.iter_mut().partition(|task| matches!(task.subject, Subject::Variable(_)));
         for task in variables.into_iter().chain(others) {
-            task.choice =
-                chooser.choose(&task.subject).unwrap_or_else(|reason| Choice::Withheld(reason.to_string()));
+            task.choice = chooser.choose(&task.subject).unwrap_or_else(Choice::Withheld);
         }
 
         // Files that lie side by side may count on that, so a call's paths move together or not at all.
@@ -123,8 +97,8 @@ impl<'p> FilePlan<'p> {
             if let (Subject::Paths(group), Choice::InBlock(planned)) = (subject, &choice)
                 && planned_edits[&planned.line] < planned.edits_in_call
             {
-                let instead = chooser.unsafe_move(group, &Risk::OthersStay);
-                *choice = instead.unwrap_or_else(|reason| Choice::Withheld(reason.to_string()));
+                let instead = chooser.unsafe_move(group, Risk::OthersStay);
+                *choice = instead.unwrap_or_else(Choice::Withheld);
             }
         }
     }
@@ -156,11 +130,9 @@ impl<'p> FilePlan<'p> {
         let safe = |edits| Repair::Fix(Fix { edits, risk: None, hand_off: None });
         let repair = |task: usize| match &self.tasks[task].choice {
             Choice::Withheld(reason) => Repair::Withheld(reason.clone()),
-            Choice::Template { edits, risk } => Repair::Fix(Fix {
-                edits: edits.clone(),
-                risk: risk.as_ref().map(Risk::to_string),
-                hand_off: None,
-            }),
+            Choice::Template { edits, risk } => {
+                Repair::Fix(Fix { edits: edits.clone(), risk: risk.clone(), hand_off: None })
+            }
             Choice::InBlock(planned) => {
                 safe([&preambles[&planned.line]].into_iter().chain(&planned.edits).cloned().collect())
             }
@@ -181,5 +153,21 @@ impl<'p> FilePlan<'p> {
 impl Task<'_> {
     pub fn families(&self) -> &[Family] {
         if let Subject::Paths(group) = &self.subject { &group.families } else { &[] }
+    }
+}
+
+/// The path of a finding that goes away when that moves into a private directory.
+fn movable_path<'p>(finding: &Finding<'p>) -> Option<&'p Name> {
+    let is_working_data = finding.rule.id == "unqualified-output" && finding.variant.is_none();
+    let is_movable = |name: &&Name| name.is_in_temp() && MOVABLE.contains(&finding.rule.id.as_str());
+    finding.name.filter(|name| is_working_data || is_movable(name))
+}
+
+fn other_subject<'p>(finding: &'p Finding) -> Option<Subject<'p>> {
+    let sites = [&finding.site].into_iter().chain(&finding.related);
+    match finding.rule.id.as_str() {
+        "lost-variable" => Some(Subject::Variable(&finding.resource)),
+        "unportable-mktemp" => Some(Subject::Template(sites.map(|site| site.span).collect())),
+        _ => None,
     }
 }

@@ -3,25 +3,26 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::path::Path;
 
-use super::family::Family;
+use super::sets::Sets;
 use super::strays::Strays;
-use crate::lint::access::{Access, path};
-use crate::lint::document::{self, Kind, Prompt, Step};
-use crate::lint::project::{self, File};
+use crate::lint::extract::document::{Kind, Prompt, Step};
+use crate::lint::extract::{Access, FileFacts};
+use crate::lint::index::Index;
+use crate::lint::name::{Family, Name, spelling, temp};
+use crate::lint::syntax::markdown;
 use crate::text::{Span, words};
-
-/// Comparing patterns with names is quadratic, and no real file comes near this.
-const MAX_PATTERNS: usize = 200;
 
 /// A file that has something to repair.
 pub struct Page<'p> {
-    pub index: usize,
-    pub file: &'p File,
-    pub frontmatter: &'p str,
-    pub strays: Strays,
-    lists_tools: OnceLock<bool>,
+    /// Its place in the index.
+    pub number: usize,
+    pub path: &'p Path,
+    pub source: &'p str,
+    pub facts: &'p FileFacts,
+    pub in_frontmatter: Vec<Family>,
+    pub strays: Strays<'p>,
 }
 
 pub struct Mention {
@@ -42,39 +43,26 @@ pub struct Group<'p> {
 }
 
 impl<'p> Page<'p> {
-    pub fn new(index: usize, file: &'p File) -> Self {
-        Self {
-            index,
-            file,
-            frontmatter: &file.source.text[document::frontmatter(&file.source.text).unwrap_or_default()],
-            strays: Strays::of(file),
-            lists_tools: OnceLock::new(),
-        }
-    }
-
-    /// A skill that lists its allowed tools would prompt, or stop, at a new command.
-    pub fn lists_tools(&self) -> bool {
-        let lists_tools =
-            |text: &str| text[document::frontmatter(text).unwrap_or_default()].contains("\nallowed-tools:");
-        let skill = || {
-            self.file.path.ancestors().skip(1).find_map(|folder| project::read(&folder.join("SKILL.md")).ok())
-        };
-        *self
-            .lists_tools
-            .get_or_init(|| lists_tools(self.frontmatter) || skill().is_some_and(|skill| lists_tools(&skill)))
+    pub fn new(index: &'p Index, number: usize) -> Self {
+        let (path, facts) = (&index.files[number].path, &index.files[number].facts);
+        let source = facts.source.text.as_str();
+        let head = markdown::frontmatter(source).map_or("", |head| &source[head.yaml]);
+        let in_frontmatter =
+            temp::paths(head).into_iter().map(|range| Name::parse(&head[range]).family()).collect();
+        Self { number, path, source, facts, in_frontmatter, strays: Strays::of(facts) }
     }
 
     pub fn text(&self, span: Span) -> &'p str {
-        &self.file.source.text[span.range()]
+        &self.source[span.range()]
     }
 
     pub fn prompt(&self, mention: &Mention) -> &Prompt {
-        &self.file.prompts[mention.prompt]
+        &self.facts.prompts[mention.prompt]
     }
 
     /// The index of the innermost step at an offset: a command rather than the clause around it.
     pub fn step_at(&self, offset: usize) -> Option<(usize, &'p Step)> {
-        let steps = &self.file.steps;
+        let steps = &self.facts.steps;
         let started = steps[..steps.partition_point(|step| step.text.whole_span().start <= offset)]
             .iter()
             .enumerate()
@@ -88,7 +76,7 @@ impl<'p> Page<'p> {
 
     /// Every place where `find` finds something in a prompt, given as a range and the length of its root.
     pub fn mentions(&self, find: impl Fn(&str) -> Vec<(Range<usize>, usize)>) -> Vec<Mention> {
-        let prompts = self.file.prompts.iter().enumerate();
+        let prompts = self.facts.prompts.iter().enumerate();
         prompts
             .flat_map(|(prompt, Prompt { text, .. })| {
                 find(text.text()).into_iter().map(move |(range, root)| Mention {
@@ -102,21 +90,19 @@ impl<'p> Page<'p> {
     }
 
     /// The groups of temp paths, and one for each of the `other` names.
-    pub fn groups(&self, other: &[&str]) -> Vec<Group<'p>> {
+    pub fn groups(&self, other: &[&Name]) -> Vec<Group<'p>> {
         let mut mentions = self.mentions(temp_paths);
         other.iter().for_each(|name| mentions.extend(self.mentions(|text| spellings(text, name))));
-        let mut accesses: Vec<_> = (self.file.facts.accesses.iter())
-            .filter(|access| path::temp_root(&access.path).is_some() || other.contains(&access.path.as_str()))
+        let mut accesses: Vec<_> = (self.facts.accesses.iter())
+            .filter(|access| access.name.temp_directory().is_some() || other.contains(&&access.name))
             .collect();
 
         accesses.sort_by_key(|access| access.span);
 
         let mut sets = Sets::default();
-        let of_mentions: Vec<_> = mentions
-            .iter()
-            .map(|mention| sets.add(Family::of(&path::normalise(self.text(mention.span)))))
-            .collect();
-        let of_accesses: Vec<_> = accesses.iter().map(|access| sets.add(Family::of(&access.path))).collect();
+        let of_mentions: Vec<_> =
+            mentions.iter().map(|mention| sets.add(Name::parse(self.text(mention.span)).family())).collect();
+        let of_accesses: Vec<_> = accesses.iter().map(|access| sets.add(access.name.family())).collect();
         // `/tmp/$name.txt` is spelled as one family and resolved to another.
         let spelled: HashMap<_, _> =
             mentions.iter().map(|mention| mention.span.start).zip(&of_mentions).collect();
@@ -150,67 +136,25 @@ impl Group<'_> {
 }
 
 fn temp_paths(text: &str) -> Vec<(Range<usize>, usize)> {
-    let lines = path::temp_lines(text);
+    let lines = temp::lines(text);
     let ranges = lines.flat_map(|(at, line)| {
-        path::temp_paths(line).into_iter().map(move |range| at + range.start..at + range.end)
+        temp::paths(line).into_iter().map(move |range| at + range.start..at + range.end)
     });
-    ranges.map(|range| (range.clone(), path::temp_root(&text[range]).unwrap_or(0))).collect()
+    ranges.map(|range| (range.clone(), temp::root(&text[range]).unwrap_or(0))).collect()
 }
 
 /// `name` and `./name`, or `~/name` and `$HOME/name`.
-fn spellings(text: &str, name: &str) -> Vec<(Range<usize>, usize)> {
+fn spellings(text: &str, name: &Name) -> Vec<(Range<usize>, usize)> {
+    let (name, file_name) = (name.as_str(), name.file_name());
     let (below, prefixes) =
         name.strip_prefix('~').map_or((name, &["./", ""][..]), |below| (below, &["~", "$HOME", "${HOME}"]));
     let whole = |(at, _)| {
         let start = prefixes.iter().find_map(|prefix| text[..at].strip_suffix(prefix))?.len();
         let end = at + below.len();
-        let is_whole = path::can_start(text, start)
-            && path::length(&text[end..]) == 0
+        let is_whole = spelling::can_start(text, start)
+            && spelling::length(&text[end..]) == 0
             && !text[end..].starts_with(words::is_identifier_char);
-        is_whole.then(|| (start..end, end - start - path::file_name(name).len()))
+        is_whole.then(|| (start..end, end - start - file_name.len()))
     };
     text.match_indices(below).filter_map(whole).collect()
-}
-
-/// Disjoint sets of families.
-#[derive(Default)]
-struct Sets {
-    families: Vec<Family>,
-    indexes: HashMap<Family, usize>,
-    parents: Vec<usize>,
-}
-
-impl Sets {
-    fn add(&mut self, family: Family) -> usize {
-        *self.indexes.entry(family).or_insert_with_key(|family| {
-            self.families.push(family.clone());
-            self.parents.push(self.parents.len());
-            self.parents.len() - 1
-        })
-    }
-
-    fn leader(&self, mut member: usize) -> usize {
-        while self.parents[member] != member {
-            member = self.parents[member];
-        }
-        member
-    }
-
-    fn join(&mut self, one: usize, other: usize) {
-        let (one, other) = (self.leader(one), self.leader(other));
-        self.parents[one.max(other)] = one.min(other);
-    }
-
-    fn join_covered(&mut self) {
-        let all = 0..self.families.len();
-        let patterns: Vec<_> = all.clone().filter(|&index| self.families[index].varies()).collect();
-        for other in all {
-            // With too many to compare, any of them may cover any name.
-            let covers = |&&pattern: &&usize| {
-                patterns.len() > MAX_PATTERNS || self.families[pattern].covers(&self.families[other])
-            };
-            let covering: Vec<_> = patterns.iter().take(MAX_PATTERNS).filter(covers).copied().collect();
-            covering.into_iter().for_each(|pattern| self.join(pattern, other));
-        }
-    }
 }

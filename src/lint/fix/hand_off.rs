@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::Withheld;
 use super::choice::Choice;
 use super::file_plan::FilePlan;
 use super::neighbours::Neighbours;
-use crate::lint::project::Project;
+use crate::lint::index::Index;
 
 /// Numbers each hand-off, or withholds all its fixes.
-pub fn settle(project: &Project, plans: &mut [FilePlan], neighbours: &Neighbours) {
+pub fn settle(index: &Index, plans: &mut [FilePlan], neighbours: &Neighbours) {
     let mut task_of = HashMap::new();
     for (plan, planned) in plans.iter().enumerate() {
         for (task, details) in planned.tasks.iter().enumerate() {
@@ -29,16 +30,14 @@ pub fn settle(project: &Project, plans: &mut [FilePlan], neighbours: &Neighbours
         while let Some(family) = pending.pop() {
             let files = neighbours.hand_off(&family).filter(|_| seen.insert(family.clone()));
             for file in files.into_iter().flatten() {
-                let shown = || project.shown(&project.files[file].path);
+                let shown = || index.shown(&index.files[file].path);
                 let Some(&(plan, task)) = task_of.get(&(Some(file), family.clone())) else {
-                    obstacle.get_or_insert_with(|| {
-                        format!("it is a hand-off with {}, which is not being fixed", shown())
-                    });
+                    obstacle.get_or_insert_with(|| Withheld::PartnerNotFixed(shown()));
                     continue;
                 };
                 if let Choice::Withheld(reason) = &plans[plan].tasks[task].choice {
                     obstacle
-                        .get_or_insert_with(|| format!("it is a hand-off with {}, where {reason}", shown()));
+                        .get_or_insert_with(|| Withheld::PartnerWithheld(shown(), Box::new(reason.clone())));
                 }
                 if members.insert((plan, task)) {
                     pending.extend(plans[plan].tasks[task].families().iter().cloned());

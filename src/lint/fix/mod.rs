@@ -1,32 +1,44 @@
-//! Plans a repair for each finding, or says why there is none. Only `apply` changes anything.
+//! Plans a repair for each finding, or says why there is none.
 //!
-//! `group` finds what has to move together in a file, `neighbours` what the rest of the project has to
-//! do with it, and `strays` and `obstacles` whether it can move. `safe` has the safe repairs;
-//! `placeholder` and `variable` the unsafe ones. `choice` picks one, and `file_plan`
-//! and `hand_off` join the choices within a file and across files.
+//! `group` finds what has to move together in a file. `inquiry` says what to look for in the project's other
+//! files, and `neighbours`, `reach` and `hosts` hold what they have to do with it. `strays` and `obstacles` say
+//! whether it can move. `safe` has the safe repairs; `placeholder` and `variable` the unsafe ones. `choice` picks
+//! one, and `file_plan` and `hand_off` join the choices within a file and across files.
 
-pub mod apply;
 mod choice;
-mod elsewhere;
-mod family;
 mod file_plan;
 mod group;
 mod hand_off;
+mod hosts;
+mod inquiry;
 mod neighbours;
 mod obstacles;
+mod own_output;
 mod placeholder;
 mod reach;
+mod risk;
 mod safe;
+mod sets;
 mod strays;
 mod variable;
+mod withheld;
 
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
 use rayon::prelude::*;
 
 use super::finding::Finding;
-use super::project::{self, Project};
+use super::index::Index;
+use super::panics::contained;
 use crate::text::Span;
 use file_plan::FilePlan;
+use hosts::Hosts;
+pub use inquiry::{Inquiry, Sighting, Survey};
 use neighbours::Neighbours;
+pub use risk::Risk;
+pub use withheld::Withheld;
 
 /// The rules whose findings go away when their path moves into a private directory.
 const MOVABLE: [&str; 7] = [
@@ -39,6 +51,16 @@ const MOVABLE: [&str; 7] = [
     "newest-file",
 ];
 
+/// What a plan has to ask about the files that are not in the index.
+pub trait Outside: Sync {
+    fn survey(&self, inquiry: &Inquiry) -> Survey;
+    fn text(&self, path: &Path) -> Option<String>;
+    /// Each symlink, with its real target.
+    fn symlinks(&self) -> &[(PathBuf, PathBuf)];
+    /// The same for all the names of a file that has hard links.
+    fn identity(&self, path: &Path) -> Option<(u64, u64)>;
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edit {
     pub span: Span,
@@ -50,7 +72,7 @@ pub enum Repair {
     /// Its rule has only a written remedy.
     #[default]
     Manual,
-    Withheld(String),
+    Withheld(Withheld),
     Fix(Fix),
 }
 
@@ -59,23 +81,44 @@ pub struct Fix {
     /// In the finding's file. Findings can share an edit, which is then made once.
     pub edits: Vec<Edit>,
     /// Why it is not safe, if it is not.
-    pub risk: Option<String>,
+    pub risk: Option<Risk>,
     /// Fixes with one number are made together or not at all.
     pub hand_off: Option<usize>,
 }
 
 /// One for each of `findings`, which are in the order of their files.
-pub fn plan(project: &Project, findings: &[Finding]) -> Vec<Repair> {
-    project::contained(|| Ok(plan_all(project, findings)))
-        .unwrap_or_else(|error| vec![Repair::Withheld(error.to_string()); findings.len()])
+pub fn plan(index: &Index, findings: &[Finding], outside: &dyn Outside) -> Vec<Repair> {
+    let by_file: Vec<_> = findings.chunk_by(|a, b| a.site.file == b.site.file).collect();
+    let new = |findings| contained(|| FilePlan::new(index, findings)).unwrap_or_default();
+    let mut plans: Vec<FilePlan> = by_file.par_iter().copied().map(new).collect();
+
+    let inquiry = Inquiry::new(plans.iter().flat_map(FilePlan::families).cloned().collect());
+    let (neighbours, hosts) = (Neighbours::new(index, &inquiry, outside), Hosts::new(index, outside));
+    plans.par_iter_mut().for_each(|plan| {
+        if contained(|| plan.choose(&neighbours, &hosts, &index.project.config)).is_none() {
+            *plan = FilePlan::default();
+        }
+    });
+    hand_off::settle(index, &mut plans, &neighbours);
+
+    let style = index.project.config.fix.style;
+    let repairs = |(plan, findings): (FilePlan, &[Finding])| {
+        let repairs = contained(|| plan.repairs(style)).filter(|repairs| !repairs.is_empty());
+        repairs.unwrap_or_else(|| vec![Repair::Withheld(Withheld::InternalError); findings.len()])
+    };
+    plans.into_par_iter().zip(by_file).flat_map_iter(repairs).collect()
 }
 
-fn plan_all(project: &Project, findings: &[Finding]) -> Vec<Repair> {
-    let by_file: Vec<_> = findings.chunk_by(|a, b| a.site.file == b.site.file).collect();
-    let mut plans: Vec<_> = by_file.par_iter().map(|findings| FilePlan::new(project, findings)).collect();
-    let wanted = plans.iter().flat_map(FilePlan::families).collect();
-    let neighbours = Neighbours::new(project, &wanted);
-    plans.par_iter_mut().for_each(|plan| plan.choose(&neighbours, &project.workspace.config));
-    hand_off::settle(project, &mut plans, &neighbours);
-    plans.into_par_iter().flat_map_iter(|plan| plan.repairs(project.workspace.config.fix.style)).collect()
+pub fn edited(text: &str, edits: &BTreeSet<&Edit>) -> anyhow::Result<String> {
+    let (mut new, mut copied) = (String::new(), 0);
+    for Edit { span, text: replacement } in edits {
+        ensure!(copied <= span.start, "two of its fixes overlap");
+        new.extend([&text[copied..span.start], replacement]);
+        copied = span.end;
+    }
+    Ok(new + &text[copied..])
+}
+
+fn require<Reason>(holds: bool, otherwise: Reason) -> Result<(), Reason> {
+    if holds { Ok(()) } else { Err(otherwise) }
 }

@@ -1,18 +1,23 @@
 //! The unsafe repair. No variable survives from one call to the next, so the reader makes a directory
 //! once and writes it wherever a placeholder stands.
 
-use anyhow::{Context, Result, ensure};
 use memchr::memmem;
 
-use super::Edit;
 use super::group::{Group, Mention, Page};
+use super::{Edit, Withheld, require};
 use crate::catalog::cues::{self, Cue};
 use crate::catalog::vocabulary::{Marks, SENTENCES, Sentence};
 use crate::config::FixStyle;
-use crate::lint::access::path;
-use crate::lint::document::{Kind, Mood};
+use crate::lint::extract::document::{Kind, Mood};
 use crate::lint::finding::wording;
+use crate::lint::name::hole;
+use crate::lint::syntax::shell::has_prompts;
 use crate::text::{self, Span};
+
+/// A file is in a language if its start has one of that language's letters, or common words, this often.
+const LANGUAGE_SAMPLE: usize = 4096;
+const CHARACTERS_PER_MARK: usize = 25;
+const BYTES_PER_MARK: usize = 300;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sharing {
@@ -35,8 +40,7 @@ impl Rewrite {
     pub fn new(page: &Page, mention: &Mention, before: &str, after: &str) -> Self {
         let (mut span, mut around) = (mention.span, (before.to_owned(), after.to_owned()));
         if !page.prompt(mention).is_code(mention.range.start) {
-            let scheme =
-                if page.file.source.text[..span.start].ends_with("file://") { "file://" } else { "" };
+            let scheme = if page.source[..span.start].ends_with("file://") { "file://" } else { "" };
             span.start -= scheme.len();
             around = (format!("`{scheme}{before}"), format!("{after}`"));
         }
@@ -57,9 +61,9 @@ pub fn rewrites(page: &Page, group: &Group) -> Vec<Rewrite> {
                 && [Cue::Delete, Cue::Read].into_iter().any(|cue| cues::has(step.text.text(), cue))
         };
         let is_disowned = step.kind != Kind::Prose
-            && step.text.find(&page.file.source.text, mention.span).is_none()
+            && step.text.find(page.source, mention.span).is_none()
             && !group.has_access_at(mention);
-        let is_output = || super::safe::has_prompts(page.text(step.text.whole_span()));
+        let is_output = || has_prompts(page.text(step.text.whole_span()));
         (!is_disowned || is_output()) && (step.stance.mood != Mood::Dont || is_about_the_file())
     };
     let rewrite =
@@ -70,8 +74,7 @@ pub fn rewrites(page: &Page, group: &Group) -> Vec<Rewrite> {
 /// The rest of a path, without the keys that would differ in the next call.
 pub fn below(rest: &str) -> String {
     let mut below = if rest.starts_with(['/', '\\']) { rest.to_owned() } else { format!("/{rest}") };
-    for key in path::variable_parts(rest).into_iter().filter(|part| *part == "$$" || part.contains("RANDOM"))
-    {
+    for key in hole::all(rest).into_iter().filter(|part| *part == "$$" || part.contains("RANDOM")) {
         let with_separator = ["-", ".", "_"]
             .map(|separator| format!("{separator}{key}"))
             .into_iter()
@@ -98,7 +101,7 @@ impl Directory {
             }
             (Sharing::PerWorktree, _) => ("promptlint scratch --per worktree", "<worktree-scratch>"),
         };
-        let (text, template) = (&page.file.source.text, sentence_for(&page.file.source.text));
+        let (text, template) = (page.source, sentence_for(page.source));
         let named = |placeholder: String| Self {
             sentence: wording::fill(template, &[("{command}", command), ("{placeholder}", &placeholder)]),
             placeholder,
@@ -129,7 +132,8 @@ impl Directory {
         firsts.sort_unstable();
         firsts.dedup_by_key(|(prompt, _)| *prompt);
         let mut edits = Vec::new();
-        for (prompt, first) in firsts.into_iter().map(|(prompt, first)| (&page.file.prompts[prompt], first)) {
+        for (prompt, first) in firsts.into_iter().map(|(prompt, first)| (&page.facts.prompts[prompt], first))
+        {
             let text = prompt.text.text();
             match memmem::find(text.as_bytes(), self.sentence.as_bytes()) {
                 Some(at) if at < first => continue,
@@ -146,7 +150,7 @@ impl Directory {
             }
             edits.extend(
                 prompt
-                    .paragraph_before(&page.file.source.text, first, &self.sentence)
+                    .paragraph_before(&page.facts.source, first, &self.sentence)
                     .map(|(span, text)| Edit { span, text }),
             );
         }
@@ -154,27 +158,21 @@ impl Directory {
     }
 }
 
-pub fn check_room(page: &Page, rewrites: &[Rewrite]) -> Result<()> {
-    let first = rewrites.first().context("it is put together from parts, not spelled out")?;
-    ensure!(
-        page.file.prompts[first.prompt].has_room_for_a_paragraph(),
-        "the string that holds it has no room for a paragraph"
-    );
-    ensure!(
-        rewrites.iter().all(|rewrite| rewrite.prompt == first.prompt),
-        "several prompts of the file use it"
-    );
-    Ok(())
+pub fn check_room(page: &Page, rewrites: &[Rewrite]) -> Result<(), Withheld> {
+    let first = rewrites.first().ok_or(Withheld::PutTogether)?;
+    require(page.facts.prompts[first.prompt].has_room_for_a_paragraph(), Withheld::NoRoom)?;
+    require(rewrites.iter().all(|rewrite| rewrite.prompt == first.prompt), Withheld::SeveralPrompts)
 }
 
 fn sentence_for(file: &str) -> &'static str {
-    let sample = &file[..file.floor_char_boundary(4096)];
+    let sample = text::head(file, LANGUAGE_SAMPLE);
     let is_in = |language: &&Sentence| match &language.marks {
         Marks::Letters(first, last) => {
-            sample.chars().filter(|c| (first..=last).contains(&c)).count() * 25 > sample.chars().count()
+            sample.chars().filter(|c| (first..=last).contains(&c)).count() * CHARACTERS_PER_MARK
+                > sample.chars().count()
         }
         Marks::Words(common) => {
-            sample.split(' ').filter(|word| common.iter().any(|known| known == word)).count() * 300
+            sample.split(' ').filter(|word| common.iter().any(|known| known == word)).count() * BYTES_PER_MARK
                 > sample.len()
         }
     };

@@ -5,53 +5,37 @@ use std::collections::{BTreeMap, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::family::Family;
-use super::safe::{OtherCode, Risk};
-use super::strays::names_bare_root;
+use super::safe::OtherCode;
+use super::{Risk, Survey, require};
 use crate::catalog::programs::PROGRAMS;
-use crate::lint::access::{code, path};
+use crate::lint::name::{Family, Key};
 
 #[derive(Default)]
 pub struct Reach {
-    /// By the name of each file that was read: one of that name which speaks of a temp directory.
+    /// By the name of each file that was searched: one of that name which speaks of a temp directory.
     files: HashMap<OsString, Option<PathBuf>>,
     /// The temp paths in code, with a `*` for each part that varies.
     patterns: BTreeMap<Family, PathBuf>,
-    /// The code that names a temp directory by itself, and could add any of its words to that.
     with_bare_root: Vec<(PathBuf, String)>,
     has_gaps: bool,
 }
 
 impl Reach {
-    pub fn of(file: &Path, text: &str) -> Self {
-        let lines: Vec<_> = path::temp_lines(text).map(|(_, line)| line).collect();
-        let mut reach = Self::default();
-        let name = file.file_name().unwrap_or_default();
-        reach.files.insert(name.to_owned(), (!lines.is_empty()).then(|| file.to_owned()));
-        if lines.is_empty() || is_document(file) || runs_elsewhere(file) {
-            return reach;
-        }
-        let names = lines
-            .into_iter()
-            .flat_map(code::paths)
-            .map(|(_, name)| name)
-            .filter(|name| !path::is_per_run(name));
-        reach.patterns.extend(names.filter_map(|name| Some((Family::loosely(&name)?, file.to_owned()))));
-        reach.with_bare_root.extend(names_bare_root(text).then(|| (file.to_owned(), text.to_owned())));
-        reach
-    }
-
-    pub fn join(parts: Vec<Self>, is_complete: bool) -> Self {
-        let mut all = Self { has_gaps: !is_complete, ..Self::default() };
-        for part in parts {
-            for (name, file) in part.files {
-                let known = all.files.entry(name).or_default();
-                *known = known.take().or(file);
+    pub fn of(Survey { sightings, file_names, has_gaps }: Survey) -> Self {
+        let files = file_names.into_iter().map(|name| (name, None)).collect();
+        let mut reach = Self { files, has_gaps, ..Self::default() };
+        for sighting in sightings.into_iter().filter(|sighting| sighting.speaks_of_temp) {
+            let path = &sighting.path;
+            let namesake = reach.files.entry(path.file_name().unwrap_or_default().to_owned()).or_default();
+            namesake.get_or_insert_with(|| path.clone());
+            if is_document(path) || runs_elsewhere(path) {
+                continue;
             }
-            all.patterns.extend(part.patterns);
-            all.with_bare_root.extend(part.with_bare_root);
+            let shared = sighting.temp_names.iter().filter(|name| name.key() < Key::PerRun);
+            reach.patterns.extend(shared.filter_map(|name| Some((name.loose_family()?, path.clone()))));
+            reach.with_bare_root.extend(sighting.with_bare_root.map(|text| (path.clone(), text)));
         }
-        all
+        reach
     }
 
     /// The scripts that are run directly must not speak of a temp directory at all.
@@ -66,20 +50,26 @@ impl Reach {
                 self.files.get(OsStr::new(script)).ok_or_else(|| Risk::UnreadScript(script.clone()))?;
             file.as_ref().map_or(Ok(()), |file| Err(Risk::ReachedBy(shown(file))))?;
         }
-        for family in families {
-            let by_pattern =
-                self.patterns.iter().find(|(pattern, _)| pattern.covers(family) || family.covers(pattern));
-            let by_word = || {
-                self.with_bare_root
-                    .iter()
-                    .find(|(_, text)| code.may_be_anything || text.contains(family.stem()))
-                    .map(|(file, _)| file)
-            };
-            if let Some(file) = by_pattern.map(|(_, file)| file).or_else(by_word) {
-                return Err(Risk::ReachedBy(shown(file)));
-            }
+        match families
+            .iter()
+            .find_map(|family| self.by_pattern(family).or_else(|| self.by_word(family, code)))
+        {
+            Some(file) => Err(Risk::ReachedBy(shown(file))),
+            None => require(!self.has_gaps, Risk::TooMuchIgnored),
         }
-        if self.has_gaps { Err(Risk::TooMuchIgnored) } else { Ok(()) }
+    }
+
+    fn by_pattern(&self, family: &Family) -> Option<&Path> {
+        let mut patterns = self.patterns.iter();
+        patterns
+            .find(|(pattern, _)| pattern.covers(family) || family.covers(pattern))
+            .map(|(_, file)| &**file)
+    }
+
+    /// Code that may be anything can take the directory from one file and the name from another.
+    fn by_word(&self, family: &Family, code: &OtherCode) -> Option<&Path> {
+        let mut files = self.with_bare_root.iter();
+        files.find(|(_, text)| code.may_be_anything || text.contains(family.stem())).map(|(file, _)| &**file)
     }
 }
 

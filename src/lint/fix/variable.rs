@@ -2,53 +2,41 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, ensure};
-
 use super::group::{Group, Mention, Page};
-use super::obstacles;
 use super::placeholder::{self, Rewrite};
-use crate::lint::access::path;
+use super::{Withheld, obstacles, require};
+use crate::lint::name::{hole, spelling, temp};
 use crate::text::words;
 
 /// `variable` is given with its `$`.
-pub fn rewrites(page: &Page, variable: &str) -> Result<Vec<Rewrite>> {
+pub fn rewrites(page: &Page, variable: &str) -> Result<Vec<Rewrite>, Withheld> {
     let name = &variable[1..];
     let is_built_on = |set: &str| !uses(set, name).is_empty();
-    let carried = &page.file.facts.carried;
-    ensure!(
-        !carried.iter().any(|other| is_built_on(page.text(other.set_at))),
-        "another lost variable is made from it"
-    );
+    let carried = &page.facts.carried;
+    require(!carried.iter().any(|other| is_built_on(page.text(other.set_at))), Withheld::BuiltOn)?;
 
     let values = page.mentions(|text| values(text, name));
-    let value = values
-        .first()
-        .map(|value| page.text(value.span))
-        .context("its value is not simply a `mktemp` call or a temp path")?;
-    ensure!(values.iter().all(|other| page.text(other.span) == value), "it is given several values");
-    let (below, is_directory) =
-        target(value, name).context("its value is not simply a `mktemp` call or a temp path")?;
+    let value = values.first().map(|value| page.text(value.span)).ok_or(Withheld::UnusualValue)?;
+    require(values.iter().all(|other| page.text(other.span) == value), Withheld::SeveralValues)?;
+    let (below, is_directory) = target(value, name).ok_or(Withheld::UnusualValue)?;
 
-    let source = &page.file.source.text;
+    let source = page.source;
     let is_reused = is_directory && values.len() > 1
         || !name.eq(&name.to_ascii_lowercase()) && !uses(source, &name.to_ascii_lowercase()).is_empty();
-    ensure!(!is_reused, "two of its paths would get one name");
+    require(!is_reused, Withheld::NamesMerge)?;
     let literal = value.trim_matches('"');
-    ensure!(
+    require(
         literal.starts_with("$(") || source.matches(literal).count() == values.len(),
-        "its path is also spelled out elsewhere"
-    );
-    ensure!(
-        !source.lines().any(|line| line.contains("trap ") && is_built_on(line)),
-        "a trap removes it when its block ends"
-    );
+        Withheld::AlsoSpelledOut,
+    )?;
+    require(!source.lines().any(|line| line.contains("trap ") && is_built_on(line)), Withheld::Trapped)?;
 
     let step_of = |mention: &Mention| page.step_at(mention.span.start).map(|(index, _)| index);
     let setting_steps: Vec<_> = values.iter().map(step_of).collect();
     let mut lost = page.mentions(|text| uses(text, name));
     lost.retain(|used| !setting_steps.contains(&step_of(used)) && used.span.start > values[0].span.start);
     for mention in &lost {
-        ensure!(!page.text(mention.span).contains(['%', '#', '/', '-']), "a later use takes it apart");
+        require(!page.text(mention.span).contains(['%', '#', '/', '-']), Withheld::TakenApart)?;
         obstacles::check_mention(page, &Group::default(), mention)?;
     }
 
@@ -56,7 +44,7 @@ pub fn rewrites(page: &Page, variable: &str) -> Result<Vec<Rewrite>> {
         let make = if is_directory { format!(" && mkdir -p \"{variable}\"") } else { String::new() };
         Rewrite::new(page, value, "\"", &format!("{below}\"{make}"))
     };
-    ensure!(values.iter().all(|value| page.prompt(value).is_raw()), "the string that holds it needs escapes");
+    require(values.iter().all(|value| page.prompt(value).is_raw()), Withheld::NeedsEscapes)?;
     Ok(values.iter().map(set).chain(lost.iter().map(|used| Rewrite::new(page, used, "", &below))).collect())
 }
 
@@ -65,8 +53,11 @@ fn values(text: &str, name: &str) -> Vec<(Range<usize>, usize)> {
     let value = |at: usize| {
         let rest = text[at + name.len()..].strip_prefix('=')?;
         let length = rest.strip_prefix('"').map_or_else(
-            || path::length(rest),
-            |quoted| 1 + path::length(quoted) + usize::from(quoted[path::length(quoted)..].starts_with('"')),
+            || spelling::length(rest),
+            |quoted| {
+                1 + spelling::length(quoted)
+                    + usize::from(quoted[spelling::length(quoted)..].starts_with('"'))
+            },
         );
         let start = text.len() - rest.len();
         Some((start..start + length, 0))
@@ -78,7 +69,7 @@ fn values(text: &str, name: &str) -> Vec<(Range<usize>, usize)> {
 fn uses(text: &str, name: &str) -> Vec<(Range<usize>, usize)> {
     let used = |at: usize| {
         let start = text[..at].strip_suffix("${").or(text[..at].strip_suffix('$'))?.len();
-        Some((start..start + path::variable_part(&text[start..])?, 0))
+        Some((start..start + hole::length(&text[start..])?, 0))
     };
     words::occurrences(text, name).filter_map(used).collect()
 }
@@ -86,13 +77,13 @@ fn uses(text: &str, name: &str) -> Vec<(Range<usize>, usize)> {
 /// The path below the new directory, and whether it has to be made as a directory.
 fn target(value: &str, name: &str) -> Option<(String, bool)> {
     let value = value.strip_prefix('"').map_or(Some(value), |quoted| quoted.strip_suffix('"'))?;
-    if let Some(root) = path::temp_root(value) {
+    if let Some(root) = temp::root(value) {
         let below = placeholder::below(&value[root..]);
-        return path::variable_parts(&below).is_empty().then_some((below, false));
+        return hole::all(&below).is_empty().then_some((below, false));
     }
     let arguments = value
         .strip_prefix("$(mktemp")
-        .filter(|_| path::variable_part(value) == Some(value.len()))?
+        .filter(|_| hole::length(value) == Some(value.len()))?
         .strip_suffix(')')?;
     let words: Vec<_> = arguments.split_whitespace().map(|word| word.trim_matches(['"', '\''])).collect();
     let is_temp = |word: &&str| {

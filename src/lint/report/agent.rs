@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Report;
-use crate::text::inert;
+use crate::text::{self, inert};
 
 /// Codex keeps about 2,500 tokens, and Claude Code 10,000 characters.
 const MAX_BYTES: usize = 8000;
@@ -17,7 +17,7 @@ pub fn text(report: &Report) -> String {
     for (index, finding) in report.findings.iter().enumerate() {
         let line =
             inert(&format!("{}: {}: {}", report.place(finding.site), finding.rule.id, finding.message));
-        let mut entry = format!("\n{}\n", &line[..line.floor_char_boundary(LONGEST_MESSAGE)]);
+        let mut entry = format!("\n{}\n", text::head(&line, LONGEST_MESSAGE));
         if explained.insert((&finding.rule.id, finding.variant)) {
             entry.extend(finding.remedy.lines().map(|line| inert(line) + "\n"));
         }

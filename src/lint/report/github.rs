@@ -27,8 +27,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             message.join("%0A")
         )?;
     }
-    report.project.problems.iter().try_for_each(|problem| {
-        let path = report.project.rooted(&problem.path);
+    report.index.problems.iter().try_for_each(|problem| {
+        let path = report.index.rooted(&problem.path);
         writeln!(out, "::error file={},title=promptlint::{}", property(&path), data(&problem.message))
     })
 }

@@ -28,13 +28,13 @@ struct Entry<'r> {
     location: Location,
     related: Vec<Location>,
     fix: Option<Fix<'r>>,
-    fix_withheld: Option<&'r str>,
+    fix_withheld: Option<String>,
 }
 
 #[derive(Serialize)]
 struct Fix<'r> {
     safety: &'static str,
-    risk: Option<&'r str>,
+    risk: Option<String>,
     hand_off: Option<usize>,
     edits: Vec<Edit<'r>>,
 }
@@ -69,18 +69,18 @@ struct Problem<'r> {
 }
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let project = report.project;
-    let problems = project
+    let index = report.index;
+    let problems = index
         .problems
         .iter()
-        .map(|problem| Problem { path: project.shown(&problem.path), message: &problem.message });
+        .map(|problem| Problem { path: index.shown(&problem.path), message: &problem.message });
     let document = Document {
         version: 1,
-        files: project.selected().count(),
+        files: index.selected().count(),
         findings: report
             .findings
             .iter()
-            .zip(report.repairs)
+            .zip(report.repairs())
             .map(|(finding, repair)| entry(report, finding, repair))
             .collect(),
         problems: problems.collect(),
@@ -95,7 +95,7 @@ fn entry<'r>(report: &Report, finding: &'r Finding, repair: &'r Repair) -> Entry
     };
     let fix = |fix: &'r fix::Fix| Fix {
         safety: if fix.risk.is_some() { "unsafe" } else { "safe" },
-        risk: fix.risk.as_deref(),
+        risk: fix.risk.as_ref().map(ToString::to_string),
         hand_off: fix.hand_off,
         edits: fix
             .edits
@@ -117,7 +117,7 @@ fn entry<'r>(report: &Report, finding: &'r Finding, repair: &'r Repair) -> Entry
         location: location(finding.site),
         related: finding.related.iter().copied().map(location).collect(),
         fix: if let Repair::Fix(planned) = repair { Some(fix(planned)) } else { None },
-        fix_withheld: if let Repair::Withheld(reason) = repair { Some(reason) } else { None },
+        fix_withheld: if let Repair::Withheld(reason) = repair { Some(reason.to_string()) } else { None },
     }
 }
 

@@ -10,11 +10,12 @@ mod sarif;
 mod snippet;
 pub mod state;
 
+use std::cell::OnceCell;
 use std::io::{self, Write};
 
 use super::finding::{Finding, Site};
-use super::fix::Repair;
-use super::project::Project;
+use super::fix::{self, Outside, Repair};
+use super::index::Index;
 use crate::catalog::rule::Level;
 use crate::text::{self, Position};
 
@@ -35,12 +36,12 @@ pub enum Format {
 }
 
 pub struct Report<'p> {
-    pub project: &'p Project<'p>,
+    pub index: &'p Index<'p>,
     pub findings: &'p [Finding<'p>],
-    /// One for each finding.
-    pub repairs: &'p [Repair],
     /// How many more are in the baseline.
-    pub accepted: usize,
+    accepted: usize,
+    outside: &'p dyn Outside,
+    repairs: OnceCell<Vec<Repair>>,
 }
 
 /// A site as a reader finds it. `end` is just past the last character.
@@ -50,7 +51,16 @@ struct Place {
     end: Position,
 }
 
-impl Report<'_> {
+impl<'p> Report<'p> {
+    pub fn new(index: &'p Index, findings: &'p [Finding], accepted: usize, outside: &'p dyn Outside) -> Self {
+        Self { index, findings, accepted, outside, repairs: OnceCell::new() }
+    }
+
+    /// One for each finding. They are planned only if they are asked for.
+    pub fn repairs(&self) -> &[Repair] {
+        self.repairs.get_or_init(|| fix::plan(self.index, self.findings, self.outside))
+    }
+
     pub fn write(&self, format: Format, colour: bool, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Full => pretty::write(self, colour, out)?,
@@ -64,7 +74,7 @@ impl Report<'_> {
     }
 
     fn concise(&self, out: &mut dyn Write) -> io::Result<()> {
-        for (finding, repair) in self.findings.iter().zip(self.repairs) {
+        for (finding, repair) in self.findings.iter().zip(self.repairs()) {
             let fixable = match repair {
                 Repair::Fix(fix) if fix.risk.is_some() => " (unsafe fix)",
                 Repair::Fix(_) => " (safe fix)",
@@ -90,10 +100,9 @@ impl Report<'_> {
         let levels: Vec<_> =
             [Level::Error, Level::Warning, Level::Note].into_iter().filter_map(tally).collect();
         let found = if levels.is_empty() { "no findings".to_owned() } else { levels.join(", ") };
-        let mut summary =
-            format!("Checked {}: {found}.", text::count(self.project.selected().count(), "file"));
+        let mut summary = format!("Checked {}: {found}.", text::count(self.index.selected().count(), "file"));
         let fixable = |is_safe| {
-            self.repairs
+            self.repairs()
                 .iter()
                 .filter(|repair| matches!(repair, Repair::Fix(fix) if fix.risk.is_none() == is_safe))
                 .count()
@@ -107,29 +116,29 @@ impl Report<'_> {
         if self.accepted > 0 {
             summary += &format!(" The baseline holds {} more.", self.accepted);
         }
-        if !self.project.problems.is_empty() {
-            summary += &format!(" Could not check {}.", text::count(self.project.problems.len(), "file"));
+        if !self.index.problems.is_empty() {
+            summary += &format!(" Could not check {}.", text::count(self.index.problems.len(), "file"));
         }
         summary
     }
 
     fn place(&self, site: Site) -> Place {
-        Place::of(self.project, site)
+        Place::of(self.index, site)
     }
 
     /// CI services want paths from the root of the repository, wherever the check ran.
     fn rooted_place(&self, site: Site) -> Place {
-        Place { path: self.project.rooted(&self.project.files[site.file].path), ..self.place(site) }
+        Place { path: self.index.rooted(&self.index.files[site.file].path), ..self.place(site) }
     }
 }
 
 impl Place {
-    fn of(project: &Project, site: Site) -> Self {
-        let file = &project.files[site.file];
+    fn of(index: &Index, site: Site) -> Self {
+        let file = &index.files[site.file];
         Self {
-            path: project.shown(&file.path),
-            start: file.source.position(site.span.start),
-            end: file.source.position(site.span.end),
+            path: index.shown(&file.path),
+            start: file.facts.source.position(site.span.start),
+            end: file.facts.source.position(site.span.end),
         }
     }
 }

@@ -17,7 +17,7 @@ pub fn write(report: &Report, colour: bool, out: &mut dyn Write) -> io::Result<(
     let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     // Wrapping would break the commands that are there to be pasted.
     let handler = GraphicalReportHandler::new_themed(theme).with_context_lines(0).with_wrap_lines(false);
-    for (finding, repair) in report.findings.iter().zip(report.repairs) {
+    for (finding, repair) in report.findings.iter().zip(report.repairs()) {
         let mut rendered = String::new();
         handler
             .render_report(&mut rendered, diagnostic(report, finding, repair).as_ref())
@@ -28,7 +28,7 @@ pub fn write(report: &Report, colour: bool, out: &mut dyn Write) -> io::Result<(
 }
 
 fn diagnostic(report: &Report, finding: &Finding, repair: &Repair) -> miette::Report {
-    let file = &report.project.files[finding.site.file];
+    let file = &report.index.files[finding.site.file];
     let (here, elsewhere): (Vec<&Site>, _) =
         finding.related.iter().partition(|site| site.file == finding.site.file);
 
@@ -40,7 +40,7 @@ fn diagnostic(report: &Report, finding: &Finding, repair: &Repair) -> miette::Re
         sites.push(rest.remove(rest.iter().position(is_new).unwrap_or(0)));
     }
     let spans: Vec<_> = sites.iter().map(|site| site.span).collect();
-    let (snippet, ranges) = Snippet::new(inert(&report.project.shown(&file.path)), &file.source, &spans);
+    let (snippet, ranges) = Snippet::new(inert(&report.index.shown(&file.path)), &file.facts.source, &spans);
     let labels = sites.iter().zip(ranges).enumerate().map(|(index, (site, range))| match index {
         0 => LabeledSpan::new_primary_with_span(Some(label(site)), range),
         _ => LabeledSpan::at(range, label(site)),

@@ -12,7 +12,7 @@ use serde_sarif::sarif::{
 
 use super::{Finding, Place, Report, Site, reference};
 use crate::catalog::rule::{Level, Rule};
-use crate::lint::project::Problem;
+use crate::lint::index::Problem;
 use crate::text::{self, inert};
 
 const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -22,19 +22,19 @@ const LONGEST_DESCRIPTION: usize = 1024;
 const MOST_RELATED: usize = 100;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let project = report.project;
-    let rules: Vec<_> = project.workspace.catalog.rules().map(descriptor).collect();
+    let index = report.index;
+    let rules: Vec<_> = index.project.catalog.rules().map(descriptor).collect();
     let driver =
         ToolComponent::builder().name("promptlint").version(env!("CARGO_PKG_VERSION")).rules(rules).build();
     let notification = |problem: &Problem| {
         let file =
-            PhysicalLocation::builder().artifact_location(artifact(&project.rooted(&problem.path))).build();
+            PhysicalLocation::builder().artifact_location(artifact(&index.rooted(&problem.path))).build();
         let locations = vec![Location::builder().physical_location(file).build()];
         Notification::builder().level("error").message(message(&problem.message)).locations(locations).build()
     };
     let invocation = Invocation::builder()
-        .execution_successful(project.problems.is_empty())
-        .tool_execution_notifications(project.problems.iter().map(notification).collect::<Vec<_>>())
+        .execution_successful(index.problems.is_empty())
+        .tool_execution_notifications(index.problems.iter().map(notification).collect::<Vec<_>>())
         .build();
     let run = Run::builder()
         .tool(Tool::builder().driver(driver).build())
@@ -52,9 +52,7 @@ fn descriptor(rule: &Rule) -> ReportingDescriptor {
     // A project's own rule may have only an id.
     let first = |texts: &[&String]| {
         let text = texts.iter().find(|text| !text.is_empty()).unwrap_or(&&rule.id).replace('\n', " ");
-        MultiformatMessageString::builder()
-            .text(&text[..text.floor_char_boundary(LONGEST_DESCRIPTION)])
-            .build()
+        MultiformatMessageString::builder().text(crate::text::head(&text, LONGEST_DESCRIPTION)).build()
     };
     let help = reference::section(rule);
     ReportingDescriptor::builder()

@@ -36,23 +36,19 @@ impl Snippet {
             let line_end = copied + file[copied..text::line_end(file, copied)].trim_end_matches('\r').len();
             for &(position, index) in on_line {
                 let start = spans[index].start.clamp(copied, line_end);
-                let end = spans[index]
-                    .end
-                    .clamp(start, line_end)
-                    .min(file.floor_char_boundary(start + LONGEST_LABEL));
-                let gap = &file[copied..start];
-                let kept = gap.ceil_char_boundary(gap.len().saturating_sub(MARGIN));
-                snippet.push(if kept > 0 { "…" } else { "" });
-                snippet.push(&gap[kept..]);
+                let label = text::head(&file[start..spans[index].end.clamp(start, line_end)], LONGEST_LABEL);
+                let kept = text::tail(&file[copied..start], MARGIN);
+                snippet.push(if copied + kept.len() < start { "…" } else { "" });
+                snippet.push(kept);
                 let label_start = snippet.text.len();
-                snippet.push(&file[start..end]);
+                snippet.push(label);
                 snippet.columns.push((label_start, position.column));
                 ranges[index] = label_start..snippet.text.len();
-                copied = end;
+                copied = start + label.len();
             }
-            let kept = file.floor_char_boundary(copied + MARGIN).min(line_end);
-            snippet.push(&file[copied..kept]);
-            snippet.text.push_str(if kept < line_end { "…\n" } else { "\n" });
+            let kept = text::head(&file[copied..line_end], MARGIN);
+            snippet.push(kept);
+            snippet.text.push_str(if copied + kept.len() < line_end { "…\n" } else { "\n" });
             snippet.lines.push((line_start..snippet.text.len(), line));
         }
         (snippet, ranges)

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Place, Site};
-use crate::lint::project::Project;
+use crate::lint::index::Index;
 use crate::lint::state::{Role, Shared};
 use crate::text::{self, inert};
 
@@ -30,11 +30,11 @@ pub enum Format {
     Json,
 }
 
-pub fn write(project: &Project, map: &[Shared], format: Format, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(index: &Index, map: &[Shared], format: Format, out: &mut dyn Write) -> io::Result<()> {
     match format {
-        Format::Table => table(project, map, out),
-        Format::Mermaid => out.write_all(mermaid(project, map).as_bytes()),
-        Format::Json => text::write_json(&json(project, map), out),
+        Format::Table => table(index, map, out),
+        Format::Mermaid => out.write_all(mermaid(index, map).as_bytes()),
+        Format::Json => text::write_json(&json(index, map), out),
     }
 }
 
@@ -42,7 +42,7 @@ fn key(shared: &Shared) -> &'static str {
     if shared.is_constant { "constant" } else { "weak" }
 }
 
-fn table(project: &Project, map: &[Shared], out: &mut dyn Write) -> io::Result<()> {
+fn table(index: &Index, map: &[Shared], out: &mut dyn Write) -> io::Result<()> {
     if map.is_empty() {
         return writeln!(out, "No shared state.");
     }
@@ -55,7 +55,7 @@ fn table(project: &Project, map: &[Shared], out: &mut dyn Write) -> io::Result<(
     row("SCOPE", "KEY", "RESOURCE", "USE")?;
     for shared in map {
         let uses = ROLES.iter().flat_map(|&(role, verb)| {
-            shared.sites(role).map(move |site| format!("{verb:7}  {}", Place::of(project, site)))
+            shared.sites(role).map(move |site| format!("{verb:7}  {}", Place::of(index, site)))
         });
         let mut remarks: Vec<_> = shared.rules.iter().copied().collect();
         remarks.extend(shared.has_several_writers().then_some("several files write it"));
@@ -69,15 +69,15 @@ fn table(project: &Project, map: &[Shared], out: &mut dyn Write) -> io::Result<(
     Ok(())
 }
 
-fn mermaid(project: &Project, map: &[Shared]) -> String {
+fn mermaid(index: &Index, map: &[Shared]) -> String {
     let mut graph = "flowchart LR\n".to_owned();
     // What joins files comes first, in case the graph has to be cut.
     let mut map: Vec<_> = map.iter().collect();
     map.sort_by_key(|shared| !(shared.has_several_writers() || shared.is_hand_off()));
     let (mut files, mut edges) = (BTreeSet::new(), 0);
-    for (index, shared) in map.iter().enumerate() {
+    for (number, shared) in map.iter().enumerate() {
         graph += &format!(
-            "  r{index}[(\"{}<br>{}, {}\")]\n",
+            "  r{number}[(\"{}<br>{}, {}\")]\n",
             label(shared.name),
             shared.reach.name(),
             key(shared)
@@ -88,12 +88,12 @@ fn mermaid(project: &Project, map: &[Shared]) -> String {
             }
             edges += 1;
             if files.insert(file) {
-                graph += &format!("  f{file}[\"{}\"]\n", label(&project.shown(&project.files[file].path)));
+                graph += &format!("  f{file}[\"{}\"]\n", label(&index.shown(&index.files[file].path)));
             }
             graph += &match role {
-                Role::Writes => format!("  f{file} -->|writes| r{index}\n"),
-                Role::Reads => format!("  r{index} -->|read by| f{file}\n"),
-                Role::Deletes => format!("  f{file} -.->|deletes| r{index}\n"),
+                Role::Writes => format!("  f{file} -->|writes| r{number}\n"),
+                Role::Reads => format!("  r{number} -->|read by| f{file}\n"),
+                Role::Deletes => format!("  f{file} -.->|deletes| r{number}\n"),
             };
         }
     }
@@ -108,9 +108,9 @@ fn label(name: &str) -> String {
     inert(name).chars().take(120).map(escape).collect()
 }
 
-fn json(project: &Project, map: &[Shared]) -> Value {
+fn json(index: &Index, map: &[Shared]) -> Value {
     let location = |site: Site| {
-        let place = Place::of(project, site);
+        let place = Place::of(index, site);
         json!({ "path": place.path, "line": place.start.line, "column": place.start.column })
     };
     let entry = |shared: &Shared| {

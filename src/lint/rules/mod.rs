@@ -9,11 +9,13 @@ mod shared_cleanup;
 mod temp_path;
 mod unportable_mktemp;
 mod unqualified_output;
+pub mod unused_suppression;
 mod world_readable;
 
-use super::access::Invocation;
-use super::project::File;
-use super::resource::{Resource, Use};
+use super::extract::trigger::{Hit, Trigger};
+use super::extract::{FileFacts, Invocation};
+use super::index::{self, Resource, Use};
+use super::name::Name;
 use crate::catalog::Catalog;
 use crate::catalog::commands::Effect;
 use crate::text::Span;
@@ -21,32 +23,47 @@ use crate::text::Span;
 /// How many uses in other files a fault points to.
 const OTHER_FILES_SHOWN: usize = 10;
 
-type Check = for<'p> fn(&Model<'p>) -> Vec<Fault<'p>>;
-
-const RULES: &[Check] = &[
-    temp_path::check,
-    unqualified_output::check,
-    world_readable::check,
-    lost_variable::check,
-    unportable_mktemp::check,
-    shared_cleanup::check,
-    newest_file::check,
-    racy_lock::check,
-    lossy_key::check,
-    command::check,
+const CHECKS: &[Check] = &[
+    temp_path::CHECK,
+    unqualified_output::CHECK,
+    world_readable::CHECK,
+    lost_variable::CHECK,
+    unportable_mktemp::CHECK,
+    shared_cleanup::CHECK,
+    newest_file::CHECK,
+    racy_lock::CHECK,
+    lossy_key::CHECK,
+    command::CHECK,
+    unused_suppression::CHECK,
 ];
+
+/// The part of a rule that is code. Its level, wording and examples are in `rules/`.
+struct Check {
+    /// The text without which it can find nothing. Other blocks are not read.
+    triggers: fn(&Catalog) -> Vec<Trigger>,
+    faults: for<'p> fn(&Model<'p>) -> Vec<Fault<'p>>,
+}
 
 /// All that a rule may look at.
 pub struct Model<'p> {
-    pub catalog: &'p Catalog,
-    pub files: &'p [File],
-    pub resources: &'p [Resource<'p>],
+    catalog: &'p Catalog,
+    files: Vec<&'p FileFacts>,
+    resources: Vec<Resource<'p>>,
 }
 
-impl Model<'_> {
-    fn commands(&self) -> impl Iterator<Item = (usize, &Invocation)> {
+impl<'p> Model<'p> {
+    pub fn new(catalog: &'p Catalog, files: Vec<&'p FileFacts>) -> Self {
+        Self { catalog, resources: index::join(&files), files }
+    }
+
+    /// One kind of fact, each with its file.
+    fn each<T: 'p>(&self, kind: fn(&FileFacts) -> &Vec<T>) -> impl Iterator<Item = (usize, &'p T)> {
         let files = self.files.iter().enumerate();
-        files.flat_map(|(index, file)| file.facts.commands.iter().map(move |command| (index, command)))
+        files.flat_map(move |(file, facts)| kind(facts).iter().map(move |fact| (file, fact)))
+    }
+
+    fn commands(&self) -> impl Iterator<Item = (usize, &'p Invocation)> {
+        self.each(|facts| &facts.commands)
     }
 }
 
@@ -56,6 +73,8 @@ pub struct Fault<'c> {
     /// Which of the rule's wordings applies, if not the main one.
     pub variant: Option<&'c str>,
     pub resource: String,
+    /// If that is a path.
+    pub name: Option<&'c Name>,
     pub detail: String,
     pub site: Site,
     pub related: Vec<Site>,
@@ -77,28 +96,30 @@ impl From<&Use<'_>> for Site {
 
 impl<'c> Fault<'c> {
     fn new(rule: &'c str, resource: &str, site: Site) -> Self {
-        Self {
-            rule,
-            variant: None,
-            resource: resource.to_owned(),
-            detail: String::new(),
-            site,
-            related: Vec::new(),
-        }
+        let (resource, detail) = (resource.to_owned(), String::new());
+        Self { rule, variant: None, resource, name: None, detail, site, related: Vec::new() }
     }
 
-    pub fn of_command(rule: &'c str, resource: &str, file: usize, span: Span) -> Self {
+    fn of_command(rule: &'c str, resource: &str, file: usize, span: Span) -> Self {
         Self::new(rule, resource, Site { file, span, effect: None })
     }
 
-    /// At the first write among one file's `uses`, else at the first use.
-    fn of_uses(rule: &'c str, name: &str, uses: &[Use]) -> Self {
-        let first = |wanted: fn(Effect) -> bool| uses.iter().find(|used| wanted(used.access.effect));
-        let primary = first(Effect::may_write).or(first(|effect| effect != Effect::Name)).unwrap_or(&uses[0]);
-        Self { related: uses.iter().map(Site::from).collect(), ..Self::new(rule, name, primary.into()) }
+    fn of_name(rule: &'c str, name: &'c Name, site: Site) -> Self {
+        Self { name: Some(name), ..Self::new(rule, name.as_str(), site) }
     }
 
-    pub fn variant(self, variant: &'static str) -> Self {
+    fn of_use(rule: &'c str, used: &Use<'c>) -> Self {
+        Self::of_name(rule, &used.access.name, used.into())
+    }
+
+    /// At the first write among one file's `uses`, else at the first use.
+    fn of_uses(rule: &'c str, name: &'c Name, uses: &[Use]) -> Self {
+        let first = |wanted: fn(Effect) -> bool| uses.iter().find(|used| wanted(used.access.effect));
+        let primary = first(Effect::may_write).or(first(|effect| effect != Effect::Name)).unwrap_or(&uses[0]);
+        Self { related: uses.iter().map(Site::from).collect(), ..Self::of_name(rule, name, primary.into()) }
+    }
+
+    fn variant(self, variant: &'static str) -> Self {
         Self { variant: Some(variant), ..self }
     }
 
@@ -118,7 +139,11 @@ fn cross_reference(faults: &mut [Fault]) {
 
 /// Every fault, whatever the settings.
 pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
-    RULES.iter().flat_map(|rule| rule(model)).collect()
+    CHECKS.iter().flat_map(|check| (check.faults)(model)).collect()
+}
+
+pub fn triggers(catalog: &Catalog) -> impl Iterator<Item = Trigger> {
+    CHECKS.iter().flat_map(|check| (check.triggers)(catalog))
 }
 
 /// One fault for each rule, resource and file.

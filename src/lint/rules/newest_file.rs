@@ -1,14 +1,28 @@
 //! `newest-file`: taking "the latest" from a directory that other runs write to.
 
-use super::{Fault, Model};
+use super::{Check, Fault, Model, Trigger};
+use crate::catalog::Catalog;
 use crate::catalog::commands::Effect;
-use crate::lint::resource::{Key, Scope, name};
+use crate::catalog::cues::{self, Cue};
+use crate::lint::extract::sorts_by_time;
+use crate::lint::name::{Key, Scope};
 
-pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
+pub(super) const CHECK: Check = Check { triggers, faults };
+
+fn triggers(_: &Catalog) -> Vec<Trigger> {
+    vec![
+        Trigger::on(cues::words(Cue::Newest)),
+        Trigger::on(["%T@", "--sort=time"]),
+        Trigger::on(["ls "])
+            .when(|hit| hit.starts_a_word() && sorts_by_time(&format!("ls {}", hit.rest_of_line()))),
+    ]
+}
+
+fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     (model.resources.iter())
         .filter(|resource| matches!(resource.scope, Scope::Temp | Scope::Home))
         .flat_map(|resource| &resource.uses)
-        .filter(|used| used.access.effect == Effect::PickNewest && name::key(&used.access.path) <= Key::Weak)
-        .map(|used| Fault::new("newest-file", &used.access.path, used.into()))
+        .filter(|used| used.access.effect == Effect::PickNewest && used.access.name.key() <= Key::Weak)
+        .map(|used| Fault::of_use("newest-file", used))
         .collect()
 }

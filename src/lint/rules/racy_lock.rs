@@ -2,30 +2,42 @@
 
 use std::collections::HashMap;
 
-use super::{Fault, Model};
+use super::{Check, Fault, Hit, Model, Site, Trigger};
+use crate::catalog::Catalog;
 use crate::catalog::commands::Effect;
-use crate::lint::access::path;
-use crate::lint::resource::Use;
+use crate::catalog::vocabulary::NAMES;
+use crate::lint::index::Use;
+use crate::lint::name::Name;
 
-pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
-    let mut faults = Vec::new();
+pub(super) const CHECK: Check = Check { triggers, faults };
+
+fn triggers(_: &Catalog) -> Vec<Trigger> {
+    vec![Trigger::on(&NAMES.locks).when(may_name_a_lock_file)]
+}
+
+fn may_name_a_lock_file(hit: &Hit) -> bool {
+    hit.is_word() && (hit.is_a_value() || hit.name().is_some_and(|name| is_lock_file(&name)))
+}
+
+/// "lock" and "lock-free" are too common to be taken for files.
+fn is_lock_file(name: &Name) -> bool {
+    name.is_lock() && name.as_str().contains(['.', '/', '$'])
+}
+
+fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
+    let (mut faults, mut tested) = (Vec::new(), HashMap::new());
     // Not through resources: the race is the same under a directory that is not known.
-    for (file, checked) in model.files.iter().enumerate() {
-        let mut tested = HashMap::new();
-        for access in checked.facts.accesses.iter().filter(|access| path::is_lock_file(&access.path)) {
-            let used = Use { file, access };
-            match access.effect {
-                Effect::Probe | Effect::Read => drop(tested.entry(&access.path).or_insert(used)),
-                Effect::Lock => drop(tested.remove(&access.path)),
-                effect if effect.writes() && effect != Effect::Append && !access.is_copy => {
-                    let fault = |test: Use| Fault {
-                        related: vec![(&test).into()],
-                        ..Fault::new("racy-lock", &access.path, (&used).into())
-                    };
-                    faults.extend(tested.remove(&access.path).map(fault));
-                }
-                _ => {}
+    for (file, access) in model.each(|facts| &facts.accesses).filter(|(_, access)| is_lock_file(&access.name))
+    {
+        let (used, lock) = (Use { file, access }, (file, &access.name));
+        match access.effect {
+            Effect::Probe | Effect::Read => drop(tested.entry(lock).or_insert(Site::from(&used))),
+            Effect::Lock => drop(tested.remove(&lock)),
+            Effect::Create | Effect::MakeDirectory | Effect::Overwrite if !access.is_copy => {
+                let fault = |test| Fault { related: vec![test], ..Fault::of_use("racy-lock", &used) };
+                faults.extend(tested.remove(&lock).map(fault));
             }
+            _ => {}
         }
     }
     faults

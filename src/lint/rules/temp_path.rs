@@ -1,29 +1,36 @@
 //! `fixed-temp-path` and `weak-key`: a name in a temp directory that two runs can both arrive at.
 
-use super::{Fault, Model, cross_reference};
+use super::{Check, Fault, Model, Trigger, cross_reference};
+use crate::catalog::Catalog;
 use crate::catalog::commands::{Effect, Private};
 use crate::catalog::vocabulary::NAMES;
-use crate::lint::access::path;
-use crate::lint::resource::{Key, Resource, Scope, Use, name};
+use crate::lint::index::{Resource, Use};
+use crate::lint::name::{Key, Scope, temp};
 use crate::text::words;
 
-pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
-    model.resources.iter().filter(|resource| is_contended(resource)).flat_map(faults).collect()
+pub(super) const CHECK: Check = Check { triggers, faults };
+
+pub fn triggers(_: &Catalog) -> Vec<Trigger> {
+    vec![Trigger::on(temp::spellings())]
+}
+
+fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
+    model.resources.iter().filter(|resource| is_contended(resource)).flat_map(in_each_file).collect()
 }
 
 /// An input that nothing produces is not shared state, and a lock is shared on purpose.
 fn is_contended(resource: &Resource) -> bool {
-    let is_pattern = path::is_pattern(resource.name);
+    let is_pattern = resource.name.is_pattern();
     resource.scope == Scope::Temp
-        && resource.key < Key::PerRun
+        && resource.name.key() < Key::PerRun
         && !resource.has(|effect| effect == Effect::Lock)
         && resource.has(|effect| match effect {
             Effect::Delete | Effect::Consume => !is_pattern,
-            _ => effect.may_write() && !(is_pattern && resource.key == Key::Constant),
+            _ => effect.may_write() && !(is_pattern && resource.name.key() == Key::Constant),
         })
 }
 
-fn faults<'p>(resource: &Resource) -> Vec<Fault<'p>> {
+fn in_each_file<'p>(resource: &Resource<'p>) -> Vec<Fault<'p>> {
     let acts_on_it = |uses: &&[Use]| uses.iter().any(|used| used.access.effect != Effect::Name);
     let mut faults: Vec<_> =
         resource.by_file().filter(acts_on_it).map(|uses| fault(resource, uses)).collect();
@@ -31,15 +38,15 @@ fn faults<'p>(resource: &Resource) -> Vec<Fault<'p>> {
     faults
 }
 
-fn fault<'p>(resource: &Resource, uses: &[Use]) -> Fault<'p> {
-    if resource.key != Key::Constant {
-        let key = path::variable_parts(name::below_root(resource.name)).join(", ");
+fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Fault<'p> {
+    if resource.name.key() != Key::Constant {
+        let key = resource.name.holes().collect::<Vec<_>>().join(", ");
         let fault = Fault::of_uses("weak-key", resource.name, uses).detail(key);
-        return if resource.key == Key::Session { fault.variant("session") } else { fault };
+        return if resource.name.key() == Key::Session { fault.variant("session") } else { fault };
     }
     let fault = Fault::of_uses("fixed-temp-path", resource.name, uses);
     let effect = fault.site.effect.unwrap_or(Effect::Name);
-    if words::any_in(path::file_name(resource.name), &NAMES.rendezvous) {
+    if words::any_in(resource.name.file_name(), &NAMES.rendezvous) {
         fault.variant("rendezvous")
     } else if uses.iter().any(is_context_dump) {
         fault.variant("context")
@@ -54,5 +61,5 @@ fn fault<'p>(resource: &Resource, uses: &[Use]) -> Fault<'p> {
 
 pub fn is_context_dump(used: &Use) -> bool {
     used.access.holds == Some(Private::Context)
-        || used.access.effect.may_write() && words::any_in(path::file_name(&used.access.path), &NAMES.context)
+        || used.access.effect.may_write() && words::any_in(used.access.name.file_name(), &NAMES.context)
 }

@@ -1,9 +1,17 @@
 //! `unportable-mktemp`: a template that GNU, macOS and BusyBox do not all make unique.
 
-use super::{Fault, Model};
-use crate::lint::access::{Invocation, path};
+use super::{Check, Fault, Model, Trigger};
+use crate::catalog::Catalog;
+use crate::lint::extract::Invocation;
+use crate::lint::name::{hole, spelling};
 
-pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
+pub(super) const CHECK: Check = Check { triggers, faults };
+
+fn triggers(_: &Catalog) -> Vec<Trigger> {
+    vec![Trigger::command("mktemp", &[])]
+}
+
+fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     let calls = model.commands().filter(|(_, command)| command.program == "mktemp");
     calls.filter_map(|(file, command)| fault(file, command)).collect()
 }
@@ -20,15 +28,14 @@ fn fault<'p>(file: usize, command: &Invocation) -> Option<Fault<'p>> {
     let is_flag_value = before.last().is_some_and(|flag| {
         flag.value == "--suffix" || flag.value.starts_with('-') && flag.value.ends_with('p')
     });
-    let name = path::file_name(&template.value);
+    let name = spelling::file_name(&template.value);
     if template.value.starts_with('-') || is_flag_value || name.ends_with("XXX") {
         None
     } else if name.contains("XXX") {
         Some(fault(&template.value, template.span))
     } else {
         // A name that ends in a variable may get its Xs from there.
-        let ends_unknown =
-            name == "..." || path::variable_parts(name).last().is_some_and(|part| name.ends_with(part));
+        let ends_unknown = name == "..." || hole::all(name).last().is_some_and(|part| name.ends_with(part));
         (!ends_unknown).then(|| fault(&template.value, template.span).variant("no-xs"))
     }
 }

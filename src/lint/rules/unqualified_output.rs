@@ -1,50 +1,94 @@
 //! `unqualified-output`: working data under a constant name in the home directory, above the
 //! checkout, in a shared scratchpad, or in the checkout itself.
 
-use super::{Fault, Model};
+use super::{Check, Fault, Hit, Model, Trigger};
+use crate::catalog::Catalog;
 use crate::catalog::commands::Effect;
-use crate::catalog::vocabulary::NAMES;
-use crate::lint::access::path;
-use crate::lint::resource::{Key, Resource, Scope, Use};
+use crate::catalog::vocabulary::{ARGUMENTS, NAMES};
+use crate::lint::index::{Resource, Use};
+use crate::lint::name::{Key, Name, Scope};
+
+pub(super) const CHECK: Check = Check { triggers, faults };
 
 const RULE: &str = "unqualified-output";
 
-pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
-    let constant = |resource: &&Resource| resource.key == Key::Constant && !path::is_pattern(resource.name);
-    let resources = model.resources.iter().filter(constant);
-    resources
-        .flat_map(|resource| resource.by_file().filter_map(|uses| fault(model, resource, uses)))
-        .collect()
+fn triggers(catalog: &Catalog) -> Vec<Trigger> {
+    let mut triggers = vec![
+        Trigger::on(["scratchpad"]).when(|hit| hit.is_a_value() || hit.rest_of_line().contains('/')),
+        Trigger::on(["~/", "$HOME", "${HOME}"])
+            .when(|hit| hit.is_a_value() || may_name(hit, may_be_home_data)),
+        Trigger::on(["../"]).when(|hit| hit.is_a_value() || may_name(hit, may_be_beside_the_checkout)),
+        Trigger::on(["=~", "=.."]).when(|hit| hit.after.starts_with(['\n', ';'])),
+        Trigger::on(NAMES.scratch.iter().chain(&NAMES.messages))
+            .when(|hit| hit.is_word() && (hit.is_a_value() || may_name(hit, Name::is_scratch))),
+    ];
+    let (table, flags) = (catalog.commands(), ARGUMENTS.output_flags.iter().map(|word| format!("-{word}")));
+    let writers = table.with_effect(Effect::Overwrite).filter_map(|name| name.split(' ').next_back());
+    let writers: Vec<_> = writers.map(|word| format!("{word} ")).chain(flags).chain([">".into()]).collect();
+    // In the checkout, any name is working data if it is written and later deleted.
+    let deleters = table.with_effect(Effect::Delete).map(|name| Trigger::command(name, &[]));
+    triggers.extend(deleters.map(|trigger| trigger.for_names(is_constant_in_checkout, &writers)));
+    triggers.push(Trigger::on(&writers).for_names(is_stray, &writers).strict(true));
+    triggers
 }
 
-fn fault<'p>(model: &Model, resource: &Resource, uses: &[Use]) -> Option<Fault<'p>> {
-    let written = uses.iter().position(|used| {
-        used.access.effect == Effect::Overwrite
-            && !model.files[used.file].steps[used.access.step].stance.set_up
-    })?;
+/// With a plain file name in place of any variables, as those may be known.
+fn may_name(hit: &Hit, test: fn(&Name) -> bool) -> bool {
+    let with_values = |name: &Name| {
+        let variables = name.holes().filter(|hole| hole.starts_with('$') && !hole.contains(hit.literal));
+        Name::parse(&variables.fold(name.to_string(), |text, hole| text.replacen(hole, "a.txt", 1)))
+    };
+    hit.name().is_some_and(|name| test(&name) || name.key() > Key::Constant && test(&with_values(&name)))
+}
+
+fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
+    let resources = model.resources.iter().filter(|resource| is_constant(resource.name));
+    resources.flat_map(|resource| resource.by_file().filter_map(|uses| fault(resource, uses))).collect()
+}
+
+fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Option<Fault<'p>> {
+    let name = resource.name;
+    let written =
+        uses.iter().position(|used| used.access.effect == Effect::Overwrite && !used.access.is_set_up)?;
     let later = |wanted: fn(Effect) -> bool| uses[written..].iter().any(|used| wanted(used.access.effect));
-    let is_scratch = path::is_scratch(resource.name);
-    let is_loose = resource.name.matches('/').count() == 1 && path::file_name(resource.name).contains('.');
-    let is_working_data =
-        is_scratch || !path::is_setting(resource.name) && (is_loose || later(Effect::reads));
+    let (is_read, is_deleted) = (later(Effect::reads), later(|effect| effect == Effect::Delete));
     let shared_by = match resource.scope {
         Scope::Scratchpad => "all agents of the session",
         _ if uses[written].access.is_copy => return None,
-        Scope::Home if is_working_data => "all of the user's runs",
-        Scope::AboveCheckout if is_scratch || is_loose => "all sibling worktrees",
-        Scope::Checkout if later(|effect| effect == Effect::Delete) || is_scratch && later(Effect::reads) => {
-            "all agents in the checkout"
-        }
-        Scope::Checkout if is_stray(resource.name) => {
-            return Some(Fault::of_uses(RULE, resource.name, uses).variant("unread"));
-        }
+        Scope::Home if name.is_scratch() => "all of the user's runs",
+        Scope::Home if may_be_home_data(name) && (is_loose(name) || is_read) => "all of the user's runs",
+        Scope::AboveCheckout if name.is_scratch() || is_loose(name) => "all sibling worktrees",
+        Scope::Checkout if is_deleted || name.is_scratch() && is_read => "all agents in the checkout",
+        Scope::Checkout if is_stray(name) => return Some(Fault::of_uses(RULE, name, uses).variant("unread")),
         _ => return None,
     };
-    Some(Fault::of_uses(RULE, resource.name, uses).detail(shared_by))
+    Some(Fault::of_uses(RULE, name, uses).detail(shared_by))
+}
+
+fn is_constant(name: &Name) -> bool {
+    name.key() == Key::Constant && !name.is_pattern()
+}
+
+fn is_constant_in_checkout(name: &Name) -> bool {
+    name.scope() == Some(Scope::Checkout) && is_constant(name)
+}
+
+fn may_be_home_data(name: &Name) -> bool {
+    name.scope() == Some(Scope::Home) && is_constant(name) && !name.is_setting()
+}
+
+fn may_be_beside_the_checkout(name: &Name) -> bool {
+    name.scope() == Some(Scope::AboveCheckout) && is_loose(name)
+}
+
+/// A file directly in `~` or `..`.
+fn is_loose(name: &Name) -> bool {
+    name.as_str().matches('/').count() == 1 && name.file_name().contains('.')
 }
 
 /// A file at the top of the checkout that is not one of the project's own.
-fn is_stray(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    name.contains('.') && !name.contains('/') && !NAMES.deliverables.iter().any(|own| name.starts_with(own))
+fn is_stray(name: &Name) -> bool {
+    let text = name.as_str().to_ascii_lowercase();
+    let is_a_deliverable = || NAMES.deliverables.iter().any(|own| text.starts_with(own));
+    is_constant_in_checkout(name) && text.contains('.') && !text.contains('/') && !is_a_deliverable()
 }

@@ -1,30 +1,60 @@
 //! `world-readable`: private data in a temp directory, and modes that let other users in.
 
-use super::{Fault, Model, temp_path};
+use super::{Check, Fault, Hit, Model, Trigger, temp_path};
+use crate::catalog::Catalog;
 use crate::catalog::commands::{Effect, Private};
-use crate::lint::access::{Invocation, path};
-use crate::lint::resource::{Scope, Use};
+use crate::lint::extract::Invocation;
+use crate::lint::index::Use;
+use crate::lint::name::{Scope, meaning, spelling};
+
+pub(super) const CHECK: Check = Check { triggers, faults };
 
 const RULE: &str = "world-readable";
 
-pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
+/// Of other users.
+const READ: Right = Right { letter: 'r', bit: 0o004 };
+const WRITE: Right = Right { letter: 'w', bit: 0o002 };
+
+#[derive(Clone, Copy)]
+struct Right {
+    letter: char,
+    bit: u32,
+}
+
+fn triggers(catalog: &Catalog) -> Vec<Trigger> {
+    let mut triggers = temp_path::triggers(catalog);
+    triggers.push(Trigger::command("umask", &[]));
+    triggers.extend(["chmod", "mkdir"].map(|program| Trigger::command(program, &[]).when(may_give_a_mode)));
+    triggers
+}
+
+fn may_give_a_mode(hit: &Hit) -> bool {
+    let may_open = |mode: &str| mode.starts_with('$') || grants(mode, READ) || grants(mode, WRITE);
+    let mut words = hit.rest_of_line().split_whitespace().map(|word| word.trim_matches(['"', '\'']));
+    match hit.literal {
+        "chmod" => words.find(|word| !word.starts_with('-')).is_none_or(may_open),
+        _ => words.any(|word| word == "-m"),
+    }
+}
+
+fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     let in_temp = model.resources.iter().filter(|resource| resource.scope == Scope::Temp);
     let leaks = in_temp.flat_map(|resource| &resource.uses).filter_map(leak);
     leaks.chain(model.commands().filter_map(|(file, command)| open_mode(file, command))).collect()
 }
 
-fn leak<'p>(used: &Use) -> Option<Fault<'p>> {
+fn leak<'p>(used: &Use<'p>) -> Option<Fault<'p>> {
     let access = used.access;
     let fills_it = matches!(access.effect, Effect::Overwrite | Effect::Append) || access.holds.is_some();
     if !fills_it || access.private_mode {
         return None;
     }
-    let data = match access.holds.or(path::is_secret(&access.path).then_some(Private::Secret))? {
+    let data = match access.holds.or(access.name.is_secret().then_some(Private::Secret))? {
         Private::Secret => "secret",
         Private::Dump => "dump",
         Private::Context => "repository snapshot",
     };
-    let fault = Fault::new(RULE, &access.path, used.into()).detail(data);
+    let fault = Fault::of_use(RULE, used).detail(data);
     Some(if temp_path::is_context_dump(used) { fault.variant("context") } else { fault })
 }
 
@@ -33,11 +63,11 @@ fn open_mode<'p>(file: usize, command: &Invocation) -> Option<Fault<'p>> {
     let flag = command.arguments.windows(2).find(|pair| pair[0].value == "-m" && command.program == "mkdir");
     let mode = flag.map(|pair| pair[1].value.as_str()).or_else(|| operands.next())?;
     let (variant, resource) = match command.program.as_str() {
-        "umask" if octal(mode)? & 0o002 == 0 => ("writable", "new files"),
-        "mkdir" if flag.is_some() && grants_others(mode, 'w', 0o002) => ("writable", operands.next()?),
-        "chmod" if grants_others(mode, 'w', 0o002) => ("writable", operands.next()?),
-        "chmod" if grants_others(mode, 'r', 0o004) => {
-            ("exposed", operands.find(|name| path::is_secret(name))?)
+        "umask" if octal(mode)? & WRITE.bit == 0 => ("writable", "new files"),
+        "mkdir" if flag.is_some() && grants(mode, WRITE) => ("writable", operands.next()?),
+        "chmod" if grants(mode, WRITE) => ("writable", operands.next()?),
+        "chmod" if grants(mode, READ) => {
+            ("exposed", operands.find(|name| meaning::is_secret(spelling::file_name(name)))?)
         }
         _ => return None,
     };
@@ -45,7 +75,7 @@ fn open_mode<'p>(file: usize, command: &Invocation) -> Option<Fault<'p>> {
     Some(fault.variant(variant).detail(format!("{} {mode}", command.program)))
 }
 
-fn grants_others(mode: &str, letter: char, bit: u32) -> bool {
+fn grants(mode: &str, Right { letter, bit }: Right) -> bool {
     const STICKY: u32 = 0o1000; // The right mode for a directory that is shared on purpose.
     let in_symbols = |clause: &str| {
         clause

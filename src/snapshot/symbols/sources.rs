@@ -86,7 +86,7 @@ pub fn list(tree: &Tree) -> Result<Vec<Source>> {
 
 /// `None` for what is unreadable, generated or minified.
 pub fn read(path: &Path) -> Option<String> {
-    let source = text::decode(&fs::read(path).ok()?);
+    let source = text::decode(&fs::read(path).ok()?).into_owned();
     let is_comment = |line: &&str| line.trim_start().starts_with(['/', '#', '*', '"']);
     let head = source.lines().take(8).filter(is_comment).collect::<String>().to_ascii_lowercase();
     let lines = memchr::memchr_iter(b'\n', source.as_bytes()).count() + 1;

@@ -59,6 +59,11 @@ fn a_bom_and_crlf_stay() {
 }
 
 #[test]
+fn lone_carriage_returns_stay() {
+    check_cases(|text| text.replace('\n', "\r"));
+}
+
+#[test]
 fn a_block_is_safe_only_if_nothing_else_has_a_say() {
     let risk = |files: &[(&str, &str)]| {
         Sandbox::with(files).findings("")[0]["fix"]["risk"].as_str().unwrap_or("none").to_owned()
@@ -131,6 +136,7 @@ fn the_diff_writes_nothing_and_git_applies_it() {
     let files = [
         ("a b/AGENTS.md", &*format!("\u{feff}{}", BLOCK.replace('\n', "\r\n"))),
         ("CLAUDE.md", "Run `df > /tmp/own`."),
+        ("c/AGENTS.md", &BLOCK.replace('\n', "\r")),
     ];
     let (patched, fixed) = (Sandbox::repository(&files), Sandbox::with(&files));
     patched.write("../patch", patched.run("check --diff --unsafe-fixes").fails(1, "").stdout);

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::risk::{Risk, require};
-use crate::lint::access::order::Command;
-use crate::lint::access::shape::Shape;
-use crate::lint::document::Step;
+use crate::lint::extract::document::Step;
+use crate::lint::fix::{Risk, require};
+use crate::lint::syntax::shell::has_prompts;
+use crate::lint::syntax::shell::order::Command;
+use crate::lint::syntax::shell::shape::Shape;
 use crate::text::Span;
 
 /// Each use is compared with each command, and no block that is run as one call comes near this.
@@ -53,10 +54,6 @@ impl<'p> Block<'p> {
     pub fn arguments(&self, command: &Command) -> Vec<String> {
         command.words.iter().skip(1).map(|word| self.unquoted(word)).collect()
     }
-}
-
-pub fn has_prompts(block: &str) -> bool {
-    block.lines().any(|line| line.trim_start_matches([' ', '\t', '>']).starts_with("$ "))
 }
 
 /// Without what Markdown adds. Lines that were blanked or dropped, as in a diff, make a difference.

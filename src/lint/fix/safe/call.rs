@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::block::Block;
-use super::risk::{Risk, require};
 use crate::catalog::programs::CALLS;
-use crate::lint::document::has_shell_shebang;
-use crate::text::{self, words};
+use crate::lint::fix::{Risk, require};
+use crate::lint::syntax::shell::has_shebang;
+use crate::text;
 
 /// How far prose is taken to speak of a block.
 const LEAD_IN: usize = 600;
@@ -15,7 +15,7 @@ const FOLLOW_UP: usize = 300;
 /// The part around `at`. A script is one whole. Other blocks are often lists of things to run, each under
 /// a comment of its own.
 pub fn part_at(block: &Block, at: usize) -> Range<usize> {
-    let is_script = has_shell_shebang(block.code) || block.code.trim_start().starts_with("set -e");
+    let is_script = has_shebang(block.code) || block.code.trim_start().starts_with("set -e");
     let is_heading = |comment: &&Range<usize>| {
         let line = text::line_start(block.code, comment.start);
         let follows_a_gap =
@@ -30,12 +30,12 @@ pub fn part_at(block: &Block, at: usize) -> Range<usize> {
 }
 
 pub fn file_splits_calls(source: &str) -> bool {
-    says(source, &CALLS.in_the_file)
+    CALLS.in_the_file.are_in(source)
 }
 
 /// Nothing in or around the part says that its lines are run apart.
 pub fn check_is_one(block: &Block, part: &Range<usize>, source: &str) -> Result<(), Risk> {
-    if has_shell_shebang(block.code) {
+    if has_shebang(block.code) {
         return Ok(());
     }
     let whole = block.step.text.whole_span();
@@ -43,7 +43,7 @@ pub fn check_is_one(block: &Block, part: &Range<usize>, source: &str) -> Result<
     let lead_in = text::tail(&source[..fence], LEAD_IN).rsplit("```").next().unwrap_or_default();
     let after = text::head(&source[text::line_end(source, whole.end)..], FOLLOW_UP);
     let follow_up = after.split("```").next().and_then(|prose| prose.split("\n#").next()).unwrap_or_default();
-    require(!says(lead_in, &CALLS.nearby) && !says(follow_up, &CALLS.nearby), Risk::SeveralCalls)?;
+    require(!CALLS.nearby.are_in(lead_in) && !CALLS.nearby.are_in(follow_up), Risk::SeveralCalls)?;
 
     let commands = || block.commands.iter().filter(|command| part.contains(&command.range.start));
     let last_start = commands().filter(|command| !command.is_nested).map(|command| command.range.start).max();
@@ -53,8 +53,8 @@ pub fn check_is_one(block: &Block, part: &Range<usize>, source: &str) -> Result<
     }
     let splits = |comment: &Range<usize>| {
         let words = block.text(comment);
-        says(words, &CALLS.nearby)
-            || says(words, &CALLS.in_a_comment)
+        CALLS.nearby.are_in(words)
+            || CALLS.in_a_comment.are_in(words)
                 && comment.start > commands().next().map_or(0, |first| first.range.start)
     };
     let comments = block.shape.outermost_comments().filter(|comment| part.contains(&comment.start));
@@ -65,10 +65,4 @@ pub fn check_is_one(block: &Block, part: &Range<usize>, source: &str) -> Result<
         block.program(command).as_deref() == Some("tail") && block.arguments(command).iter().any(follows)
     };
     require(!commands().any(is_follower), Risk::SeveralCalls)
-}
-
-fn says(text: &str, phrases: &[String]) -> bool {
-    let spaced: String = words::of(text).flat_map(|word| [word, " "]).collect();
-    let spaced = format!(" {}", spaced.to_lowercase());
-    phrases.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")))
 }

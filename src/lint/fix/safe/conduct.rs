@@ -1,11 +1,11 @@
 //! What a block does to its shell, and what else it runs.
 
 use super::block::Block;
-use super::risk::{Risk, require};
 use crate::catalog::commands::program_name;
 use crate::catalog::programs::PROGRAMS;
-use crate::lint::access::order::{Command, Joint};
-use crate::lint::access::path;
+use crate::lint::fix::{Risk, require};
+use crate::lint::name::{spelling, temp};
+use crate::lint::syntax::shell::order::{Command, Joint};
 use crate::text::words;
 
 /// With these, the new line would find another `mktemp` or another directory.
@@ -205,10 +205,7 @@ fn scripts(block: &Block, command: &Command) -> Vec<String> {
         program.contains('/') && !SYSTEM_FOLDERS.iter().any(|folder| program.starts_with(folder));
     let given = arguments.iter().enumerate().filter(is_script).map(|(_, word)| word);
     let named = is_by_path.then_some(&program).into_iter().chain(given);
-    named
-        .filter(|word| path::temp_root(word).is_none())
-        .map(|word| path::file_name(word).to_owned())
-        .collect()
+    named.filter(|word| temp::root(word).is_none()).map(|word| spelling::file_name(word).to_owned()).collect()
 }
 
 fn is_first_operand(arguments: &[String], position: usize) -> bool {

@@ -1,11 +1,12 @@
 //! What a safe move writes.
 
 use crate::catalog::commands::Effect;
-use crate::lint::access::shape::Quoting;
-use crate::lint::access::{Access, path};
+use crate::lint::extract::Access;
 use crate::lint::finding::wording::pastable_name;
 use crate::lint::fix::Edit;
 use crate::lint::fix::group::{Group, Page};
+use crate::lint::name::{Key, Name, temp};
+use crate::lint::syntax::shell::shape::Quoting;
 use crate::text::{self, Span, words};
 
 /// One group's part in the repair of its call.
@@ -26,9 +27,9 @@ impl Move {
         line: usize,
         edits_in_call: usize,
         edits: Vec<Edit>,
-        put_out: &[String],
+        put_out: &[Name],
     ) -> Self {
-        let name = pastable_name(path::file_name(&group.accesses[0].path));
+        let name = pastable_name(group.accesses[0].name.file_name());
         Self { line, edits_in_call, edits, name, printed: printed(group, put_out) }
     }
 
@@ -48,8 +49,7 @@ pub fn preamble(page: &Page, moves: &[&Move], variable: &str) -> Edit {
         _ => lines.push(format!("echo \"${{{variable}:?}}\"")),
     }
     let at = earliest.line;
-    let next_line =
-        [text::newline_near(&page.file.source.text, at), margin(&page.file.source.text, at)].concat();
+    let next_line = [page.facts.source.newline_near(at), margin(page.source, at)].concat();
     Edit { span: Span { start: at, end: at }, text: lines.join(&next_line) + &next_line }
 }
 
@@ -61,7 +61,7 @@ pub fn unused_variable(page: &Page) -> String {
         .chain((2..).map(|number| format!("dir{number}")));
     names
         .into_iter()
-        .find(|name| words::occurrences(&page.file.source.text, name).next().is_none())
+        .find(|name| words::occurrences(page.source, name).next().is_none())
         .expect("the names never end")
 }
 
@@ -71,7 +71,7 @@ pub(super) fn margin(source: &str, at: usize) -> &str {
 }
 
 pub(super) fn respelled(written: &str, span: Span, variable: &str, quoting: Quoting) -> Edit {
-    let below = &written[path::temp_root(written).unwrap_or(0)..];
+    let below = &written[temp::root(written).unwrap_or(0)..];
     let needs_no_quotes = below.replace("${", "").contains(['*', '?', '[', '{', '<', '\\']);
     let text = match quoting {
         Quoting::Bare if needs_no_quotes => format!("\"${{{variable}:?}}\"{below}"),
@@ -82,13 +82,13 @@ pub(super) fn respelled(written: &str, span: Span, variable: &str, quoting: Quot
     Edit { span, text }
 }
 
-fn printed(group: &Group, put_out: &[String]) -> Option<String> {
+fn printed(group: &Group, put_out: &[Name]) -> Option<String> {
     let made = group.accesses.iter().find(|access| access.effect.writes())?;
     let is_spent = |access: &&Access| {
-        matches!(access.effect, Effect::Consume | Effect::Delete) || put_out.contains(&access.path)
+        matches!(access.effect, Effect::Consume | Effect::Delete) || put_out.contains(&access.name)
     };
-    let below = &made.path[path::temp_root(&made.path)?..];
-    let is_plain = below.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c))
-        && path::variable_parts(below).is_empty();
-    (!group.accesses.iter().any(is_spent)).then(|| if is_plain { below.to_owned() } else { String::new() })
+    let below = format!("/{}", made.name.below_root());
+    let is_plain =
+        below.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) && made.name.key() == Key::Constant;
+    (!group.accesses.iter().any(is_spent)).then(|| if is_plain { below } else { String::new() })
 }

@@ -1,42 +1,33 @@
 //! The repair of `mktemp name.XXXXXX.md`: the file is made without its suffix, and then renamed. So it has the
 //! place, the mode and the kind of name that it had where `mktemp` took the suffix.
 
-use anyhow::{Context, Result, ensure};
-
 use super::block::Block;
 use super::conduct;
-use super::risk::{Risk, require};
-use crate::lint::access::Invocation;
-use crate::lint::access::order::{Command, Joint};
-use crate::lint::document::Kind;
-use crate::lint::fix::Edit;
+use crate::lint::extract::Invocation;
+use crate::lint::extract::document::Kind;
 use crate::lint::fix::group::Page;
+use crate::lint::fix::{Edit, Risk, Withheld, require};
+use crate::lint::syntax::shell::order::{Command, Joint};
 use crate::text::{Span, words};
 
-/// The edits, and why they are not safe, if they are not.
-pub fn plan(page: &Page, template: Span) -> Result<(Vec<Edit>, Option<Risk>)> {
+pub fn plan(page: &Page, template: Span, limits_tools: bool) -> Result<(Vec<Edit>, Option<Risk>), Withheld> {
     let is_call = |command: &&Invocation| {
         command.program == "mktemp" && command.arguments.last().is_some_and(|last| last.span == template)
     };
-    let call = page.file.facts.commands.iter().find(is_call).context("it is not a template with a suffix")?;
+    let call = page.facts.commands.iter().find(is_call).ok_or(Withheld::NoSuffix)?;
     let written = page.text(template).trim_matches(['"', '\'']);
-    let (prefix, suffix) = written
-        .rsplit_once("XXX")
-        .filter(|(_, suffix)| !suffix.contains('/'))
-        .context("it is not a template with a suffix")?;
-    ensure!(!suffix.contains('$'), "its suffix varies");
+    let (prefix, suffix) =
+        written.rsplit_once("XXX").filter(|(_, suffix)| !suffix.contains('/')).ok_or(Withheld::NoSuffix)?;
+    require(!suffix.contains('$'), Withheld::SuffixVaries)?;
     let flags: Vec<_> = call.arguments.iter().rev().skip(1).map(|flag| flag.value.as_str()).collect();
-    ensure!(flags.is_empty() || flags == ["-t"], "the call has other options");
+    require(flags.is_empty() || flags == ["-t"], Withheld::OtherOptions)?;
     let is_literal_dollar = page.text(template).starts_with('\'') && written.contains('$');
-    ensure!(!written.contains(['"', '\'', '\\', '`', '~']) && !is_literal_dollar, "its quoting is unusual");
+    require(!written.contains(['"', '\'', '\\', '`', '~']) && !is_literal_dollar, Withheld::UnusualQuoting)?;
 
-    let (step, source) = (&page.file.steps[call.step], &page.file.source.text);
-    ensure!(
-        matches!(step.kind, Kind::ShellBlock | Kind::InlineCommand),
-        "the host runs it, and stops at a command that is not allowed"
-    );
-    ensure!(page.file.prompts.iter().all(|prompt| prompt.is_raw()), "the string that holds it needs escapes");
-    require(!page.lists_tools(), Risk::AllowedTools)?;
+    let (step, source) = (&page.facts.steps[call.step], page.source);
+    require(matches!(step.kind, Kind::ShellBlock | Kind::InlineCommand), Withheld::HostRunsIt)?;
+    require(page.facts.prompts.iter().all(|prompt| prompt.is_raw()), Withheld::NeedsEscapes)?;
+    require(!limits_tools, Risk::AllowedTools)?;
 
     let block = Block::of(step, source)?;
     let at = step.text.find(source, call.span).ok_or(Risk::NotPlain)?;
@@ -44,7 +35,7 @@ pub fn plan(page: &Page, template: Span) -> Result<(Vec<Edit>, Option<Risk>)> {
         .commands
         .iter()
         .find_map(|command| Some((command, assigned(&block, command, at, page.text(call.span))?)))
-        .context("its output is not simply kept in a variable")?;
+        .ok_or(Withheld::NotKept)?;
 
     // `set -e` stops at a failed assignment only if that stands alone.
     let joint = if command.after == Joint::Sequence { ";" } else { " &&" };

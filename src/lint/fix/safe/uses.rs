@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::block::Block;
 use super::conduct::variables_set;
-use super::risk::{Risk, require};
 use crate::catalog::programs::PROGRAMS;
-use crate::lint::access::order::{Command, Joint};
-use crate::lint::access::path;
-use crate::lint::access::shape::Quoting;
+use crate::lint::fix::{Risk, require};
+use crate::lint::name::{Name, hole, spelling, temp};
+use crate::lint::syntax::shell::order::{Command, Joint};
+use crate::lint::syntax::shell::shape::Quoting;
 use crate::text::{self, words};
 
 const TRUNCATING: [&str; 3] = [">", ">|", "&>"];
@@ -21,13 +21,13 @@ pub struct Uses<'p> {
     /// The variables that are set to a path.
     pub carriers: Vec<&'p str>,
     /// The paths whose whole content is put out.
-    pub put_out: Vec<String>,
+    pub put_out: Vec<Name>,
 }
 
 /// A path, spelled out or in a variable.
 struct Reference {
     range: Range<usize>,
-    name: String,
+    name: Name,
 }
 
 enum Use {
@@ -43,7 +43,7 @@ pub fn check<'p>(block: &Block<'p>, part: &Range<usize>) -> Result<Uses<'p>, Ris
     let (mut references, mut carriers) = (Vec::new(), Vec::new());
     for range in mentions.iter().filter(|range| block.shape.quoting(range.start) != Quoting::Comment) {
         require(block.shape.quoting(range.start) != Quoting::Literal, Risk::NotExpanded)?;
-        let name = path::normalise(block.text(range));
+        let name = Name::parse(block.text(range));
         match carrier(block, range) {
             Some(variable) => {
                 let uses = uses_of(block, part, variable, range)?;
@@ -58,14 +58,13 @@ pub fn check<'p>(block: &Block<'p>, part: &Range<usize>) -> Result<Uses<'p>, Ris
     let uses =
         references.iter().map(|reference| use_of(block, &reference.range)).collect::<Result<Vec<_>, _>>()?;
     let all = || references.iter().zip(&uses);
-    let makers =
-        |name| all().filter(move |(other, (_, kind))| other.name == name && matches!(kind, Use::Makes));
+    let makers = || all().filter(|(_, (_, kind))| matches!(kind, Use::Makes));
     for (reference, (index, kind)) in all() {
+        let mut makers = makers().filter(|(other, _)| other.name == reference.name);
         let is_made = match kind {
             Use::Makes => true,
-            Use::Text => makers(&*reference.name).next().is_some(),
-            _ => makers(&*reference.name)
-                .any(|(_, (maker, _))| block.commands[*maker].precedes.contains(index)),
+            Use::Text => makers.next().is_some(),
+            _ => makers.any(|(_, (maker, _))| block.commands[*maker].precedes.contains(index)),
         };
         require(is_made, Risk::NotMadeFirst)?;
     }
@@ -89,18 +88,18 @@ fn mentions(block: &Block, part: &Range<usize>) -> Result<Vec<Range<usize>>, Ris
     for word in block.commands.iter().filter(is_mktemp).flat_map(|command| &command.words) {
         text::fill(&mut rest, word.start - part.start..word.end - part.start, ' ');
     }
-    let mentions = path::temp_paths(&rest);
+    let mentions = temp::paths(&rest);
     mentions.iter().for_each(|range| text::fill(&mut rest, range.clone(), ' '));
     let rest: String = rest.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
-    require(path::temp_lines(&rest.replace(['"', '\'', '\\'], "")).next().is_none(), Risk::OthersStay)?;
+    require(temp::lines(&rest.replace(['"', '\'', '\\'], "")).next().is_none(), Risk::OthersStay)?;
     Ok(mentions.into_iter().map(|range| part.start + range.start..part.start + range.end).collect())
 }
 
 /// It lies directly in the usual temp directory, and means the same file wherever it is spelled.
 fn is_one_file(block: &Block, mention: &Range<usize>, mentions: &[Range<usize>]) -> bool {
     let written = block.text(mention);
-    let below = written[path::temp_root(written).unwrap_or(0)..].strip_prefix('/').unwrap_or("..");
-    if path::components(below).len() > 1 || below == ".." || path::is_pattern(below) {
+    let below = written[temp::root(written).unwrap_or(0)..].strip_prefix('/').unwrap_or("..");
+    if spelling::components(below).count() > 1 || below == ".." || spelling::is_pattern(below) {
         return false;
     }
     let mut spellings = mentions.iter().filter(|other| block.text(other).ends_with(below));
@@ -116,7 +115,7 @@ fn is_one_file(block: &Block, mention: &Range<usize>, mentions: &[Range<usize>])
         }
         None => true,
     };
-    spellings.next().is_none() || path::variable_parts(below).into_iter().all(stays)
+    spellings.next().is_none() || hole::all(below).into_iter().all(stays)
 }
 
 /// The variable, if the mention is all of the value in a plain assignment that always runs.
@@ -151,7 +150,7 @@ fn uses_of(
         else {
             continue;
         };
-        let range = start..start + path::variable_part(&block.code[start..]).unwrap_or(1);
+        let range = start..start + hole::length(&block.code[start..]).unwrap_or(1);
         let is_plain = [format!("${variable}"), format!("${{{variable}}}"), format!("${{{variable}:?}}")]
             .iter()
             .any(|form| form == block.text(&range));

@@ -1,0 +1,60 @@
+//! Reads a file's text for the rules: only the blocks that they ask for, and keeps only what they need.
+
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
+
+use super::extract::document::MARK;
+use super::extract::trigger::Triggers;
+use super::extract::{self, FileFacts, Language};
+use super::panics::contained;
+use super::rules::{self, Model};
+use crate::config::Project;
+
+pub struct Engine<'p> {
+    project: &'p Project,
+    takes_shortcuts: bool,
+    /// For what a default run reports, and for all that the rules can find.
+    default_triggers: OnceLock<Triggers>,
+    all_triggers: OnceLock<Triggers>,
+}
+
+impl<'p> Engine<'p> {
+    /// Without shortcuts, every block is parsed and every fact is kept.
+    pub fn new(project: &'p Project, takes_shortcuts: bool) -> Self {
+        Self { project, takes_shortcuts, default_triggers: OnceLock::new(), all_triggers: OnceLock::new() }
+    }
+
+    pub fn analyse(&self, text: String, language: Language) -> Result<FileFacts> {
+        let analyse = || {
+            let triggers = self.takes_shortcuts.then(|| self.triggers_for(&text));
+            let facts = extract::analyse(text, language, self.project.catalog.commands(), triggers)?;
+            Ok(if self.takes_shortcuts && !self.may_be_reported(&facts) { facts.summary() } else { facts })
+        };
+        contained(analyse).context("an internal error stopped its check; please report this")?
+    }
+
+    fn triggers_for(&self, text: &str) -> &Triggers {
+        let all = || rules::triggers(&self.project.catalog);
+        // To tell whether a comment is unused, the strict rules have to run too.
+        if self.reports_strict_rules() || memchr::memmem::find(text.as_bytes(), MARK.as_bytes()).is_some() {
+            return self.all_triggers.get_or_init(|| Triggers::new(all().collect()));
+        }
+        self.default_triggers
+            .get_or_init(|| Triggers::new(all().filter(|trigger| !trigger.is_strict).collect()))
+    }
+
+    fn reports_strict_rules(&self) -> bool {
+        let Project { config, catalog, .. } = self.project;
+        let is_turned_on = |id: &str| config.rules.get(id).is_some_and(|setting| setting.level().is_some());
+        config.strict || catalog.rules().any(|rule| rule.strict && is_turned_on(&rule.id))
+    }
+
+    fn may_be_reported(&self, facts: &FileFacts) -> bool {
+        let has_a_fault_by_itself =
+            || !rules::check(&Model::new(&self.project.catalog, vec![facts])).is_empty();
+        facts.uses_a_temp_path()
+            || !facts.suppressions.is_empty()
+            || !facts.steps.is_empty() && has_a_fault_by_itself()
+    }
+}

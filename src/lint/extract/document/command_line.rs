@@ -1,0 +1,96 @@
+//! Tells a command from other text, where no language tag does.
+
+use crate::catalog::commands::{CommandTable, program_name};
+use crate::catalog::cues::{self, Cue};
+use crate::lint::syntax::markdown::CODE;
+use crate::text::words;
+
+const OPERATORS: [&str; 9] = [">", ">>", "2>", "&>", "2>&1", "|", "&&", "||", "<<"];
+const KEYWORDS: [&str; 6] = ["if [", "for ", "while ", "export ", "set -", "[ "];
+
+/// Whether a code span holds a command, as opposed to a path, a call or a permission pattern.
+pub fn is_inline_command(code: &str) -> bool {
+    let code = code.trim();
+    let is_call = code[words::leading_identifier(code).len()..].starts_with(['(', '.'])
+        && !code.starts_with(['(', '.']);
+    let is_call = is_call && code.split(' ').next().is_some_and(|first| first.contains('('));
+    let mut depth = 0_usize;
+    let has_arguments = code.chars().any(|c| {
+        match c {
+            '<' | '{' | '(' if !code.starts_with(['(', '{']) => depth += 1,
+            '>' | '}' | ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        c.is_whitespace() && depth == 0
+    });
+    !is_call && (has_arguments || code.contains("=$(") || code.starts_with("$(") && code.ends_with(')'))
+}
+
+/// Whether the first line of an untagged block is shell.
+pub fn is_shell_line(line: &str, table: &CommandTable) -> bool {
+    let name = words::leading_identifier(line);
+    let is_assignment = !name.is_empty() && line[name.len()..].starts_with('=');
+    is_assignment
+        || KEYWORDS.iter().any(|keyword| line.starts_with(keyword))
+        || leading_command(line, table).is_some()
+}
+
+/// The length of the command that `text` starts with. It ends where ordinary words begin.
+pub fn leading_command(text: &str, table: &CommandTable) -> Option<usize> {
+    let is_program_char = |c: char| c.is_ascii_alphanumeric() || "_-./$~{}".contains(c);
+    let mut tokens = tokens(Some(text).filter(|text| text.trim_start().starts_with(is_program_char))?);
+    let (mut end, program) = tokens.next()?;
+    if program.starts_with(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '-')
+        || !program.chars().all(is_program_char)
+        || !program.contains(char::is_alphabetic)
+    {
+        return None;
+    }
+    let is_known = table.knows(program_name(program)) || program.starts_with("./");
+    let mut is_command = false;
+    for (index, (token_end, token)) in tokens.enumerate() {
+        let word = token.trim_end_matches(['.', ',', ')', ':']);
+        let is_plain = word.chars().all(|c| c.is_ascii_lowercase());
+        if token.starts_with(['(', '#']) || token.contains(CODE) || !token.starts_with(|c: char| c.is_ascii())
+        {
+            break;
+        }
+        if is_plain && cues::has(word, Cue::Filler) {
+            break;
+        }
+        let is_flag =
+            word.trim_start_matches('-').starts_with(char::is_alphanumeric) && word.starts_with('-');
+        let is_subcommand = index == 0 && table.find(program, &[word]).is_some_and(|(_, length)| length == 1);
+        is_command |= OPERATORS.contains(&word) || word.starts_with(">/") || is_flag || is_subcommand;
+        is_command |= is_known && word.contains('/');
+        let closes_sentence = word.len() < token.len() && !word.is_empty() && !token.contains('(');
+        end = if closes_sentence { token_end - (token.len() - word.len()) } else { token_end };
+        if closes_sentence {
+            break;
+        }
+    }
+    is_command.then_some(end)
+}
+
+/// The words of the first logical line, each with its end. A quoted string stays whole.
+fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let rest = text[at..].trim_start_matches([' ', '\t']);
+        let rest = rest.strip_prefix("\\\n").map_or(rest, str::trim_start);
+        let mut quote = None;
+        let length = rest.char_indices().find_map(|(offset, c)| {
+            match quote {
+                _ if c == '\n' => return Some(offset),
+                Some(open) if c == open => quote = None,
+                None if c == '"' || c == '\'' => quote = Some(c),
+                None if c == ' ' || c == '\t' || rest[offset..].starts_with("</") => return Some(offset),
+                _ => {}
+            }
+            None
+        });
+        let token = &rest[..length.unwrap_or(rest.len())];
+        at = text.len() - rest.len() + token.len();
+        (!token.is_empty()).then_some((at, token))
+    })
+}

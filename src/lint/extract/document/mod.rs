@@ -1,0 +1,228 @@
+//! Turns a file into steps. This is the only part that knows prose, frontmatter and hosts' syntax.
+
+mod clause;
+mod code_block;
+mod command_line;
+mod context;
+mod directive;
+mod embedded;
+mod paragraph;
+mod prompt;
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::trigger::{Signs, Triggers};
+use crate::catalog::commands::CommandTable;
+use crate::catalog::vocabulary::ARGUMENTS;
+use crate::lint::syntax::markdown::{Block, Body, Outline};
+use crate::text::Excerpt;
+use code_block::Content;
+use context::Context;
+pub use directive::{MARK, Suppression};
+pub use embedded::setting;
+pub use prompt::Prompt;
+
+/// How deep Markdown is followed inside code blocks.
+const MAX_NESTED_DOCUMENTS: usize = 8;
+
+#[derive(Debug, Default)]
+pub struct Document {
+    /// In order.
+    pub steps: Vec<Step>,
+    pub suppressions: Vec<Suppression>,
+    /// One for a Markdown file; one for each prompt string in TOML or JSON.
+    pub prompts: Vec<Prompt>,
+}
+
+/// One thing that the text has its reader do, or warns against, or mentions.
+#[derive(Debug)]
+pub struct Step {
+    pub text: Excerpt,
+    pub kind: Kind,
+    pub stance: Stance,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    ShellBlock,
+    /// A block for fish, which reads like other shells but sets variables in its own way.
+    OtherShell,
+    /// A command within a line of prose, with or without backticks.
+    InlineCommand,
+    /// Shell that the host runs before the reader sees anything: a hook, or pre-executed text.
+    HostCommand,
+    /// A clause of prose, with its commands blanked out.
+    Prose,
+    /// PowerShell or batch.
+    WindowsShell,
+    /// Python or JavaScript that the reader is told to run.
+    Script,
+    /// Python or JavaScript, which may be there only to teach an API.
+    Program,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stance {
+    pub mood: Mood,
+    /// The step belongs to installation or other one-time set-up.
+    pub set_up: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mood {
+    Do,
+    Dont,
+    /// A description, a story or sample output.
+    Mention,
+    /// To be done, but on another host or in a container.
+    Elsewhere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Markdown,
+    /// Prompts as the string values of some keys.
+    Toml,
+    Json,
+}
+
+impl Language {
+    pub fn of(path: &Path) -> Self {
+        match path.extension().and_then(|extension| extension.to_str()) {
+            Some("toml") => Self::Toml,
+            Some("json" | "jsonc") => Self::Json,
+            _ => Self::Markdown,
+        }
+    }
+}
+
+/// `None` if no trigger holds.
+pub fn read(
+    file: &Excerpt,
+    language: Language,
+    commands: &CommandTable,
+    triggers: Option<&Triggers>,
+) -> Result<Option<Document>> {
+    let parts = embedded::parts(file, language);
+    // In a string, an escape could hide a trigger.
+    let triggers = triggers.filter(|_| language == Language::Markdown && parts.hooks.is_empty());
+    let mut signs = match triggers.map_or(Signs::Everywhere, |triggers| triggers.search(file.text())) {
+        Signs::Nowhere => return Ok(None),
+        Signs::At(places) => Some(places),
+        Signs::Everywhere => None,
+    };
+
+    let mut reader = Reader { commands, read: Document::default(), depth: 0 };
+    let stance = Stance { mood: Mood::Do, set_up: false };
+    parts.hooks.into_iter().for_each(|hook| reader.push(hook, Kind::HostCommand, Mood::Do, stance));
+    for (prompt, quotes) in parts.prompts {
+        let start = file.text().len().saturating_sub(prompt.text().len());
+        let needed = signs.as_ref().map_or(prompt.text().len(), |signs| signs.last().saturating_sub(start));
+        let outline = Outline::parse_past(prompt.text(), needed);
+        let mut blocks: Vec<_> = outline.blocks.iter().collect();
+        if let Some(signs) = signs.take() {
+            let ranges: Vec<_> =
+                blocks.iter().map(|block| start + block.range.start..start + block.range.end).collect();
+            let mut picked = signs.pick(&ranges).into_iter();
+            blocks.retain(|_| picked.next() == Some(true));
+        }
+        reader.markdown(&prompt, &outline, &blocks, stance)?;
+        reader.read.prompts.push(Prompt::new(prompt.clone(), quotes, &outline, &blocks));
+    }
+    Ok(Some(reader.read))
+}
+
+struct Reader<'a> {
+    commands: &'a CommandTable,
+    read: Document,
+    /// How many code blocks the Markdown that is being read lies in.
+    depth: usize,
+}
+
+impl Reader<'_> {
+    fn markdown(
+        &mut self,
+        document: &Excerpt,
+        outline: &Outline,
+        blocks: &[&Block],
+        outer: Stance,
+    ) -> Result<()> {
+        let mut context = Context::new(outline, outer);
+        for block in blocks {
+            match &block.body {
+                Body::Prose | Body::Heading => {
+                    let (stance, prose) = (context.stance(block), outline.prose(block));
+                    let comments = directive::in_html(document, prose.start, &prose.masked, &block.range);
+                    self.read.suppressions.extend(comments);
+                    let one_per_line = self.depth > 0;
+                    for (text, kind, mood) in paragraph::read(document, &prose, one_per_line, self.commands) {
+                        self.push(text, kind, mood, stance);
+                    }
+                }
+                Body::Code { info, lines } => {
+                    let (fence, code) =
+                        (&document.text()[info.clone()], document.select(lines.iter().cloned()));
+                    let stance = context.stance(block);
+                    match code_block::read(fence, code, context.tells_to_run(block), self.commands) {
+                        Content::Step(text, kind) => self.push(text, kind, Mood::Do, stance),
+                        Content::Markdown(inner) if fence.is_empty() && self.depth > 0 => {
+                            self.inner_markdown(&code_block::flush_left(&inner), stance)?;
+                        }
+                        Content::Markdown(inner) => self.inner_markdown(&inner, stance)?,
+                        Content::Other => {}
+                    }
+                }
+                Body::Comment { next } => {
+                    let comment = &document.text()[block.range.clone()];
+                    self.read.suppressions.extend(directive::in_html(
+                        document,
+                        block.range.start,
+                        comment,
+                        next,
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn inner_markdown(&mut self, inner: &Excerpt, stance: Stance) -> Result<()> {
+        ensure!(
+            self.depth < MAX_NESTED_DOCUMENTS,
+            "code blocks nested deeper than the limit of {MAX_NESTED_DOCUMENTS} levels"
+        );
+        let (outline, outside) = (Outline::parse(inner.text()), self.read.suppressions.len());
+        self.depth += 1;
+        self.markdown(inner, &outline, &outline.blocks.iter().collect::<Vec<_>>(), stance)?;
+        self.depth -= 1;
+        // An example of a comment must not silence the file that shows it.
+        let shown = self.read.suppressions[outside..].iter_mut();
+        shown
+            .filter(|shown| shown.covers == directive::WHOLE_FILE)
+            .for_each(|shown| shown.covers = inner.whole_span());
+        Ok(())
+    }
+
+    fn push(&mut self, text: Excerpt, kind: Kind, own: Mood, around: Stance) {
+        if kind == Kind::Prose && names_nothing(text.text()) {
+            return;
+        }
+        let mood = match kind {
+            Kind::HostCommand => Mood::Do, // The host does not read the warning around it.
+            _ if own == Mood::Do => around.mood,
+            _ => own,
+        };
+        if mood == Mood::Do && kind != Kind::Prose {
+            self.read.suppressions.extend(directive::in_code(&text));
+        }
+        self.read.steps.push(Step { text, kind, stance: Stance { mood, ..around } });
+    }
+}
+
+/// Most clauses hold no path, file name or variable, and say nothing of how a key is made.
+fn names_nothing(clause: &str) -> bool {
+    !clause.trim_end_matches(['.', ' ']).contains(['/', '\\', '$', '`', '.'])
+        && !ARGUMENTS.shortening_words.iter().any(|word| clause.contains(word))
+}

@@ -1,0 +1,92 @@
+//! What a repair must know about Markdown: what is code, and where and how a paragraph can be added.
+
+use std::ops::Range;
+
+use pulldown_cmark::TagEnd;
+
+use super::clause;
+use crate::lint::syntax::data::Quotes;
+use crate::lint::syntax::markdown::{Block, Outline};
+use crate::text::{self, Excerpt, Source, Span};
+
+#[derive(Debug)]
+pub struct Prompt {
+    pub text: Excerpt,
+    quotes: Quotes,
+    /// In the blocks that were read, and sorted.
+    code: Box<[Range<usize>]>,
+    outermost: Box<[(Range<usize>, Option<TagEnd>)]>,
+}
+
+impl Prompt {
+    pub(super) fn new(text: Excerpt, quotes: Quotes, outline: &Outline, read: &[&Block]) -> Self {
+        let was_read = |range: &Range<usize>| {
+            let block = read.get(read.partition_point(|block| block.range.end <= range.start));
+            block.is_some_and(|block| block.range.start <= range.start)
+        };
+        let mut code: Vec<_> = outline.code_ranges().filter(was_read).collect();
+        code.sort_by_key(|range| range.start);
+        // A paragraph is only ever added above a block that was read.
+        let end = read.last().map_or(0, |block| block.range.end);
+        let outermost =
+            &outline.outermost[..outline.outermost.partition_point(|(range, _)| range.start < end)];
+        Self { text, quotes, code: code.into(), outermost: outermost.into() }
+    }
+
+    /// Where in `file` to insert what, so that `paragraph` comes before the text at `at`.
+    pub fn paragraph_before(&self, file: &Source, at: usize, paragraph: &str) -> Option<(Span, String)> {
+        let start = self.gap_before(at);
+        let above = self.text.text()[..start].lines().next_back();
+        let gap = if above.is_some_and(|line| !line.trim().is_empty()) { "\n" } else { "" };
+        let (place, added) = (self.text.span(start..start), format!("{gap}{paragraph}\n\n"));
+        match self.quotes {
+            Quotes::Raw => Some((place, added.replace('\n', file.newline_near(place.start)))),
+            Quotes::Escaped => Some((place, added.replace('"', "\\\"").replace('\n', "\\n"))),
+            Quotes::OneLine | Quotes::Indented => None,
+        }
+    }
+
+    pub fn has_room_for_a_paragraph(&self) -> bool {
+        matches!(self.quotes, Quotes::Raw | Quotes::Escaped)
+    }
+
+    pub fn is_code(&self, at: usize) -> bool {
+        self.code[..self.code.partition_point(|range| range.start <= at)]
+            .last()
+            .is_some_and(|range| at < range.end)
+    }
+
+    /// Text can be added without escaping.
+    pub fn is_raw(&self) -> bool {
+        self.quotes == Quotes::Raw
+    }
+
+    /// The start of the nearest line above `at` where a paragraph splits nothing that belongs together.
+    fn gap_before(&self, at: usize) -> usize {
+        let text = self.text.text();
+        let block_at = |at: usize| {
+            let started = self.outermost.partition_point(|(range, _)| range.start <= at);
+            self.outermost[..started].last().filter(|(range, _)| at < range.end)
+        };
+        let mut inside = at;
+        loop {
+            let block = block_at(inside);
+            let start = text::line_start(text, block.map_or(inside, |(range, _)| range.start));
+            let Some(last) = text[..start].trim_end().len().checked_sub(1) else { return start };
+            let is_attached = text[last + 1..start].matches('\n').count() < 2;
+            let is_paragraph = matches!(block, Some((_, Some(TagEnd::Paragraph))));
+            let belongs_with_it = match block_at(last) {
+                Some((_, Some(TagEnd::Heading(_)) | None)) => false,
+                Some((range, Some(TagEnd::Paragraph))) => {
+                    is_attached || !is_paragraph || clause::ends_in_colon(&text[range.clone()])
+                }
+                Some((_, Some(TagEnd::HtmlBlock))) => true,
+                _ => is_attached,
+            };
+            if !belongs_with_it {
+                return start;
+            }
+            inside = last;
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! All that is known of one file, from its text alone.
+
+use std::collections::BTreeSet;
+
+use super::document::{Prompt, Step, Suppression};
+use crate::catalog::commands::{Effect, Private, program_name};
+use crate::lint::name::{Family, Name};
+use crate::text::{Source, Span};
+
+/// A command holds no more others than this, in its substitutions.
+const MAX_INNER_COMMANDS: usize = 8;
+
+#[derive(Debug, Default)]
+pub struct FileFacts {
+    pub source: Source,
+    /// The text files that it pulls in, as it names them.
+    pub imports: Vec<String>,
+    /// The temp paths that it spells out anywhere, whatever it says of them.
+    pub mentions: BTreeSet<Family>,
+    /// One for a Markdown file; one for each prompt string in TOML or JSON.
+    pub prompts: Vec<Prompt>,
+    /// In order.
+    pub steps: Vec<Step>,
+    pub suppressions: Vec<Suppression>,
+    /// These four are what it has its reader do on this machine, outside any lock.
+    pub accesses: Vec<Access>,
+    pub commands: Vec<Invocation>,
+    pub carried: Vec<Carried>,
+    pub derivations: Vec<Derivation>,
+    /// The commands that run on another host or under a lock.
+    pub(super) out_of_reach: Vec<Span>,
+}
+
+impl FileFacts {
+    pub fn is_out_of_reach(&self, offset: usize) -> bool {
+        let started = &self.out_of_reach[..self.out_of_reach.partition_point(|span| span.start <= offset)];
+        started.iter().rev().take(MAX_INNER_COMMANDS).any(|span| span.contains(offset))
+    }
+
+    /// Only temp paths make one file's findings depend on another file.
+    pub fn uses_a_temp_path(&self) -> bool {
+        self.accesses.iter().any(|access| access.name.is_in_temp() && access.effect != Effect::Name)
+    }
+
+    /// What other files depend on, without the text.
+    pub fn summary(mut self) -> Self {
+        self.accesses
+            .retain(|access| access.name.scope().is_some() && !access.name.may_be_the_projects_own());
+        self.accesses.shrink_to_fit();
+        Self { imports: self.imports, mentions: self.mentions, accesses: self.accesses, ..Self::default() }
+    }
+}
+
+#[derive(Debug)]
+pub struct Access {
+    /// With known variables and `cd` resolved.
+    pub name: Name,
+    pub effect: Effect,
+    pub span: Span,
+    /// An index into the file's steps.
+    pub step: usize,
+    /// The private data that goes into it, if any does.
+    pub holds: Option<Private>,
+    /// An existing file is put in place, rather than a program's output.
+    pub is_copy: bool,
+    /// The step keeps it from other users.
+    pub private_mode: bool,
+    pub is_set_up: bool,
+}
+
+impl Access {
+    pub(super) fn new(name: Name, effect: Effect, span: Span, step: usize) -> Self {
+        Self { name, effect, span, step, holds: None, is_copy: false, private_mode: false, is_set_up: false }
+    }
+}
+
+/// A command, without wrappers such as `sudo`.
+#[derive(Debug, Default)]
+pub struct Invocation {
+    /// A `NAME=` for each variable that its call has exported so far.
+    pub exported: String,
+    /// Each leading `NAME=value`.
+    pub environment: Vec<String>,
+    pub program: String,
+    pub arguments: Vec<Word>,
+    /// The commands whose output it is given, by a pipe or in an argument.
+    pub feeds: String,
+    pub span: Span,
+    pub step: usize,
+    pub is_set_up: bool,
+}
+
+impl Invocation {
+    /// The arguments that are neither flags nor known to be their values.
+    pub fn operands(&self) -> impl Iterator<Item = &str> {
+        self.arguments.iter().filter(|word| word.is_operand).map(|word| word.value.as_str())
+    }
+
+    /// Whether it runs `command`, which is a program with any subcommands: `git stash`.
+    pub fn runs(&self, command: &str) -> bool {
+        let (mut words, mut operands) = (command.split(' ').filter(|word| !word.is_empty()), self.operands());
+        let may_be_it = command.starts_with(&self.program) || command.as_bytes().contains(&b'/');
+        may_be_it
+            && words.next().map(program_name) == Some(&self.program)
+            && words.all(|word| operands.next() == Some(word))
+    }
+
+    /// The command on one line, unquoted.
+    pub fn line(&self) -> String {
+        let arguments = self.arguments.iter().map(|word| &word.value);
+        let words = self.environment.iter().chain([&self.program]).chain(arguments);
+        words.map(String::as_str).collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Word {
+    /// Unquoted, with known variables resolved.
+    pub value: String,
+    pub span: Span,
+    pub is_operand: bool,
+}
+
+/// The name of a lock or a claim, made from only a part of a path.
+#[derive(Debug)]
+pub struct Derivation {
+    /// What the name is kept in or given to.
+    pub key: String,
+    pub span: Span,
+}
+
+/// A variable that one shell call sets and a later call uses, with its value never printed.
+#[derive(Debug)]
+pub struct Carried {
+    pub variable: String,
+    pub set_at: Span,
+    pub used_at: Span,
+}

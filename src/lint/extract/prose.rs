@@ -1,0 +1,123 @@
+//! Reads a clause such as "save it to /tmp/x": each path takes its effect from the nearest verb.
+
+use std::ops::Range;
+
+use super::Access;
+use super::shell::Variables;
+use crate::catalog::commands::Effect;
+use crate::catalog::cues::{self, Cue, Hit};
+use crate::lint::name::{Name, meaning, spelling, temp};
+use crate::text::{self, Excerpt};
+
+/// A path further from its verb than this belongs to some other thought.
+const MAX_WORDS_FROM_VERB: usize = 16;
+/// Likewise in cues, in verbs before it, and in bytes up to a verb that comes last.
+const MAX_CUES_AWAY: usize = 8;
+const MAX_VERBS_BACK: usize = 2;
+const MAX_BYTES_TO_VERB: usize = 300;
+
+pub fn read(clause: &Excerpt, step: usize, variables: &Variables) -> Vec<Access> {
+    let text = clause.text();
+    let paths = paths(text);
+    if paths.is_empty() {
+        return Vec::new();
+    }
+    let mut words = text.to_owned();
+    for range in code_spans(text).chain(paths.iter().cloned()) {
+        text::fill(&mut words, range, '`');
+    }
+    let hits = cues::find(&words);
+    let verbs: Vec<_> = (0..hits.len())
+        .filter(|&index| hits[index].cue.is_verb() && cues::is_imperative(&words, &hits, index))
+        .map(|index| &hits[index])
+        .collect();
+    let says_produced = hits.iter().any(|hit| hit.cue == Cue::Produced);
+    let says_newest = hits.iter().any(|hit| hit.cue == Cue::Newest);
+    let access = |range: Range<usize>| {
+        let verb = verb_for(&range, &verbs, &words);
+        let after = words[range.end..].trim_start_matches(['`', ' ', '*']);
+        let hits = near(&hits, range.start);
+        let is_tested =
+            hits.iter().any(|hit| hit.cue == Cue::Exists && hit.range.start == words.len() - after.len());
+        let is_many = text[range.clone()].ends_with('/') || spelling::is_pattern(&text[range.clone()]);
+        let is_target = verb.is_some_and(|verb| is_destination(&range, verb, hits, &words));
+        let says_append = verb.is_some_and(|verb| words[verb.range.clone()].eq_ignore_ascii_case("append"));
+        let effect = match verb.map(|verb| verb.cue) {
+            _ if is_tested => Effect::Probe,
+            Some(Cue::Read) if is_many && says_newest => Effect::PickNewest,
+            Some(Cue::Edit) if is_target => Effect::Edit,
+            Some(Cue::Write) if is_target && says_append => Effect::Append,
+            Some(Cue::Write) if is_target => Effect::Overwrite,
+            Some(Cue::Delete) => Effect::Delete,
+            Some(Cue::Read) if says_produced => Effect::Consume,
+            Some(Cue::Read) => Effect::Read,
+            _ => Effect::Name,
+        };
+        let name = Name::parse(&variables.resolve(&text[range.clone()]));
+        Access::new(name, effect, clause.span(range), step)
+    };
+    paths.into_iter().map(access).collect()
+}
+
+/// The few cues on either side of an offset.
+fn near(hits: &[Hit], at: usize) -> &[Hit] {
+    let next = hits.partition_point(|hit| hit.range.start < at);
+    &hits[next.saturating_sub(MAX_CUES_AWAY)..hits.len().min(next + MAX_CUES_AWAY)]
+}
+
+/// Temp paths anywhere, and other paths where a code span holds nothing else. Prose names the
+/// project's own files all the time, so a relative one must be named like a scratch file.
+fn paths(text: &str) -> Vec<Range<usize>> {
+    let mut paths = temp::paths(text);
+    let temp_count = paths.len();
+    for span in code_spans(text) {
+        let code = &text[span.clone()];
+        let next_temp = paths[..temp_count].partition_point(|temp| temp.end <= span.start);
+        let holds_temp = paths[..temp_count].get(next_temp).is_some_and(|temp| temp.start < span.end);
+        let is_relative = !code.starts_with(['~', '$', '<', '{']) && !code.starts_with("../");
+        let matters = if is_relative {
+            let file_name = spelling::file_name(code);
+            meaning::is_scratch(file_name) || meaning::is_lock(file_name) || code.contains("scratchpad/")
+        } else {
+            code.contains('/')
+        };
+        if !holds_temp && matters && spelling::length(code) == code.len() {
+            paths.push(span);
+        }
+    }
+    paths.sort_by_key(|range| range.start);
+    paths
+}
+
+fn code_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut ticks = text.match_indices('`').map(|(at, _)| at);
+    std::iter::from_fn(move || Some(ticks.next()? + 1..ticks.next()?))
+}
+
+/// The verb before the path. Japanese, Korean and German may put it after instead.
+fn verb_for<'h>(path: &Range<usize>, verbs: &[&'h Hit], words: &str) -> Option<&'h Hit> {
+    let (before, after) = verbs.split_at(verbs.partition_point(|verb| verb.range.start < path.start));
+    let is_specific = |verb: &&&Hit| matches!(verb.cue, Cue::Write | Cue::Edit | Cue::Read | Cue::Delete);
+    let next = after.iter().take(MAX_CUES_AWAY).find(is_specific);
+    let is_verb_last = next.is_some_and(|verb| {
+        text::head(&words[path.end..verb.range.end], MAX_BYTES_TO_VERB).contains(is_kana_or_hangul)
+    });
+    let previous = before.iter().rev().take(MAX_VERBS_BACK).find(is_specific).filter(|_| !is_verb_last);
+    previous.or(next.filter(|verb| !verb.is_english)).copied()
+}
+
+/// "Copy it to X" writes X. "Copy it from X" does not.
+fn is_destination(path: &Range<usize>, verb: &Hit, hits: &[Hit], words: &str) -> bool {
+    if !verb.is_english {
+        return true;
+    }
+    let before = words[..path.start].trim_end_matches([' ', '\n', '`', '*', '(', ',', '"', '\'']);
+    let is_near = words[verb.range.end..path.start].split_whitespace().nth(MAX_WORDS_FROM_VERB).is_none();
+    let follows_preposition =
+        hits.iter().any(|hit| hit.cue == Cue::Destination && hit.range.end == before.len());
+    is_near && (follows_preposition || before.len() == verb.range.end || before.ends_with(':'))
+}
+
+fn is_kana_or_hangul(c: char) -> bool {
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{ac00}'..='\u{d7af}')
+}

@@ -1,0 +1,146 @@
+//! Shell variables, remembered from one step of a file to the next as a reader remembers them.
+
+use std::collections::{HashMap, VecDeque};
+
+use crate::catalog::commands::Private;
+use crate::lint::extract::derivation;
+use crate::lint::name::{hole, spelling, temp};
+use crate::text::{self, Span, words};
+
+/// Longer values are cut, so that `A=$A$A`, repeated, costs nothing.
+const MAX_VALUE: usize = 1024;
+
+/// A path is printed soon after it is made, or never.
+const MAX_RECENT: usize = 32;
+
+/// What a word or a command yields.
+#[derive(Clone, Debug, Default)]
+pub struct Value {
+    pub text: String,
+    /// The commands whose output went into it.
+    pub feeds: String,
+    pub holds: Option<Private>,
+}
+
+impl Value {
+    pub fn push(&mut self, text: &str) {
+        push_bounded(&mut self.text, text);
+    }
+
+    /// Takes on where `other` came from, but not its text.
+    pub fn derive_from(&mut self, other: &Self) {
+        self.fed_by(&other.feeds);
+        self.holds = self.holds.or(other.holds);
+    }
+
+    pub fn is_shortened(&self) -> bool {
+        derivation::shortens(&format!("{} {}", self.text, self.feeds))
+    }
+
+    pub fn fed_by(&mut self, command: &str) {
+        if !command.is_empty() && !self.feeds.is_empty() {
+            push_bounded(&mut self.feeds, " | ");
+        }
+        push_bounded(&mut self.feeds, command);
+    }
+}
+
+fn push_bounded(target: &mut String, text: &str) {
+    target.push_str(text::head(text, MAX_VALUE.saturating_sub(target.len())));
+}
+
+pub struct Variable {
+    pub value: Value,
+    pub set_at: Span,
+    pub step: usize,
+    /// It holds a per-run path that the reader has not been shown.
+    pub unseen: bool,
+}
+
+#[derive(Default)]
+pub struct Variables {
+    by_name: HashMap<String, Variable>,
+    /// The latest that were unseen when they were set.
+    recent: VecDeque<String>,
+}
+
+impl Variables {
+    pub fn get(&self, name: &str) -> Option<&Variable> {
+        self.by_name.get(name)
+    }
+
+    pub fn set(&mut self, name: &str, variable: Variable) {
+        if variable.unseen {
+            self.recent.push_front(name.to_owned());
+            self.recent.truncate(MAX_RECENT);
+        }
+        self.by_name.insert(name.to_owned(), variable);
+    }
+
+    /// Notes that the reader sees `text`, and so knows every path in it, or under one in it.
+    pub fn show(&mut self, text: &str) {
+        if !is_private_name(text) {
+            return;
+        }
+        for name in &self.recent {
+            let Some(variable) = self.by_name.get_mut(name).filter(|variable| variable.unseen) else {
+                continue;
+            };
+            let root = spelling::components(&variable.value.text).find(|part| is_private_name(part));
+            variable.unseen = !root.is_some_and(|root| text.contains(root));
+        }
+    }
+
+    /// The text of `$name` or `${name…}`. What is not known stays as it was written.
+    pub fn expand(&self, expansion: &str) -> String {
+        let (name, operator) = split(expansion);
+        let fallback = [":-", ":=", "-"].iter().find_map(|prefix| operator.strip_prefix(prefix));
+        // `${out-dir:-x}` is meant as a placeholder with a default.
+        let fallback = fallback.map(|text| {
+            text.split_once(":-").filter(|(name, _)| !name.contains('$')).map_or(text, |(_, default)| default)
+        });
+        let known =
+            self.get(name).map(|variable| variable.value.text.as_str()).filter(|value| !value.is_empty());
+        match (known, fallback) {
+            // `$PR` says more than the command that set it, unless that command makes it unique.
+            (Some(value), _) if value.starts_with("$(") && !is_private_name(value) => format!("${name}"),
+            (Some(value), _)
+                if operator.is_empty() || operator.starts_with(':') || is_private_name(value) =>
+            {
+                value.to_owned()
+            }
+            _ if temp::root(expansion).is_some() => expansion.to_owned(),
+            (_, Some(fallback)) if fallback.contains('/') => self.resolve(fallback.trim_matches('"')),
+            _ => expansion.to_owned(),
+        }
+    }
+
+    /// `text` with its variables expanded.
+    pub fn resolve(&self, text: &str) -> String {
+        let mut resolved = Value::default();
+        let mut rest = text;
+        while let Some(at) = rest.find('$') {
+            let length = hole::length(&rest[at..]).unwrap_or(1);
+            resolved.push(&rest[..at]);
+            resolved.push(&self.expand(&rest[at..at + length]));
+            rest = &rest[at + length..];
+        }
+        resolved.push(rest);
+        resolved.text
+    }
+}
+
+/// Whether only the shell that made the value can know it.
+pub fn is_private_name(value: &str) -> bool {
+    let is_made_up = |part: &str| {
+        part == "$$" || part.starts_with("$(") && hole::is_per_run(part) || part.contains("RANDOM")
+    };
+    hole::all(value).into_iter().any(is_made_up)
+}
+
+/// The name in an expansion, and the operator after it.
+pub fn split(expansion: &str) -> (&str, &str) {
+    let inner = expansion.strip_prefix("${").map(|inner| inner.strip_suffix('}').unwrap_or(inner));
+    let inner = inner.unwrap_or(expansion.strip_prefix('$').unwrap_or_default());
+    inner.split_at(words::leading_identifier(inner).len())
+}

@@ -1,0 +1,179 @@
+//! Picks the blocks that are worth reading. It may pick too many, but never too few.
+//!
+//! Each rule declares the text without which it can find nothing. One search looks for all of that, and `hit`
+//! lets the rule have a look at each place. `names` and `variables` add what is tied to those places.
+
+mod hit;
+mod names;
+mod search;
+mod variables;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::Invocation;
+use crate::catalog::commands::program_name;
+use crate::lint::name::Name;
+pub use hit::Hit;
+use hit::Text;
+use names::Follow;
+use search::Search;
+use variables::Variables;
+
+#[derive(Clone)]
+pub struct Trigger {
+    /// They match whatever their case.
+    literals: Vec<String>,
+    command: Option<Command>,
+    test: fn(&Hit) -> bool,
+    lead: Lead,
+    /// What it leads to is reported only as a strict note.
+    pub is_strict: bool,
+}
+
+/// What matters, once a trigger holds at a place.
+#[derive(Clone)]
+enum Lead {
+    Here,
+    /// Each place of the names that come after it.
+    Names(Follow),
+    /// Each variable that it goes into, if that holds a path.
+    PathVariables,
+}
+
+#[derive(Clone)]
+struct Command {
+    /// A program with any subcommands: `git stash`.
+    name: String,
+    other_words: Vec<String>,
+    keywords: Vec<String>,
+}
+
+impl Trigger {
+    pub fn on(literals: impl IntoIterator<Item = impl ToString>) -> Self {
+        let literals = literals.into_iter().map(|literal| literal.to_string()).collect();
+        Self { literals, command: None, test: |_| true, lead: Lead::Here, is_strict: false }
+    }
+
+    /// Only such commands are kept among a file's facts. Each that matters holds one of the `keywords`, if any.
+    pub fn command(name: &str, keywords: &[String]) -> Self {
+        let mut words: Vec<_> = name.split_whitespace().map(|word| program_name(word).to_owned()).collect();
+        // The longest word is taken to be the rarest.
+        words.sort_by_key(String::len);
+        let trigger = Self::on(words.pop());
+        Self {
+            command: Some(Command { name: name.to_owned(), other_words: words, keywords: keywords.to_vec() }),
+            ..trigger
+        }
+    }
+
+    pub fn when(self, test: fn(&Hit) -> bool) -> Self {
+        Self { test, ..self }
+    }
+
+    pub fn for_names(self, accepts: fn(&Name) -> bool, after_one_of: &[String]) -> Self {
+        Self { lead: Lead::Names(Follow { accepts, after_one_of: after_one_of.to_vec() }), ..self }
+    }
+
+    pub fn for_path_variables(self) -> Self {
+        Self { lead: Lead::PathVariables, ..self }
+    }
+
+    pub fn strict(self, is_strict: bool) -> Self {
+        Self { is_strict, ..self }
+    }
+
+    fn holds(&self, hit: &Hit) -> bool {
+        let Some(command) = &self.command else { return (self.test)(hit) };
+        let is_whole = || hit.is_near(&command.other_words, &command.keywords) && (self.test)(hit);
+        hit.may_be_a_word_of(&command.name) && (hit.is_a_value() || is_whole())
+    }
+}
+
+/// One search for many triggers.
+pub struct Triggers {
+    search: Search,
+    /// For each literal, the indexes of its triggers.
+    owners: Vec<Vec<usize>>,
+    triggers: Vec<Trigger>,
+    watched: Vec<String>,
+}
+
+impl Triggers {
+    pub fn new(triggers: Vec<Trigger>) -> Self {
+        let mut owners: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (index, trigger) in triggers.iter().enumerate() {
+            trigger
+                .literals
+                .iter()
+                .for_each(|literal| owners.entry(literal.to_ascii_lowercase()).or_default().push(index));
+        }
+        let direct = triggers.iter().filter(|trigger| matches!(trigger.lead, Lead::Here));
+        let watched =
+            direct.flat_map(|trigger| &trigger.command).map(|command| command.name.clone()).collect();
+        Self { search: Search::new(owners.keys()), owners: owners.into_values().collect(), triggers, watched }
+    }
+
+    pub fn search<'t>(&self, text: &'t str) -> Signs<'t> {
+        let (mut offsets, mut operands, mut values) = (Vec::new(), Vec::new(), Vec::new());
+        let text = Text::new(text);
+        for (range, literal) in self.search.find(text.all) {
+            let hit = Hit::new(&text, range.clone());
+            let owners = self.owners[literal].iter().map(|&index| &self.triggers[index]);
+            for trigger in owners.filter(|trigger| trigger.holds(&hit)) {
+                match &trigger.lead {
+                    Lead::Here => offsets.push(range.start),
+                    Lead::Names(follow) => operands.extend(hit.operands().map(|operand| (operand, follow))),
+                    Lead::PathVariables => values.push(range.start),
+                }
+            }
+        }
+        if !values.is_empty() {
+            offsets.extend(text.variables().paths_made_from(values));
+        }
+        match names::places(&text, operands) {
+            None => Signs::Everywhere,
+            Some(places) if places.is_empty() && offsets.is_empty() => Signs::Nowhere,
+            Some(places) => {
+                let variables = text.into_variables();
+                Signs::At(Places { offsets: variables.carry_forward([offsets, places].concat()), variables })
+            }
+        }
+    }
+
+    pub fn watch(&self, invocation: &Invocation) -> bool {
+        self.watched.iter().any(|command| invocation.runs(command))
+    }
+}
+
+pub enum Signs<'t> {
+    Nowhere,
+    At(Places<'t>),
+    Everywhere,
+}
+
+/// The places in one text at which some trigger holds.
+pub struct Places<'t> {
+    offsets: Vec<usize>,
+    variables: Variables<'t>,
+}
+
+impl Places<'_> {
+    pub fn last(&self) -> usize {
+        self.offsets.iter().copied().max().unwrap_or(0)
+    }
+
+    /// Whether each of the blocks, which are in order, has to be read.
+    pub fn pick(mut self, blocks: &[Range<usize>]) -> Vec<bool> {
+        let mut pending = self.offsets;
+        let mut picked = vec![false; blocks.len()];
+        while let Some(at) = pending.pop() {
+            let index = blocks.partition_point(|block| block.end <= at);
+            if blocks.get(index).is_some_and(|block| block.contains(&at)) && !picked[index] {
+                picked[index] = true;
+                pending.extend(self.variables.take_assignments_for(&blocks[index]));
+            }
+        }
+        picked
+    }
+}

@@ -1,0 +1,39 @@
+//! The commands in PowerShell and batch: as much as splitting at separators gives.
+
+use super::{Invocation, Word};
+use crate::text::{self, Excerpt};
+
+pub fn commands(script: &Excerpt, step: usize) -> Vec<Invocation> {
+    let mut commands = Vec::new();
+    for (mut at, line) in text::lines(script.text()) {
+        let mut quoted = false;
+        let is_separator = |c: char| {
+            quoted ^= c == '"' || c == '\'';
+            !quoted && ";|&{}".contains(c)
+        };
+        for statement in line.split('#').next().unwrap_or(line).split(is_separator) {
+            commands.extend(command(script, at, statement, step));
+            at += statement.len() + 1;
+        }
+    }
+    commands
+}
+
+fn command(script: &Excerpt, at: usize, statement: &str, step: usize) -> Option<Invocation> {
+    let start = at + text::indent(statement);
+    let span = script.span(start..start + statement.trim().len());
+    let word = |written: &str| Word {
+        value: written.trim_matches(['"', '\'']).to_owned(),
+        span,
+        is_operand: !written.starts_with('-'),
+    };
+    let mut words = statement.split_whitespace();
+    let program = words.next()?;
+    // Cmdlets and batch commands are written in any case.
+    let program = if program.contains('-') || !program.contains(char::is_lowercase) {
+        program.to_ascii_lowercase()
+    } else {
+        program.to_owned()
+    };
+    Some(Invocation { program, arguments: words.map(word).collect(), span, step, ..Invocation::default() })
+}

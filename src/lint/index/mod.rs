@@ -1,0 +1,92 @@
+//! The facts of all files, joined. One file can be replaced without reading any other again.
+
+mod resource;
+
+use std::path::{Path, PathBuf};
+
+use super::extract::FileFacts;
+use super::layout::Audience;
+use crate::config::Project;
+pub use resource::{Resource, Use, join};
+
+pub struct Index<'p> {
+    pub project: &'p Project,
+    /// By path.
+    pub files: Vec<File>,
+    /// By path.
+    pub problems: Vec<Problem>,
+}
+
+pub struct File {
+    /// Absolute, with symlinks resolved.
+    pub path: PathBuf,
+    pub audience: Audience,
+    /// Findings in it are reported. Other files are only consulted.
+    pub selected: bool,
+    /// Those of its imports that exist.
+    pub imports: Vec<PathBuf>,
+    pub facts: FileFacts,
+}
+
+/// Why a file could not be checked.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    pub path: PathBuf,
+    pub message: String,
+}
+
+impl Problem {
+    pub fn new(path: &Path, error: &anyhow::Error) -> Self {
+        Self { path: path.to_owned(), message: format!("{error:#}") }
+    }
+}
+
+impl<'p> Index<'p> {
+    pub fn new(project: &'p Project, mut files: Vec<File>, mut problems: Vec<Problem>) -> Self {
+        files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        problems.sort();
+        Self { project, files, problems }
+    }
+
+    /// Gives one of its files new facts, or takes it out because it can no longer be checked.
+    pub fn replace(&mut self, path: &Path, facts: anyhow::Result<FileFacts>) {
+        let Some(file) = self.find(path) else { return };
+        match facts {
+            Ok(facts) => self.files[file].facts = facts,
+            Err(error) => {
+                self.files.remove(file);
+                self.problems.push(Problem::new(path, &error));
+                self.problems.sort();
+            }
+        }
+    }
+
+    /// The place of a file in `files`.
+    pub fn find(&self, path: &Path) -> Option<usize> {
+        self.files.binary_search_by(|file| file.path.as_os_str().cmp(path.as_os_str())).ok()
+    }
+
+    pub fn selected(&self) -> impl Iterator<Item = &File> {
+        self.files.iter().filter(|file| file.selected)
+    }
+
+    pub fn facts(&self) -> Vec<&FileFacts> {
+        self.files.iter().map(|file| &file.facts).collect()
+    }
+
+    /// A path as reports give it: from the working directory.
+    pub fn shown(&self, path: &Path) -> String {
+        relative(path, &self.project.cwd)
+    }
+
+    /// A path that is the same from every working directory and in every clone.
+    pub fn rooted(&self, path: &Path) -> String {
+        relative(path, &self.project.root)
+    }
+}
+
+fn relative(path: &Path, base: &Path) -> String {
+    let below = path.strip_prefix(base).map(Path::to_owned).ok();
+    let path = below.or_else(|| pathdiff::diff_paths(path, base)).unwrap_or_else(|| path.to_owned());
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

@@ -1,0 +1,117 @@
+//! The parts of a name that are filled in later: variables, substitutions and placeholders.
+
+use std::ops::Range;
+
+use super::Key;
+use crate::catalog::vocabulary::NAMES;
+use crate::text::words;
+
+/// What a hole can start with, unless it is a bare word.
+pub(super) const OPENERS: [u8; 5] = *b"$<{[%";
+
+/// A bracket that is open for longer is taken to be a stray one.
+const LONGEST: usize = 400;
+
+/// The length of the variable, substitution or placeholder that `text` starts with.
+pub fn length(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [b'$', b'{', ..] => Some(1 + bracketed(&text[1..], '{', '}')?),
+        [b'$', b'(', ..] => Some(1 + bracketed(&text[1..], '(', ')')?),
+        [b'$', b'$' | b'!', ..] => Some(2),
+        [b'$', ..] => Some(1 + words::leading_identifier(&text[1..]).len()).filter(|&length| length > 1),
+        [b'<', next, ..] if !b"/<( ".contains(next) => bracketed(text, '<', '>'),
+        [b'{', ..] => bracketed(text, '{', '}'),
+        [b'[', next, ..] if next.is_ascii_alphabetic() => bracketed(text, '[', ']'),
+        [b'%', b'(', ..] => Some(1 + bracketed(&text[1..], '(', ')')?),
+        [b'%', ..] => {
+            let end = 1 + words::leading_identifier(&text[1..]).len();
+            text[1..]
+                .starts_with(char::is_alphabetic)
+                .then(|| end + usize::from(text[end..].starts_with('%')))
+        }
+        _ => None,
+    }
+}
+
+fn bracketed(text: &str, open: char, close: char) -> Option<usize> {
+    let mut depth = 0;
+    for (at, c) in text.char_indices().take_while(|&(at, c)| at < LONGEST && c != '\n') {
+        depth += i32::from(c == open) - i32::from(c == close);
+        if depth == 0 {
+            return Some(at + 1);
+        }
+    }
+    None
+}
+
+/// Such as `$PR`, `<branch>`, `TASK_ID` and `YYYY`.
+pub fn all(text: &str) -> Vec<&str> {
+    ranges(text).map(|range| &text[range]).collect()
+}
+
+pub(super) fn ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let (start, rest) = (at, &text[at..]);
+            let (first, word) = (rest.chars().next()?, words::leading_identifier(rest));
+            let hole = length(rest).or(is_placeholder_word(word).then_some(word.len()));
+            at += hole.unwrap_or(word.len().max(first.len_utf8()));
+            if hole.is_some() {
+                return Some(start..at);
+            }
+        }
+    })
+}
+
+fn is_placeholder_word(word: &str) -> bool {
+    let is_listed = |part| NAMES.placeholders.iter().any(|known| known == part);
+    word.contains(|c: char| c.is_ascii_uppercase())
+        && (word.contains("XXXX") || word.contains("YYYY") || word.split('_').any(is_listed))
+}
+
+/// How well one hole tells runs apart.
+pub fn key(hole: &str) -> Key {
+    // With a constant to fall back on, all runs that lack the variable share it.
+    let fallback = hole.strip_prefix("${").and_then(|inner| inner.split_once(":-"));
+    let surest = fallback.map_or(hole, |(_, fallback)| fallback);
+    if mentions(surest, &NAMES.per_run) && !surest.contains("--per ") {
+        return Key::PerRun;
+    }
+    let is_an_id = hole.ends_with("$$") || hole.ends_with("$$}") || mentions(hole, &NAMES.per_session);
+    let is_always_set = !hole.contains(":-") || hole.contains("$$");
+    if is_an_id && is_always_set { Key::Session } else { Key::Weak }
+}
+
+/// That of the best hole in any text.
+pub fn best_key(text: &str) -> Key {
+    ranges(text).map(|range| key(&text[range])).max().unwrap_or(Key::Constant)
+}
+
+pub fn is_per_run(text: &str) -> bool {
+    best_key(text) == Key::PerRun
+}
+
+/// Whether a listed word starts a word of `part`, however the words are joined.
+fn mentions(part: &str, list: &[String]) -> bool {
+    let mut words = words::of(part).peekable();
+    std::iter::from_fn(|| Some((words.next()?, words.peek().copied().unwrap_or_default()))).any(
+        |(word, next)| {
+            let joined = || word.bytes().chain(next.bytes()).map(|byte| byte.to_ascii_lowercase());
+            list.iter().any(|listed| joined().take(listed.len()).eq(listed.bytes()))
+        },
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_constant_fallback_is_not_per_run() {
+        assert!(is_per_run("/tmp/a-$RUN_ID"));
+        assert!(is_per_run("/tmp/a-${ID:-$(uuidgen)}"));
+        assert!(!is_per_run("/tmp/a-${RUN_ID:-none}"));
+        assert!(!is_per_run("/tmp/random-$BRAND"));
+    }
+}

@@ -1,0 +1,30 @@
+//! What the name of a file, or of a variable, says about it. `rules/data/names.toml` has the words.
+
+use crate::catalog::vocabulary::NAMES;
+use crate::text::words;
+
+pub fn is_secret(file_name: &str) -> bool {
+    let name = file_name.to_ascii_lowercase();
+    let is_telling = words::any_in(&name, &NAMES.secrets) || ends_in(&name, &NAMES.secret_endings);
+    is_telling && !ends_in(&name, &NAMES.public_endings)
+}
+
+/// `API_KEY` holds a secret; `TOKEN_FILE` and `MAX_TOKENS` do not.
+pub fn is_secret_variable(name: &str) -> bool {
+    ends_in(&name.to_ascii_lowercase(), &NAMES.secret_variables)
+}
+
+/// Working data: `pr-body.md`, `settings.json.tmp`.
+pub fn is_scratch(file_name: &str) -> bool {
+    let is_message = || ends_in(file_name, &NAMES.data_endings) && words::any_in(file_name, &NAMES.messages);
+    file_name.contains('.') && (words::any_in(file_name, &NAMES.scratch) || is_message())
+}
+
+/// `deploy.lock` is a lock. `Cargo.lock` and `package-lock.json` are not.
+pub fn is_lock(file_name: &str) -> bool {
+    words::any_in(file_name, &NAMES.locks) && !words::any_in(file_name, &NAMES.package_locks)
+}
+
+fn ends_in(name: &str, endings: &[String]) -> bool {
+    endings.iter().any(|ending| name.ends_with(ending))
+}

@@ -1,0 +1,74 @@
+//! Paths in text that is not a name yet: where one starts and ends, and what its components are.
+
+use super::hole;
+use crate::text;
+use crate::text::words::is_identifier_char;
+
+const LONGEST: usize = 1024;
+
+/// Whether a path can start here, rather than continue: `app/tmp`, `D:/tmp` and `host:/tmp` do not.
+pub fn can_start(text: &str, at: usize) -> bool {
+    let before = &text[..at];
+    before.ends_with("file://")
+        || before.ends_with(":-")
+        || !before.ends_with(|c: char| is_identifier_char(c) || "./~:-})>]$\\".contains(c))
+        || before.ends_with('>') && is_redirect(before)
+}
+
+/// As opposed to the end of a placeholder, as in `<project>/tmp/x`.
+fn is_redirect(before: &str) -> bool {
+    let word = before.rsplit(char::is_whitespace).next().unwrap_or(before);
+    matches!(word.trim_end_matches('>'), "" | "1" | "2" | "&")
+}
+
+/// The length of the path that `text` starts with, less the punctuation after it.
+pub fn length(text: &str) -> usize {
+    let (text, mut at) = (text::head(text, LONGEST), 0);
+    while let Some(c) = text[at..].chars().next() {
+        if let Some(part) = hole::length(&text[at..]) {
+            at += part;
+        } else if c.is_ascii_alphanumeric() || "/\\._-+@*?~#%".contains(c) || is_spaced_letter(c) {
+            at += c.len_utf8();
+        } else {
+            break;
+        }
+    }
+    let path = text[..at].trim_end_matches(['.', '?', '\\']);
+    path.strip_suffix("**").filter(|path| !path.ends_with('/')).unwrap_or(path).trim_end_matches('.').len()
+}
+
+fn is_spaced_letter(c: char) -> bool {
+    c.is_alphabetic() && !crate::catalog::cues::is_unspaced(c)
+}
+
+/// The offset of each `/` that is not inside a hole.
+pub(super) fn separators(path: &str) -> impl Iterator<Item = usize> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let (at, byte) = (next, *path.as_bytes().get(next)?);
+            next += hole::OPENERS.contains(&byte).then(|| hole::length(&path[at..])).flatten().unwrap_or(1);
+            if byte == b'/' {
+                return Some(at);
+            }
+        }
+    })
+}
+
+pub fn components(path: &str) -> impl Iterator<Item = &str> {
+    separators(path).chain([path.len()]).scan(0, |start, end| {
+        let component = &path[*start..end];
+        *start = end + 1;
+        Some(component)
+    })
+}
+
+pub fn file_name(path: &str) -> &str {
+    &path[separators(path).last().map_or(0, |at| at + 1)..]
+}
+
+/// Whether the path has a wildcard outside its holes.
+pub fn is_pattern(path: &str) -> bool {
+    let wildcards = |text: &str| text.matches(['*', '?']).count();
+    wildcards(path) > 0 && wildcards(path) > hole::all(path).into_iter().map(wildcards).sum()
+}

@@ -1,0 +1,354 @@
+//! The little of the tree that matters: commands, their words and their redirects. Control flow is flattened,
+//! as any branch may be taken.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+use tree_sitter::Node;
+
+use super::{MAX_DEPTH, tree};
+use crate::lint::syntax::{named_children, range_in};
+use crate::text::words;
+
+pub enum Statement {
+    Command(Command),
+    Pipeline(Vec<Statement>),
+    Group {
+        body: Vec<Statement>,
+        redirects: Vec<Redirect>,
+        subshell: bool,
+    },
+    /// The words of a `[ … ]` test.
+    Test(Vec<Word>),
+    /// The head of a `for` loop, or an `export`, `local` or plain assignment.
+    Assign {
+        name: Range<usize>,
+        values: Vec<Word>,
+        exported: bool,
+    },
+}
+
+#[derive(Default)]
+pub struct Command {
+    /// Each leading `NAME=value`.
+    pub environment: Vec<Word>,
+    pub words: Vec<Word>,
+    pub redirects: Vec<Redirect>,
+}
+
+pub enum Redirect {
+    File { operator: Range<usize>, target: Word },
+    Heredoc(Word),
+}
+
+pub struct Word {
+    pub range: Range<usize>,
+    pub parts: Vec<Part>,
+}
+
+pub enum Part {
+    Literal(Range<usize>),
+    /// `$name`, or `${name…}` with any operator.
+    Variable(Range<usize>),
+    Substitution(Vec<Statement>),
+}
+
+pub fn parse(text: &str) -> Result<Vec<Statement>> {
+    let tree = tree(text);
+    let lowering = Lowering { text, depth: Cell::new(0), too_deep: Cell::new(false) };
+    let statements = lowering.children(tree.root_node());
+    ensure!(!lowering.too_deep.get(), "shell nested deeper than the limit of {MAX_DEPTH} levels");
+    Ok(statements)
+}
+
+struct Lowering<'t> {
+    text: &'t str,
+    depth: Cell<usize>,
+    too_deep: Cell<bool>,
+}
+
+/// `a && b > c | d` nests to the left, however flat it looks, so the depth of these is only their length.
+fn is_chain(node: Node) -> bool {
+    matches!(node.kind(), "list" | "pipeline" | "redirected_statement")
+}
+
+/// The nearest nodes below `node` that are `wanted`, in order.
+fn nearest_within(node: Node, wanted: fn(Node) -> bool) -> Vec<Node> {
+    let (mut found, mut pending) = (Vec::new(), named_children(node));
+    pending.reverse();
+    while let Some(next) = pending.pop() {
+        if wanted(next) { found.push(next) } else { pending.extend(named_children(next).into_iter().rev()) }
+    }
+    found
+}
+
+fn is_operation(node: Node) -> bool {
+    node.kind().ends_with("_expression")
+}
+
+fn is_word(node: Node) -> bool {
+    matches!(
+        node.kind(),
+        "word"
+            | "string"
+            | "raw_string"
+            | "ansi_c_string"
+            | "concatenation"
+            | "number"
+            | "simple_expansion"
+            | "expansion"
+            | "command_substitution"
+            | "process_substitution"
+            | "command_name"
+            | "test_operator"
+    )
+}
+
+impl Lowering<'_> {
+    fn nested(&self, lower: impl FnOnce()) {
+        if self.depth.get() == MAX_DEPTH {
+            return self.too_deep.set(true);
+        }
+        self.depth.set(self.depth.get() + 1);
+        lower();
+        self.depth.set(self.depth.get() - 1);
+    }
+
+    fn range(&self, node: Node) -> Range<usize> {
+        range_in(self.text, node)
+    }
+
+    fn children(&self, node: Node) -> Vec<Statement> {
+        let mut statements = Vec::new();
+        self.nested(|| {
+            named_children(node).into_iter().for_each(|child| self.statement(child, &mut statements))
+        });
+        statements
+    }
+
+    fn statement(&self, node: Node, out: &mut Vec<Statement>) {
+        match node.kind() {
+            "comment" => {}
+            "command" => self.command(node, out),
+            _ if is_chain(node) => self.nested(|| self.chain(node, out)),
+            "subshell" | "command_substitution" | "process_substitution" => {
+                out.push(Statement::Group {
+                    body: self.children(node),
+                    redirects: Vec::new(),
+                    subshell: true,
+                });
+            }
+            "compound_statement" | "do_group" | "while_statement" | "if_statement" => {
+                out.push(Statement::Group {
+                    body: self.children(node),
+                    redirects: Vec::new(),
+                    subshell: false,
+                });
+            }
+            "test_command" => {
+                let words = nearest_within(node, is_word).into_iter().map(|word| self.word(word));
+                out.push(Statement::Test(words.collect()));
+            }
+            "variable_assignment" => self.assignment(node, false, out),
+            "declaration_command" => {
+                let exported = self.text[self.range(node)].starts_with("export");
+                named_children(node).into_iter().for_each(|child| self.assignment(child, exported, out));
+            }
+            "for_statement" => {
+                let values = node
+                    .children_by_field_name("value", &mut node.walk())
+                    .map(|value| self.word(value))
+                    .collect();
+                let name = node.child_by_field_name("variable").map_or(0..0, |name| self.range(name));
+                out.push(Statement::Assign { name, values, exported: false });
+                self.nested(|| {
+                    node.child_by_field_name("body").into_iter().for_each(|body| self.statement(body, out))
+                });
+            }
+            "file_redirect" => {
+                let mut command = Command::default();
+                self.redirect(node, &mut command, out);
+                out.push(Statement::Command(command));
+            }
+            _ => self.nested(|| {
+                let inner = nearest_within(node, |inner| !is_operation(inner));
+                inner.into_iter().for_each(|inner| self.statement(inner, out));
+            }),
+        }
+    }
+
+    fn chain(&self, mut node: Node, out: &mut Vec<Statement>) {
+        let mut links = Vec::new();
+        while let Some(first) = node.named_child(0).filter(|&first| is_chain(first)) {
+            links.push((node, 1));
+            node = first;
+        }
+        links.push((node, 0));
+        let start = out.len();
+        for (link, done) in links.into_iter().rev() {
+            let parts = &named_children(link)[done..];
+            match link.kind() {
+                "list" => parts.iter().for_each(|&part| self.statement(part, out)),
+                "pipeline" => self.pipeline(parts, start, out),
+                _ => self.redirected(parts, start, out),
+            }
+        }
+    }
+
+    /// The chain's statements so far are those of `out` from `start` on. The last of them feeds `parts`.
+    fn pipeline(&self, parts: &[Node], start: usize, out: &mut Vec<Statement>) {
+        let mut members = match (out.len() > start).then(|| out.pop()).flatten() {
+            Some(Statement::Pipeline(members)) => members,
+            first => first.into_iter().collect(),
+        };
+        parts.iter().for_each(|&part| self.statement(part, &mut members));
+        out.push(Statement::Pipeline(members));
+    }
+
+    fn assignment(&self, node: Node, exported: bool, out: &mut Vec<Statement>) {
+        if let Some(name) = node.child_by_field_name("name") {
+            let values = node.child_by_field_name("value").map(|value| self.word(value));
+            out.push(Statement::Assign {
+                name: self.range(name),
+                values: values.into_iter().collect(),
+                exported,
+            });
+        }
+    }
+
+    fn command(&self, node: Node, out: &mut Vec<Statement>) {
+        let mut command = Command::default();
+        let mut after = Vec::new();
+        let mut end = self.range(node).start;
+        for child in named_children(node) {
+            // After a syntax error, and after some pipelines, the grammar runs on into the next line.
+            let gap = self.text.get(end..self.range(child).start).unwrap_or_default();
+            if gap.contains('\n') && !gap.contains('\\') {
+                out.push(Statement::Command(std::mem::take(&mut command)));
+            }
+            end = self.range(child).end;
+            match child.kind() {
+                "variable_assignment" => command.environment.push(self.word(child)),
+                "file_redirect" | "herestring_redirect" => self.redirect(child, &mut command, &mut after),
+                "comment" => {}
+                _ => self.push_word(child, &mut command.words),
+            }
+        }
+        out.push(Statement::Command(command));
+        out.append(&mut after);
+    }
+
+    /// The grammar hangs the redirect in `a && b > file` on the whole list. It belongs to `b`.
+    fn redirected(&self, parts: &[Node], start: usize, out: &mut Vec<Statement>) {
+        let (mut tail, mut after) = (Command::default(), Vec::new());
+        for &part in parts {
+            if part.kind().ends_with("_redirect") {
+                self.redirect(part, &mut tail, &mut after);
+            } else {
+                self.statement(part, out);
+            }
+        }
+        let mut last = out[start..].last_mut();
+        while let Some(Statement::Pipeline(members)) = last {
+            last = members.last_mut();
+        }
+        match last {
+            Some(Statement::Command(command)) => {
+                command.words.append(&mut tail.words);
+                command.redirects.append(&mut tail.redirects);
+            }
+            Some(Statement::Group { redirects, .. }) => redirects.append(&mut tail.redirects),
+            _ => after.insert(0, Statement::Command(tail)),
+        }
+        out.append(&mut after);
+    }
+
+    fn redirect(&self, node: Node, command: &mut Command, after: &mut Vec<Statement>) {
+        let mut has_target = node.kind() != "file_redirect";
+        for child in named_children(node) {
+            match child.kind() {
+                "file_redirect" => self.nested(|| self.redirect(child, command, after)),
+                "heredoc_body" => command.redirects.push(Redirect::Heredoc(self.word(child))),
+                _ if is_word(child) && !has_target => {
+                    let operator = self.range(node).start..self.range(child).start;
+                    command.redirects.push(Redirect::File { operator, target: self.word(child) });
+                    has_target = true;
+                }
+                _ if is_word(child) => match command.redirects.last_mut() {
+                    Some(Redirect::File { target, .. }) if target.range.end == self.range(child).start => {
+                        self.extend(target, child)
+                    }
+                    _ => self.push_word(child, &mut command.words),
+                },
+                _ => self.statement(child, after),
+            }
+        }
+    }
+
+    fn push_word(&self, node: Node, words: &mut Vec<Word>) {
+        match words.last_mut() {
+            Some(last) if last.range.end == self.range(node).start => self.extend(last, node),
+            _ => words.push(self.word(node)),
+        }
+    }
+
+    /// The grammar cuts `$a/b-$c-d` in two, after the second `$`.
+    fn extend(&self, word: &mut Word, rest: Node) {
+        let range = self.range(rest);
+        let first_new = word.parts.len();
+        self.parts(rest, &mut word.parts);
+        word.range.end = range.end;
+        if self.text[..range.start].ends_with('$') {
+            let variable = range.start - 1..range.start + words::leading_identifier(&self.text[range]).len();
+            for part in &mut word.parts {
+                match part {
+                    Part::Literal(literal) if literal.start < variable.start => {
+                        literal.end = literal.end.min(variable.start)
+                    }
+                    Part::Literal(literal) => {
+                        literal.start = literal.start.max(variable.end).min(literal.end)
+                    }
+                    _ => {}
+                }
+            }
+            word.parts.insert(first_new, Part::Variable(variable));
+        }
+    }
+
+    fn word(&self, node: Node) -> Word {
+        let mut parts = Vec::new();
+        self.parts(node, &mut parts);
+        Word { range: self.range(node), parts }
+    }
+
+    fn parts(&self, node: Node, parts: &mut Vec<Part>) {
+        let range = self.range(node);
+        let unquoted = |quote: char| {
+            let text = &self.text[range.clone()];
+            let start = range.start + text.find(quote).map_or(0, |at| at + 1);
+            start..(range.end - usize::from(text.ends_with(quote))).max(start)
+        };
+        let inner = match node.kind() {
+            "simple_expansion" | "expansion" => {
+                let dollar = range.start + self.text[range.clone()].find('$').unwrap_or(0);
+                parts.push(Part::Literal(range.start..dollar));
+                return parts.push(Part::Variable(dollar..range.end));
+            }
+            "command_substitution" | "process_substitution" => {
+                return parts.push(Part::Substitution(self.children(node)));
+            }
+            "raw_string" | "ansi_c_string" => return parts.push(Part::Literal(unquoted('\''))),
+            "string" => unquoted('"'),
+            _ => range.clone(),
+        };
+        let mut copied = inner.start;
+        for child in named_children(node).into_iter().filter(|child| is_word(*child)) {
+            let child_range = self.range(child);
+            parts.push(Part::Literal(copied..child_range.start.max(copied)));
+            self.nested(|| self.parts(child, parts));
+            copied = child_range.end.max(copied);
+        }
+        parts.push(Part::Literal(copied..inner.end.max(copied)));
+    }
+}
