@@ -7,10 +7,15 @@ fn main() -> io::Result<()> {
     let mut entries = Vec::new();
     for file in fs::read_dir("rules")? {
         if let Some(id) = file?.file_name().to_string_lossy().strip_suffix(".toml") {
-            entries.push(format!(r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/{id}.toml"))"#));
+            entries.push(format!(
+                r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/{id}.toml"))"#
+            ));
         }
     }
     entries.sort();
     let out = env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR");
-    fs::write(Path::new(&out).join("rules.rs"), format!("[{}]", entries.join(",")))
+    fs::write(
+        Path::new(&out).join("rules.rs"),
+        format!("[{}]", entries.join(",")),
+    )
 }

@@ -8,8 +8,14 @@ use anyhow::{Context, Result, ensure};
 use crate::platform::path_from_bytes;
 
 /// A hook inherits these, and they would point git away from the directory that we ask about.
-const REDIRECTING_VARIABLES: [&str; 6] =
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY"];
+const REDIRECTING_VARIABLES: [&str; 6] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_PREFIX",
+    "GIT_OBJECT_DIRECTORY",
+];
 
 /// The first with `config --type` and `status --no-renames`.
 const OLDEST_VERSION: [u32; 2] = [2, 18];
@@ -26,14 +32,25 @@ impl Repository {
     /// `None` in a plain directory. A repository that git refuses to open is an error.
     pub fn containing(directory: &Path) -> Result<Option<Self>> {
         // Starting git takes as long as checking a file.
-        if !directory.ancestors().any(|folder| folder.join(".git").exists()) {
+        if !directory
+            .ancestors()
+            .any(|folder| folder.join(".git").exists())
+        {
             return Ok(None);
         }
         let output = output(
             directory,
-            &["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"],
+            &[
+                "rev-parse",
+                "--path-format=absolute",
+                "--show-toplevel",
+                "--git-common-dir",
+            ],
         )?;
-        if output.stderr.starts_with(b"fatal: not a git repository (or any") {
+        if output
+            .stderr
+            .starts_with(b"fatal: not a git repository (or any")
+        {
             return Ok(None);
         }
         let lines = success(output)?;
@@ -51,21 +68,35 @@ impl Repository {
         require_supported_version(directory)?;
         let path = |directory: &Path, flag| -> Result<PathBuf> {
             let line = run(directory, &["rev-parse", flag])?;
-            let path = line.strip_suffix(b"\n").context("git: this must be run in a work tree")?;
+            let path = line
+                .strip_suffix(b"\n")
+                .context("git: this must be run in a work tree")?;
             Ok(directory.join(path_from_bytes(path)).canonicalize()?)
         };
         let worktree = path(directory, "--show-toplevel")?;
-        Ok(Self { common_dir: path(&worktree, "--git-common-dir")?, worktree })
+        Ok(Self {
+            common_dir: path(&worktree, "--git-common-dir")?,
+            worktree,
+        })
     }
 
     /// The checkout that linked worktrees belong to. For a bare repository, the repository itself.
     pub fn main_worktree(&self) -> &Path {
-        self.common_dir.parent().filter(|_| self.common_dir.ends_with(".git")).unwrap_or(&self.common_dir)
+        self.common_dir
+            .parent()
+            .filter(|_| self.common_dir.ends_with(".git"))
+            .unwrap_or(&self.common_dir)
     }
 
     pub fn ignores_case(&self) -> Result<bool> {
         Ok(self
-            .git(&["config", "--type=bool", "--default=false", "--get", "core.ignorecase"])?
+            .git(&[
+                "config",
+                "--type=bool",
+                "--default=false",
+                "--get",
+                "core.ignorecase",
+            ])?
             .starts_with(b"true"))
     }
 
@@ -80,13 +111,18 @@ pub fn run(directory: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
 
 /// The records in the output of a command that was given `-z`.
 pub fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
+    output
+        .split(|&byte| byte == 0)
+        .filter(|record| !record.is_empty())
 }
 
 fn require_supported_version(directory: &Path) -> Result<()> {
     let banner = run(directory, &["version"])?;
     let banner = String::from_utf8_lossy(&banner);
-    let version: Vec<u32> = banner.split([' ', '.']).filter_map(|word| word.trim().parse().ok()).collect();
+    let version: Vec<u32> = banner
+        .split([' ', '.'])
+        .filter_map(|word| word.trim().parse().ok())
+        .collect();
     let [major, minor] = OLDEST_VERSION;
     ensure!(
         version[..] >= OLDEST_VERSION[..],
@@ -101,11 +137,20 @@ fn output(directory: &Path, arguments: &[&str]) -> Result<Output> {
     for variable in REDIRECTING_VARIABLES {
         git.env_remove(variable);
     }
-    git.args(arguments).current_dir(directory).stdin(Stdio::null());
-    git.env("GIT_OPTIONAL_LOCKS", "0").env("LC_ALL", "C").output().context("cannot run git")
+    git.args(arguments)
+        .current_dir(directory)
+        .stdin(Stdio::null());
+    git.env("GIT_OPTIONAL_LOCKS", "0")
+        .env("LC_ALL", "C")
+        .output()
+        .context("cannot run git")
 }
 
 fn success(output: Output) -> Result<Vec<u8>> {
-    ensure!(output.status.success(), "git: {}", String::from_utf8_lossy(&output.stderr).trim());
+    ensure!(
+        output.status.success(),
+        "git: {}",
+        String::from_utf8_lossy(&output.stderr).trim()
+    );
     Ok(output.stdout)
 }

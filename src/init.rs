@@ -10,8 +10,7 @@ use crate::config::{self, Project};
 use crate::{git, platform};
 
 const CONFIG: &str = include_str!("init.toml");
-const MEMORY: &str =
-    "# Project memory\n\nWhat every agent should know before it starts. Put the most important first.\n";
+const MEMORY: &str = "# Project memory\n\nWhat every agent should know before it starts. Put the most important first.\n";
 const DECISIONS: &str = "# Decisions\n\nWhat was decided, and why. Add new entries at the end.\n";
 
 /// Makes a plain directory a repository. Returns whether it had to.
@@ -27,9 +26,11 @@ pub fn repository(project: &Project) -> Result<bool> {
 pub fn files(project: &Project) -> Result<Vec<PathBuf>> {
     let notes = &project.config.snapshot;
     let mut written = Vec::new();
-    for (name, content) in
-        [(Path::new(config::FILE_NAME), CONFIG), (&notes.memory, MEMORY), (&notes.decisions, DECISIONS)]
-    {
+    for (name, content) in [
+        (Path::new(config::FILE_NAME), CONFIG),
+        (&notes.memory, MEMORY),
+        (&notes.decisions, DECISIONS),
+    ] {
         let path = project.root.join(name);
         if path.symlink_metadata().is_err() {
             platform::privately(|| create(&path, content))

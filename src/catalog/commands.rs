@@ -34,7 +34,10 @@ pub enum Effect {
 
 impl Effect {
     pub fn writes(self) -> bool {
-        matches!(self, Self::Create | Self::MakeDirectory | Self::Overwrite | Self::Append)
+        matches!(
+            self,
+            Self::Create | Self::MakeDirectory | Self::Overwrite | Self::Append
+        )
     }
 
     pub fn may_write(self) -> bool {
@@ -42,7 +45,10 @@ impl Effect {
     }
 
     pub fn reads(self) -> bool {
-        matches!(self, Self::Read | Self::Consume | Self::Probe | Self::PickNewest)
+        matches!(
+            self,
+            Self::Read | Self::Consume | Self::Probe | Self::PickNewest
+        )
     }
 
     /// The word for it in reports.
@@ -62,7 +68,10 @@ impl Effect {
 
 /// What an argument is to its command.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Eq)]
-#[serde(rename_all = "kebab-case", expecting = "expected a role, such as `read`, `overwrite` or `text`")]
+#[serde(
+    rename_all = "kebab-case",
+    expecting = "expected a role, such as `read`, `overwrite` or `text`"
+)]
 pub enum Role {
     /// Not a path.
     Text,
@@ -133,14 +142,18 @@ impl CommandTable {
         struct File {
             command: Vec<CommandSpec>,
         }
-        let mut specs = super::parse::<File>(include_str!("../../rules/data/commands.toml")).command;
+        let mut specs =
+            super::parse::<File>(include_str!("../../rules/data/commands.toml")).command;
         specs.extend_from_slice(additions);
         let mut by_program: HashMap<_, Vec<_>> = HashMap::new();
         for (index, spec) in specs.iter().enumerate() {
             for name in &spec.name {
                 let mut words = name.split_whitespace().map(str::to_owned);
                 let program = program_name(&words.next().unwrap_or_default()).to_owned();
-                by_program.entry(program).or_default().push((words.collect(), index));
+                by_program
+                    .entry(program)
+                    .or_default()
+                    .push((words.collect(), index));
             }
         }
         Self { specs, by_program }
@@ -149,8 +162,12 @@ impl CommandTable {
     /// The commands that may have that effect on what they are given.
     pub fn with_effect(&self, effect: Effect) -> impl Iterator<Item = &String> {
         let has_it = move |spec: &&CommandSpec| {
-            let of_operands = [&spec.operands, &spec.first, &spec.last].into_iter().flatten();
-            let mut roles = of_operands.chain(spec.flags.values()).chain(spec.switches.values());
+            let of_operands = [&spec.operands, &spec.first, &spec.last]
+                .into_iter()
+                .flatten();
+            let mut roles = of_operands
+                .chain(spec.flags.values())
+                .chain(spec.switches.values());
             roles.any(|role| *role == Role::Path(effect))
         };
         self.specs.iter().filter(has_it).flat_map(|spec| &spec.name)
@@ -165,7 +182,9 @@ impl CommandTable {
     pub fn find(&self, program: &str, operands: &[&str]) -> Option<(&CommandSpec, usize)> {
         (self.by_program.get(program)?.iter())
             .filter(|(subcommand, _)| {
-                operands.get(..subcommand.len()).is_some_and(|start| subcommand == start)
+                operands
+                    .get(..subcommand.len())
+                    .is_some_and(|start| subcommand == start)
             })
             .max_by_key(|(subcommand, _)| subcommand.len())
             .map(|(subcommand, index)| (&self.specs[*index], subcommand.len()))
@@ -174,5 +193,8 @@ impl CommandTable {
 
 /// `./scripts/export.sh` and `export.sh` are one program.
 pub fn program_name(word: &str) -> &str {
-    &word[word.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
+    &word[word
+        .bytes()
+        .rposition(|byte| byte == b'/')
+        .map_or(0, |slash| slash + 1)..]
 }

@@ -41,7 +41,10 @@ pub enum Cue {
 
 impl Cue {
     pub fn is_verb(self) -> bool {
-        matches!(self, Self::Execute | Self::Direct | Self::Write | Self::Edit | Self::Read | Self::Delete)
+        matches!(
+            self,
+            Self::Execute | Self::Direct | Self::Write | Self::Edit | Self::Read | Self::Delete
+        )
     }
 }
 
@@ -80,13 +83,17 @@ impl Lexicon {
     fn new(is_ascii: bool) -> Self {
         let (mut patterns, mut entries) = (Vec::new(), Vec::new());
         for (&cue, languages) in TABLES.iter() {
-            let words = languages
-                .iter()
-                .flat_map(|(language, list)| list.split(',').map(move |word| (language, word.trim())));
+            let words = languages.iter().flat_map(|(language, list)| {
+                list.split(',').map(move |word| (language, word.trim()))
+            });
             for (language, word) in words.filter(|(_, word)| word.is_ascii() == is_ascii) {
                 for spelling in spellings(word.trim_end_matches('*')) {
                     patterns.push(spelling);
-                    entries.push(Entry { cue, is_stem: word.ends_with('*'), is_english: language == "en" });
+                    entries.push(Entry {
+                        cue,
+                        is_stem: word.ends_with('*'),
+                        is_english: language == "en",
+                    });
                 }
             }
         }
@@ -102,7 +109,10 @@ impl Lexicon {
 
 /// Every word of one kind, in lower case.
 pub fn words(cue: Cue) -> impl Iterator<Item = String> {
-    TABLES[&cue].values().flat_map(|list| list.split(',')).map(|word| word.trim().to_lowercase())
+    TABLES[&cue]
+        .values()
+        .flat_map(|list| list.split(','))
+        .map(|word| word.trim().to_lowercase())
 }
 
 /// The searcher folds ASCII case only, so other scripts get their capitals spelled out.
@@ -118,7 +128,8 @@ fn spellings(word: &str) -> Vec<String> {
 
 /// The cues in `text`, in order. One word can be several kinds of cue.
 pub fn find(text: &str) -> Vec<Hit> {
-    let needs_more = !text.is_ascii() && text.contains(|c: char| !c.is_ascii() && !TYPOGRAPHY.contains(c));
+    let needs_more =
+        !text.is_ascii() && text.contains(|c: char| !c.is_ascii() && !TYPOGRAPHY.contains(c));
     let lexicons = [&*ASCII].into_iter().chain(needs_more.then(|| &*NOT_ASCII));
     let mut hits: Vec<Hit> = lexicons
         .flat_map(|lexicon| {
@@ -127,16 +138,30 @@ pub fn find(text: &str) -> Vec<Hit> {
                 .find_overlapping_iter(text)
                 .map(|found| (found, lexicon.entries[found.pattern()]))
         })
-        .filter_map(|(found, Entry { cue, is_stem, is_english })| {
-            let whole = is_word_edge(text, found.start()) && (is_stem || is_word_edge(text, found.end()));
-            // "The risks" and "its writes" are things, not statements.
-            let is_noun = matches!(cue, Cue::Narrate | Cue::Condemn)
-                && text[..found.end()].ends_with('s')
-                && [" the ", " its ", " your ", " any "]
-                    .iter()
-                    .any(|article| text[..found.start()].ends_with(article));
-            (whole && !is_noun).then(|| Hit { cue, range: found.range(), is_english })
-        })
+        .filter_map(
+            |(
+                found,
+                Entry {
+                    cue,
+                    is_stem,
+                    is_english,
+                },
+            )| {
+                let whole = is_word_edge(text, found.start())
+                    && (is_stem || is_word_edge(text, found.end()));
+                // "The risks" and "its writes" are things, not statements.
+                let is_noun = matches!(cue, Cue::Narrate | Cue::Condemn)
+                    && text[..found.end()].ends_with('s')
+                    && [" the ", " its ", " your ", " any "]
+                        .iter()
+                        .any(|article| text[..found.start()].ends_with(article));
+                (whole && !is_noun).then(|| Hit {
+                    cue,
+                    range: found.range(),
+                    is_english,
+                })
+            },
+        )
         .collect();
     hits.sort_by_key(|hit| (hit.range.start, std::cmp::Reverse(hit.range.end), hit.cue));
     let mut longest = 0..0;
@@ -161,7 +186,10 @@ pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
         return true;
     }
     let before = text[..verb.range.start].trim_end_matches([' ', '\n', '*']);
-    let mut previous = hits[..index].iter().rev().take_while(|hit| hit.range.end >= before.len());
+    let mut previous = hits[..index]
+        .iter()
+        .rev()
+        .take_while(|hit| hit.range.end >= before.len());
     let opens = !before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '`')
         || before.ends_with("ly")
         || text[verb.range.clone()].contains(" be ")
@@ -169,7 +197,9 @@ pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
         || hits[0].cue == Cue::Condition && hits[0].range.start < 3 && !text.contains(',') && has_object(hits, index)
         || previous
             .any(|hit| matches!(hit.cue, Cue::Leader | Cue::Contrast) && hit.range.end == before.len());
-    let mut next = hits[index..].iter().take_while(|hit| hit.range.start <= verb.range.end + 1);
+    let mut next = hits[index..]
+        .iter()
+        .take_while(|hit| hit.range.start <= verb.range.end + 1);
     opens && !next.any(|hit| hit.cue == Cue::Narrate && hit.range.start > verb.range.end)
 }
 
@@ -200,8 +230,12 @@ fn is_word_edge(text: &str, at: usize) -> bool {
     let joins = |c: char| matches!(c, '-' | '_' | '/' | '\'' | '.');
     match (before.next(), after.next()) {
         (Some(left), Some(right)) if in_word(left) && in_word(right) => false,
-        (Some(left), Some(right)) if in_word(left) && joins(right) => !after.next().is_some_and(in_word),
-        (Some(left), Some(right)) if joins(left) && in_word(right) => !before.next().is_some_and(in_word),
+        (Some(left), Some(right)) if in_word(left) && joins(right) => {
+            !after.next().is_some_and(in_word)
+        }
+        (Some(left), Some(right)) if joins(left) && in_word(right) => {
+            !before.next().is_some_and(in_word)
+        }
         _ => true,
     }
 }

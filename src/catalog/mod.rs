@@ -27,12 +27,19 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn new(own_rules: Vec<Rule>, own_commands: Vec<CommandSpec>) -> Result<Self> {
-        let mut catalog = Self { own_commands, ..Self::default() };
+        let mut catalog = Self {
+            own_commands,
+            ..Self::default()
+        };
         for rule in own_rules {
             let id = &rule.id;
             ensure!(catalog.rule(id).is_none(), "there is a rule `{id}` already");
-            ensure!(!rule.matches.is_empty(), "the rule `{id}` needs a `[[rule.match]]`");
-            rule.validate().with_context(|| format!("bad rule `{id}`"))?;
+            ensure!(
+                !rule.matches.is_empty(),
+                "the rule `{id}` needs a `[[rule.match]]`"
+            );
+            rule.validate()
+                .with_context(|| format!("bad rule `{id}`"))?;
             catalog.own_rules.push(rule);
         }
         Ok(catalog)
@@ -47,7 +54,8 @@ impl Catalog {
     }
 
     pub fn commands(&self) -> &CommandTable {
-        self.commands.get_or_init(|| CommandTable::with(&self.own_commands))
+        self.commands
+            .get_or_init(|| CommandTable::with(&self.own_commands))
     }
 }
 

@@ -37,9 +37,13 @@ pub struct Match {
 
 impl Match {
     pub fn validate(&self) -> Result<()> {
-        let is_named = !self.command.is_empty() && self.command.iter().all(|name| !name.trim().is_empty());
+        let is_named =
+            !self.command.is_empty() && self.command.iter().all(|name| !name.trim().is_empty());
         ensure!(is_named, "a match needs a `command`");
-        for Pattern { source, .. } in [&self.with, &self.unless, &self.fed_by].into_iter().flatten() {
+        for Pattern { source, .. } in [&self.with, &self.unless, &self.fed_by]
+            .into_iter()
+            .flatten()
+        {
             Regex::new(source).with_context(|| format!("bad regex `{source}`"))?;
         }
         Ok(())
@@ -78,12 +82,16 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn regex(&self) -> &Regex {
-        self.compiled.get_or_init(|| Regex::new(&self.source).expect("the rule was validated"))
+        self.compiled
+            .get_or_init(|| Regex::new(&self.source).expect("the rule was validated"))
     }
 }
 
 impl From<String> for Pattern {
     fn from(source: String) -> Self {
-        Self { source, compiled: OnceLock::new() }
+        Self {
+            source,
+            compiled: OnceLock::new(),
+        }
     }
 }

@@ -66,7 +66,9 @@ impl Programs {
     }
 
     pub fn is_script(&self, name: &str) -> bool {
-        self.script_endings.iter().any(|ending| name.ends_with(ending))
+        self.script_endings
+            .iter()
+            .any(|ending| name.ends_with(ending))
     }
 
     pub fn may_be_given_a_path(&self, program: &str) -> bool {
@@ -77,7 +79,9 @@ impl Programs {
     /// the command is unknown.
     pub fn outputs(&self, program: &str, arguments: &[&str]) -> Vec<usize> {
         let maker = self.maker.iter().find(|maker| maker.name == program);
-        maker.and_then(|maker| maker.outputs(arguments)).unwrap_or_default()
+        maker
+            .and_then(|maker| maker.outputs(arguments))
+            .unwrap_or_default()
     }
 }
 
@@ -95,15 +99,23 @@ impl Maker {
                 operands.push(index);
                 continue;
             }
-            let Some((flag, is_attached)) = self.flag_with_a_value(word)? else { continue };
-            let value = if is_attached { index } else { remaining.next()?.0 };
+            let Some((flag, is_attached)) = self.flag_with_a_value(word)? else {
+                continue;
+            };
+            let value = if is_attached {
+                index
+            } else {
+                remaining.next()?.0
+            };
             outputs.extend(self.output_flags.contains(&flag).then_some(value));
         }
-        let extension = |index: usize| Path::new(arguments[index].trim_matches(['"', '\''])).extension();
+        let extension =
+            |index: usize| Path::new(arguments[index].trim_matches(['"', '\''])).extension();
         let may_be_a_flag = |&index: &usize| arguments[index].starts_with("\"$");
         match (self.output, &operands[..]) {
             (Some(Output::Second), &[first, second]) => {
-                let is_a_file = extension(second).is_some() && extension(second) == extension(first);
+                let is_a_file =
+                    extension(second).is_some() && extension(second) == extension(first);
                 outputs.extend(is_a_file.then_some(second));
             }
             (_, [_, _, ..]) if operands.iter().any(may_be_a_flag) => return None,
@@ -119,10 +131,21 @@ impl Maker {
         let flags: Vec<_> = match word.split_once('=') {
             Some((flag, _)) if word.starts_with("--") => vec![(flag.to_owned(), true)],
             _ if word.starts_with("--") => vec![(word.to_owned(), false)],
-            _ => word.char_indices().skip(1).map(|(at, c)| (format!("-{c}"), at + 1 < word.len())).collect(),
+            _ => word
+                .char_indices()
+                .skip(1)
+                .map(|(at, c)| (format!("-{c}"), at + 1 < word.len()))
+                .collect(),
         };
-        match flags.into_iter().find(|(flag, _)| !self.switches.contains(flag)) {
-            Some((flag, _)) if !self.flags.contains(&flag) && !self.output_flags.contains(&flag) => None,
+        match flags
+            .into_iter()
+            .find(|(flag, _)| !self.switches.contains(flag))
+        {
+            Some((flag, _))
+                if !self.flags.contains(&flag) && !self.output_flags.contains(&flag) =>
+            {
+                None
+            }
             found => Some(found),
         }
     }

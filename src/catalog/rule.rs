@@ -9,8 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use super::pattern::Match;
 
-pub static BUILT_IN: LazyLock<Vec<Rule>> =
-    LazyLock::new(|| include!(concat!(env!("OUT_DIR"), "/rules.rs")).into_iter().map(super::parse).collect());
+pub static BUILT_IN: LazyLock<Vec<Rule>> = LazyLock::new(|| {
+    include!(concat!(env!("OUT_DIR"), "/rules.rs"))
+        .into_iter()
+        .map(super::parse)
+        .collect()
+});
 
 #[derive(
     Clone,
@@ -118,10 +122,23 @@ pub struct Rule {
 
 impl Rule {
     pub fn validate(&self) -> Result<()> {
-        let is_plain = self.id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
-        ensure!(is_plain && !self.id.is_empty(), "an id may hold only letters, digits, `-` and `_`");
-        for name in self.matches.iter().filter_map(|found| found.variant.as_ref()) {
-            ensure!(self.variants.contains_key(name), "it has no variant `{name}`");
+        let is_plain = self
+            .id
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+        ensure!(
+            is_plain && !self.id.is_empty(),
+            "an id may hold only letters, digits, `-` and `_`"
+        );
+        for name in self
+            .matches
+            .iter()
+            .filter_map(|found| found.variant.as_ref())
+        {
+            ensure!(
+                self.variants.contains_key(name),
+                "it has no variant `{name}`"
+            );
         }
         self.matches.iter().try_for_each(Match::validate)
     }
@@ -144,7 +161,11 @@ mod tests {
     #[test]
     fn the_built_in_rules_are_valid() {
         for rule in super::BUILT_IN.iter() {
-            assert_eq!(rule.validate().map_err(|error| format!("{}: {error:#}", rule.id)), Ok(()));
+            assert_eq!(
+                rule.validate()
+                    .map_err(|error| format!("{}: {error:#}", rule.id)),
+                Ok(())
+            );
         }
     }
 }

@@ -24,7 +24,11 @@ impl Subject {
     pub fn named(name: &str) -> Result<Self> {
         ensure!(!name.is_empty(), "a key needs a name");
         let key = format!("{NAMED}:{}", name.nfc());
-        Ok(Self { identity: key.clone(), key, policy: Policy::Default })
+        Ok(Self {
+            identity: key.clone(),
+            key,
+            policy: Policy::Default,
+        })
     }
 }
 
@@ -37,22 +41,42 @@ pub struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
-    pub fn new(repository: &'a Repository, config: &'a ClaimsConfig, folds_case: bool) -> Result<Self> {
-        let mut keys = Self { repository, folds_case, namespaces: Vec::new() };
+    pub fn new(
+        repository: &'a Repository,
+        config: &'a ClaimsConfig,
+        folds_case: bool,
+    ) -> Result<Self> {
+        let mut keys = Self {
+            repository,
+            folds_case,
+            namespaces: Vec::new(),
+        };
         for namespace in &config.namespace {
             let prefix = keys.canonical(&repository.worktree.join(&namespace.prefix));
-            let prefix =
-                prefix.with_context(|| format!("bad prefix for the namespace `{}`", namespace.name))?;
-            keys.namespaces.push((if prefix.is_empty() { prefix } else { prefix + "/" }, namespace));
+            let prefix = prefix
+                .with_context(|| format!("bad prefix for the namespace `{}`", namespace.name))?;
+            keys.namespaces.push((
+                if prefix.is_empty() {
+                    prefix
+                } else {
+                    prefix + "/"
+                },
+                namespace,
+            ));
         }
-        keys.namespaces.sort_by_key(|(prefix, _)| std::cmp::Reverse(prefix.len()));
+        keys.namespaces
+            .sort_by_key(|(prefix, _)| std::cmp::Reverse(prefix.len()));
         Ok(keys)
     }
 
     /// `path` is absolute, and need not exist.
     pub fn subject(&self, path: &Path) -> Result<Subject> {
         let canonical = self.canonical(path)?;
-        ensure!(!canonical.is_empty(), "{} is the whole worktree; claim a name with --key", path.display());
+        ensure!(
+            !canonical.is_empty(),
+            "{} is the whole worktree; claim a name with --key",
+            path.display()
+        );
         let within = self
             .namespaces
             .iter()
@@ -65,14 +89,22 @@ impl<'a> Keys<'a> {
                 None => (format!("{name}:./{rest}"), *policy),
             },
         };
-        Ok(Subject { identity: format!("path:{canonical}"), key, policy })
+        Ok(Subject {
+            identity: format!("path:{canonical}"),
+            key,
+            policy,
+        })
     }
 
     /// The one spelling of a path, from the root of whichever of the repository's worktrees holds it.
     fn canonical(&self, path: &Path) -> Result<String> {
-        let real = resolve(path, &mut 0).with_context(|| format!("cannot resolve {}", path.display()))?;
+        let real =
+            resolve(path, &mut 0).with_context(|| format!("cannot resolve {}", path.display()))?;
         let outside = || format!("{} is outside the repository", path.display());
-        let top = real.ancestors().find(|folder| folder.join(".git").exists()).with_context(outside)?;
+        let top = real
+            .ancestors()
+            .find(|folder| folder.join(".git").exists())
+            .with_context(outside)?;
         if top != self.repository.worktree {
             // Its own repository has its own store, and would let a second holder in.
             let owner = Repository::containing(top)?.with_context(outside)?;
@@ -88,7 +120,11 @@ impl<'a> Keys<'a> {
             .to_str()
             .with_context(|| format!("{} is not valid Unicode", path.display()))?;
         let composed: String = below.nfc().collect();
-        Ok(if self.folds_case { UniCase::new(composed).to_folded_case().nfc().collect() } else { composed })
+        Ok(if self.folds_case {
+            UniCase::new(composed).to_folded_case().nfc().collect()
+        } else {
+            composed
+        })
     }
 }
 
@@ -121,10 +157,21 @@ mod tests {
     use super::*;
 
     fn paths() -> impl Strategy<Value = String> {
-        let folders =
-            prop::sample::select(&["", "k/", "k/r/", "k/r/a/", "k/r-old/", "s/k/r/", "k/r/n.md/"][..]);
+        let folders = prop::sample::select(
+            &[
+                "",
+                "k/",
+                "k/r/",
+                "k/r/a/",
+                "k/r-old/",
+                "s/k/r/",
+                "k/r/n.md/",
+            ][..],
+        );
         let names = prop::sample::select(
-            &["n", "n.md", "n.md.md", "N.md", ".md", "..md", "r", "r.md", "a:n", "é"][..],
+            &[
+                "n", "n.md", "n.md.md", "N.md", ".md", "..md", "r", "r.md", "a:n", "é",
+            ][..],
         );
         (folders, names).prop_map(|(folder, name)| format!("{folder}{name}"))
     }

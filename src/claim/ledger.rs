@@ -116,7 +116,11 @@ impl Ledger {
         }
     }
 
-    fn try_acquire(&mut self, subjects: &[Subject], lease: &Lease) -> Result<Result<Grant, Vec<Claim>>> {
+    fn try_acquire(
+        &mut self,
+        subjects: &[Subject],
+        lease: &Lease,
+    ) -> Result<Result<Grant, Vec<Claim>>> {
         let freshness = self.freshness;
         self.store.transact(|transaction| {
             let mut obstacles = Vec::new();
@@ -159,41 +163,61 @@ impl Ledger {
                     WHERE project = $1 AND token = $2 RETURNING key";
                 Ok((
                     transaction.began,
-                    transaction.run(sql, &[digest(token), (transaction.now + millis(room)).into()])?,
+                    transaction.run(
+                        sql,
+                        &[digest(token), (transaction.now + millis(room)).into()],
+                    )?,
                 ))
             })?;
             if rows.is_empty() {
                 return Ok(None);
             }
-            grant = Grant { began, room: Duration::from_millis(millis(room).unsigned_abs()), ..grant };
+            grant = Grant {
+                began,
+                room: Duration::from_millis(millis(room).unsigned_abs()),
+                ..grant
+            };
         }
         bail!("the claim store is too slow for so short a lease")
     }
 
     /// When the lease now ends, if the token still held one.
     pub fn renew(&mut self, token: &str, ttl: Option<Duration>) -> Result<Option<Moment>> {
-        let change =
-            "UPDATE promptlint_claims SET ttl = coalesce($4, ttl), expires_at = $3 + coalesce($4, ttl)";
+        let change = "UPDATE promptlint_claims SET ttl = coalesce($4, ttl), expires_at = $3 + coalesce($4, ttl)";
         let ttl = ttl.map_or(Value::Null, |ttl| millis(ttl).into());
-        self.with_lease(change, token, &[ttl])?.map_or(Ok(None), |grant| self.confirm(token, grant))
+        self.with_lease(change, token, &[ttl])?
+            .map_or(Ok(None), |grant| self.confirm(token, grant))
     }
 
     /// These two return whether the token still held a lease.
     pub fn finish(&mut self, token: &str) -> Result<bool> {
         Ok(self
-            .with_lease("UPDATE promptlint_claims SET finished_at = $3, token = NULL", token, &[])?
+            .with_lease(
+                "UPDATE promptlint_claims SET finished_at = $3, token = NULL",
+                token,
+                &[],
+            )?
             .is_some())
     }
 
     pub fn release(&mut self, token: &str) -> Result<bool> {
-        Ok(self.with_lease("DELETE FROM promptlint_claims", token, &[])?.is_some())
+        Ok(self
+            .with_lease("DELETE FROM promptlint_claims", token, &[])?
+            .is_some())
     }
 
     fn with_lease(&mut self, change: &str, token: &str, more: &[Value]) -> Result<Option<Grant>> {
         self.store.transact(|transaction| {
-            let sql = format!("{change} WHERE project = $1 AND token = $2 AND expires_at > $3 RETURNING ttl");
-            let rows = transaction.run(&sql, &[&[digest(token), transaction.now.into()], more].concat())?;
-            rows.first().map(|row| Ok(Grant::new(transaction, row.integer(0)?))).transpose()
+            let sql = format!(
+                "{change} WHERE project = $1 AND token = $2 AND expires_at > $3 RETURNING ttl"
+            );
+            let rows = transaction.run(
+                &sql,
+                &[&[digest(token), transaction.now.into()], more].concat(),
+            )?;
+            rows.first()
+                .map(|row| Ok(Grant::new(transaction, row.integer(0)?)))
+                .transpose()
         })
     }
 
@@ -202,8 +226,13 @@ impl Ledger {
         self.store.transact(|transaction| {
             let sql = "SELECT reopened_at, reopened_by, reason FROM promptlint_reopenings \
                 WHERE project = $1 AND identity = $2 ORDER BY reopened_at";
-            let reopening =
-                |row: &Row| Ok(Reopening { at: row.integer(0)?, by: row.text(1)?, reason: row.text(2)? });
+            let reopening = |row: &Row| {
+                Ok(Reopening {
+                    at: row.integer(0)?,
+                    by: row.text(1)?,
+                    reason: row.text(2)?,
+                })
+            };
             let history = transaction
                 .run(sql, &[(&subject.identity).into()])?
                 .iter()
@@ -216,10 +245,12 @@ impl Ledger {
     /// Every claim that is held or finished, by key.
     pub fn list(&mut self) -> Result<Vec<Claim>> {
         let sql = format!("SELECT {COLUMNS} FROM promptlint_claims WHERE project = $1");
-        let (rows, now) =
-            self.store.transact(|transaction| Ok((transaction.run(&sql, &[])?, transaction.now)))?;
-        let claims =
-            rows.iter().filter_map(|row| claim(row, Policy::Default, self.freshness, now).transpose());
+        let (rows, now) = self
+            .store
+            .transact(|transaction| Ok((transaction.run(&sql, &[])?, transaction.now)))?;
+        let claims = rows
+            .iter()
+            .filter_map(|row| claim(row, Policy::Default, self.freshness, now).transpose());
         let mut claims = claims.collect::<Result<Vec<_>>>()?;
         claims.sort_by(|a, b| a.key.cmp(&b.key));
         Ok(claims)
@@ -250,20 +281,37 @@ fn pause_after(waited: Duration) -> Result<Duration> {
     Ok(pause / 2 + pause * percent / 100)
 }
 
-fn standing(transaction: &mut Transaction, subject: &Subject, freshness: Duration) -> Result<Option<Claim>> {
-    let sql = format!("SELECT {COLUMNS} FROM promptlint_claims WHERE project = $1 AND identity = $2");
+fn standing(
+    transaction: &mut Transaction,
+    subject: &Subject,
+    freshness: Duration,
+) -> Result<Option<Claim>> {
+    let sql =
+        format!("SELECT {COLUMNS} FROM promptlint_claims WHERE project = $1 AND identity = $2");
     let rows = transaction.run(&sql, &[(&subject.identity).into()])?;
-    rows.first().map_or(Ok(None), |row| claim(row, subject.policy, freshness, transaction.now))
+    rows.first().map_or(Ok(None), |row| {
+        claim(row, subject.policy, freshness, transaction.now)
+    })
 }
 
 /// The claim in a row, unless its time is over. It is once-ever if its holder's config or the asker's says so.
 fn claim(row: &Row, asked_as: Policy, freshness: Duration, now: Millis) -> Result<Option<Claim>> {
     let is_once = row.integer(2)? == 1 || asked_as == Policy::Once;
     let (state, since, until) = match row.optional_integer(5)? {
-        Some(finished) => (State::Finished, finished, (!is_once).then(|| finished + millis(freshness))),
+        Some(finished) => (
+            State::Finished,
+            finished,
+            (!is_once).then(|| finished + millis(freshness)),
+        ),
         None => (State::Held, row.integer(3)?, Some(row.integer(4)?)),
     };
-    let claim = Claim { key: row.text(0)?, holder: row.text(1)?, state, since, until };
+    let claim = Claim {
+        key: row.text(0)?,
+        holder: row.text(1)?,
+        state,
+        since,
+        until,
+    };
     Ok(until.is_none_or(|until| until > now).then_some(claim))
 }
 

@@ -23,7 +23,11 @@ pub struct Notice {
 
 impl Patience {
     pub fn new(wait: Option<Duration>, tell: fn(&str)) -> Self {
-        Self { since: Instant::now(), wait, tell }
+        Self {
+            since: Instant::now(),
+            wait,
+            tell,
+        }
     }
 
     /// For the next job of the same caller.
@@ -37,11 +41,16 @@ impl Patience {
     }
 
     pub fn left_for_a_holder(self) -> Duration {
-        self.wait.unwrap_or_default().saturating_sub(self.since.elapsed())
+        self.wait
+            .unwrap_or_default()
+            .saturating_sub(self.since.elapsed())
     }
 
     pub fn left_for_the_store(self) -> Duration {
-        self.wait.unwrap_or(Duration::MAX).saturating_add(QUEUEING).saturating_sub(self.since.elapsed())
+        self.wait
+            .unwrap_or(Duration::MAX)
+            .saturating_add(QUEUEING)
+            .saturating_sub(self.since.elapsed())
     }
 
     pub fn notice(self, message: String) -> Notice {

@@ -80,7 +80,9 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     let mut workspace = Workspace::load(&project, &request)?;
     let baseline = arguments.baseline.as_deref();
     if arguments.fix && !arguments.diff {
-        let touched = with_report(&workspace, baseline, |report| apply_fixes(report, arguments))?;
+        let touched = with_report(&workspace, baseline, |report| {
+            apply_fixes(report, arguments)
+        })?;
         touched.iter().for_each(|path| workspace.refresh(path));
     }
     let code = if arguments.files {
@@ -97,14 +99,22 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
 }
 
 fn list_files(index: &Index) -> Result<u8> {
-    print(|out| index.selected().try_for_each(|file| writeln!(out, "{}", inert(&index.shown(&file.path)))))?;
+    print(|out| {
+        index
+            .selected()
+            .try_for_each(|file| writeln!(out, "{}", inert(&index.shown(&file.path))))
+    })?;
     Ok(0)
 }
 
 fn write_baseline(index: &Index, path: &Path) -> Result<u8> {
     let findings = finding::find(index);
     Baseline::write(path, index, &findings)?;
-    tell(&format!("recorded {} in {}", count(findings.len(), "finding"), path.display()));
+    tell(&format!(
+        "recorded {} in {}",
+        count(findings.len(), "finding"),
+        path.display()
+    ));
     Ok(0)
 }
 
@@ -114,17 +124,32 @@ pub fn with_report<T>(
     act: impl FnOnce(&Report) -> Result<T>,
 ) -> Result<T> {
     let mut findings = finding::find(&workspace.index);
-    let accepted = Baseline::in_force(workspace.index.project, baseline)?.subtract_from(&mut findings);
-    act(&Report::new(&workspace.index, &findings, accepted, workspace))
+    let accepted =
+        Baseline::in_force(workspace.index.project, baseline)?.subtract_from(&mut findings);
+    act(&Report::new(
+        &workspace.index,
+        &findings,
+        accepted,
+        workspace,
+    ))
 }
 
 /// Returns the files that may have changed.
 fn apply_fixes(report: &Report, arguments: &Arguments) -> Result<BTreeSet<PathBuf>> {
-    let mut changes = Changes::new(report.index, report.findings, report.repairs(), arguments.unsafe_fixes);
+    let mut changes = Changes::new(
+        report.index,
+        report.findings,
+        report.repairs(),
+        arguments.unsafe_fixes,
+    );
     let (findings, files) = changes.write()?;
     tell_refusals(report.index, &changes);
     if files > 0 {
-        tell(&format!("fixed {} in {}", count(findings, "finding"), count(files, "file")));
+        tell(&format!(
+            "fixed {} in {}",
+            count(findings, "finding"),
+            count(files, "file")
+        ));
     }
     Ok(changes.files())
 }
@@ -132,14 +157,20 @@ fn apply_fixes(report: &Report, arguments: &Arguments) -> Result<BTreeSet<PathBu
 fn show(report: &Report, arguments: &Arguments) -> Result<u8> {
     let is_terminal = io::stdout().is_terminal();
     if arguments.diff {
-        let mut changes =
-            Changes::new(report.index, report.findings, report.repairs(), arguments.unsafe_fixes);
+        let mut changes = Changes::new(
+            report.index,
+            report.findings,
+            report.repairs(),
+            arguments.unsafe_fixes,
+        );
         let patch = changes.patch();
         tell_refusals(report.index, &changes);
         // A patch has to keep its bytes, unless it is only there to be looked at.
         print(|out| {
             if is_terminal {
-                patch.lines().try_for_each(|line| writeln!(out, "{}", inert(line)))
+                patch
+                    .lines()
+                    .try_for_each(|line| writeln!(out, "{}", inert(line)))
             } else {
                 out.write_all(patch.as_bytes())
             }
@@ -148,19 +179,31 @@ fn show(report: &Report, arguments: &Arguments) -> Result<u8> {
         let colour = is_terminal && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         print(|out| report.write(arguments.format, colour, out))?;
     }
-    Ok(report.findings.iter().any(|finding| finding.level >= arguments.fail_on).into())
+    Ok(report
+        .findings
+        .iter()
+        .any(|finding| finding.level >= arguments.fail_on)
+        .into())
 }
 
 fn tell_refusals(index: &Index, changes: &Changes) {
     for refusal in &changes.refusals {
-        tell(&inert(&format!("{} was left alone: {}", index.shown(&refusal.path), refusal.message)));
+        tell(&inert(&format!(
+            "{} was left alone: {}",
+            index.shown(&refusal.path),
+            refusal.message
+        )));
     }
 }
 
 /// Says what could not be checked, and returns the exit code if anything could not.
 pub fn tell_problems(index: &Index) -> Option<u8> {
     for problem in &index.problems {
-        tell(&inert(&format!("error: {}: {}", index.shown(&problem.path), problem.message)));
+        tell(&inert(&format!(
+            "error: {}: {}",
+            index.shown(&problem.path),
+            problem.message
+        )));
     }
     if index.problems.is_empty() && index.selected().next().is_none() {
         tell("found no instruction file to check");

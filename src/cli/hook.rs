@@ -34,27 +34,42 @@ pub fn run(config: &ConfigOption) -> u8 {
 }
 
 fn respond(config: &ConfigOption) -> Result<()> {
-    let event: Event =
-        serde_json::from_reader(io::stdin().lock()).context("standard input is not a hook's JSON")?;
+    let event: Event = serde_json::from_reader(io::stdin().lock())
+        .context("standard input is not a hook's JSON")?;
     let cwd = event.cwd.map_or_else(config::working_directory, Ok)?;
     let cwd = cwd.canonicalize().unwrap_or(cwd);
 
     // The session may have started elsewhere than in the worktree that it edits.
     let mut by_project: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
-    for path in
-        edited_paths(&event.tool_input).into_iter().map(|path| cwd.join(path)).filter(|path| path.is_file())
+    for path in edited_paths(&event.tool_input)
+        .into_iter()
+        .map(|path| cwd.join(path))
+        .filter(|path| path.is_file())
     {
         let folder = path.parent().unwrap_or(&cwd).canonicalize()?;
-        let worktree = Repository::containing(&folder).ok().flatten().map(|repository| repository.worktree);
-        let root = worktree.unwrap_or(if folder.starts_with(&cwd) { cwd.clone() } else { folder });
+        let worktree = Repository::containing(&folder)
+            .ok()
+            .flatten()
+            .map(|repository| repository.worktree);
+        let root = worktree.unwrap_or(if folder.starts_with(&cwd) {
+            cwd.clone()
+        } else {
+            folder
+        });
         by_project.entry(root).or_default().push(path);
     }
 
     let mut context = String::new();
     for (root, paths) in by_project {
         let project = Project::open_in(root, config.config.as_deref())?;
-        let workspace =
-            Workspace::load(&project, &Request { paths, force_exclude: true, ..Request::default() })?;
+        let workspace = Workspace::load(
+            &project,
+            &Request {
+                paths,
+                force_exclude: true,
+                ..Request::default()
+            },
+        )?;
         context.extend(with_report(&workspace, None, |report| {
             Ok((!report.findings.is_empty()).then(|| agent::text(report)))
         })?);
@@ -84,5 +99,10 @@ fn edited_paths(input: &Value) -> Vec<&Path> {
             .iter()
             .find_map(|header| line.strip_prefix(header))
     });
-    input["file_path"].as_str().into_iter().chain(patched).map(Path::new).collect()
+    input["file_path"]
+        .as_str()
+        .into_iter()
+        .chain(patched)
+        .map(Path::new)
+        .collect()
 }

@@ -73,8 +73,11 @@ impl ConfigOption {
 }
 
 pub fn main() -> ExitCode {
-    let outcome =
-        if keeper::is_called_for() { keeper::keep().map(|()| 0) } else { run(Cli::parse().command) };
+    let outcome = if keeper::is_called_for() {
+        keeper::keep().map(|()| 0)
+    } else {
+        run(Cli::parse().command)
+    };
     ExitCode::from(outcome.unwrap_or_else(|error| {
         tell(&format!("error: {error:#}"));
         FAILURE
@@ -95,7 +98,9 @@ fn run(command: Command) -> Result<u8> {
         Command::Init(config) => scratch::init(&config),
         Command::Hook(config) => Ok(hook::run(&config)),
         Command::Completions { shell } => completions(shell),
-        Command::Schema => print(|out| text::write_json(&schemars::schema_for!(Config), out)).map(|()| 0),
+        Command::Schema => {
+            print(|out| text::write_json(&schemars::schema_for!(Config), out)).map(|()| 0)
+        }
     }
 }
 

@@ -24,7 +24,11 @@ pub struct ExplainArguments {
 
 pub fn list(arguments: &ListArguments) -> Result<u8> {
     let catalog = arguments.config.project()?.catalog;
-    print_lines(&if arguments.markdown { reference::all(&catalog) } else { reference::table(&catalog) })
+    print_lines(&if arguments.markdown {
+        reference::all(&catalog)
+    } else {
+        reference::table(&catalog)
+    })
 }
 
 pub fn explain(arguments: &ExplainArguments) -> Result<u8> {
@@ -38,6 +42,9 @@ pub fn explain(arguments: &ExplainArguments) -> Result<u8> {
 
 /// A project's own rules are users' text too.
 fn print_lines(text: &str) -> Result<u8> {
-    print(|out| text.lines().try_for_each(|line| writeln!(out, "{}", inert(line))))?;
+    print(|out| {
+        text.lines()
+            .try_for_each(|line| writeln!(out, "{}", inert(line)))
+    })?;
     Ok(0)
 }

@@ -43,7 +43,11 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         tell(snapshot::NO_GIT);
     }
     let output = arguments.output.as_ref().map(|path| project.cwd.join(path));
-    let request = Request { tokens: arguments.budget, focus: &arguments.focus, output: output.as_deref() };
+    let request = Request {
+        tokens: arguments.budget,
+        focus: &arguments.focus,
+        output: output.as_deref(),
+    };
     let snapshot = Snapshot::take(&project, &request)?;
     if arguments.file || output.is_some() {
         print_path(&snapshot.save(request.output)?)?;

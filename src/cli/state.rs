@@ -23,9 +23,20 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<u8> {
     let project = arguments.config.project()?;
-    let request = Request { paths: arguments.paths, every_block: true, ..Request::default() };
+    let request = Request {
+        paths: arguments.paths,
+        every_block: true,
+        ..Request::default()
+    };
     let index = Workspace::load(&project, &request)?.index;
     let findings = finding::find(&index);
-    print(|out| view::write(&index, &state::map(&index, &findings), arguments.format, out))?;
+    print(|out| {
+        view::write(
+            &index,
+            &state::map(&index, &findings),
+            arguments.format,
+            out,
+        )
+    })?;
     Ok(tell_problems(&index).unwrap_or(0))
 }

@@ -23,7 +23,10 @@ impl TryFrom<Written> for Allow {
     type Error = anyhow::Error;
 
     fn try_from(Written { resource, reason }: Written) -> anyhow::Result<Self> {
-        ensure!(!reason.trim().is_empty(), "give the reason why `{resource}` is shared on purpose");
+        ensure!(
+            !reason.trim().is_empty(),
+            "give the reason why `{resource}` is shared on purpose"
+        );
         Ok(Self(Glob::new(&resource)?.compile_matcher()))
     }
 }

@@ -65,17 +65,30 @@ impl ClaimsConfig {
     pub fn validate(&self) -> Result<()> {
         for (index, Namespace { name, prefix, .. }) in self.namespace.iter().enumerate() {
             let earlier = &self.namespace[..index];
-            let is_plain = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-            ensure!(is_plain, "the namespace name `{name}` may hold only letters, digits, `-`, `_` and `.`");
-            ensure!(name != ARTIFACT && name != NAMED, "the namespace name `{name}` is reserved");
-            ensure!(earlier.iter().all(|other| other.name != *name), "two namespaces are named `{name}`");
+            let is_plain = !name.is_empty()
+                && name
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "-_.".contains(c));
+            ensure!(
+                is_plain,
+                "the namespace name `{name}` may hold only letters, digits, `-`, `_` and `.`"
+            );
+            ensure!(
+                name != ARTIFACT && name != NAMED,
+                "the namespace name `{name}` is reserved"
+            );
+            ensure!(
+                earlier.iter().all(|other| other.name != *name),
+                "two namespaces are named `{name}`"
+            );
             ensure!(
                 earlier.iter().all(|other| other.prefix != *prefix),
                 "two namespaces have the prefix `{}`",
                 prefix.display()
             );
-            let is_inside =
-                prefix.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+            let is_inside = prefix
+                .components()
+                .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
             ensure!(
                 is_inside,
                 "the prefix of the namespace `{name}` must be a path from the project root, without `..`"

@@ -75,7 +75,10 @@ pub struct SnapshotConfig {
 
 impl Default for SnapshotConfig {
     fn default() -> Self {
-        Self { memory: ".agents/memory.md".into(), decisions: ".agents/decisions.md".into() }
+        Self {
+            memory: ".agents/memory.md".into(),
+            decisions: ".agents/decisions.md".into(),
+        }
     }
 }
 
@@ -118,23 +121,39 @@ impl Project {
 
     pub fn open_in(cwd: PathBuf, config_path: Option<&Path>) -> Result<Self> {
         let repository = Repository::containing(&cwd).transpose();
-        let root = repository.iter().flatten().next().map_or(&cwd, |repository| &repository.worktree).clone();
+        let root = repository
+            .iter()
+            .flatten()
+            .next()
+            .map_or(&cwd, |repository| &repository.worktree)
+            .clone();
         let path = config_path.map_or_else(|| root.join(FILE_NAME), Path::to_owned);
         let (config, catalog) = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound && config_path.is_none() => {
                 Default::default()
             }
-            Err(error) => return Err(error).with_context(|| format!("cannot read {}", path.display())),
-            Ok(bytes) => {
-                parse(&text::decode(&bytes)).with_context(|| format!("bad config in {}", path.display()))?
+            Err(error) => {
+                return Err(error).with_context(|| format!("cannot read {}", path.display()));
             }
+            Ok(bytes) => parse(&text::decode(&bytes))
+                .with_context(|| format!("bad config in {}", path.display()))?,
         };
-        Ok(Self { cwd, root, repository, config, catalog })
+        Ok(Self {
+            cwd,
+            root,
+            repository,
+            config,
+            catalog,
+        })
     }
 
     /// `None` in a plain directory.
     pub fn repository(&self) -> Result<Option<&Repository>> {
-        self.repository.as_ref().map(Result::as_ref).transpose().map_err(|error| anyhow!("{error:#}"))
+        self.repository
+            .as_ref()
+            .map(Result::as_ref)
+            .transpose()
+            .map_err(|error| anyhow!("{error:#}"))
     }
 
     pub fn in_git(&self) -> bool {
@@ -151,10 +170,16 @@ fn parse(text: &str) -> Result<(Config, Catalog)> {
         toml::from_str(text).map_err(|error| anyhow!(without_passwords(&error.to_string())))?;
     config.claims.validate()?;
     let catalog = Catalog::new(mem::take(&mut config.rule), mem::take(&mut config.command))?;
-    match config.rules.keys().find(|id| catalog.rule(id.get_ref()).is_none()) {
+    match config
+        .rules
+        .keys()
+        .find(|id| catalog.rule(id.get_ref()).is_none())
+    {
         Some(id) => {
             let line = text[..id.span().start].matches('\n').count() + 1;
-            Err(anyhow!("line {line}: there is no rule `{id}`; `promptlint rules` lists them"))
+            Err(anyhow!(
+                "line {line}: there is no rule `{id}`; `promptlint rules` lists them"
+            ))
         }
         None => Ok((config, catalog)),
     }

@@ -22,14 +22,24 @@ pub struct Engine<'p> {
 impl<'p> Engine<'p> {
     /// Without shortcuts, every block is parsed and every fact is kept.
     pub fn new(project: &'p Project, takes_shortcuts: bool) -> Self {
-        Self { project, takes_shortcuts, default_triggers: OnceLock::new(), all_triggers: OnceLock::new() }
+        Self {
+            project,
+            takes_shortcuts,
+            default_triggers: OnceLock::new(),
+            all_triggers: OnceLock::new(),
+        }
     }
 
     pub fn analyse(&self, text: String, language: Language) -> Result<FileFacts> {
         let analyse = || {
             let triggers = self.takes_shortcuts.then(|| self.triggers_for(&text));
-            let facts = extract::analyse(text, language, self.project.catalog.commands(), triggers)?;
-            Ok(if self.takes_shortcuts && !self.may_be_reported(&facts) { facts.summary() } else { facts })
+            let facts =
+                extract::analyse(text, language, self.project.catalog.commands(), triggers)?;
+            Ok(if self.takes_shortcuts && !self.may_be_reported(&facts) {
+                facts.summary()
+            } else {
+                facts
+            })
         };
         contained(analyse).context("an internal error stopped its check; please report this")?
     }
@@ -37,17 +47,31 @@ impl<'p> Engine<'p> {
     fn triggers_for(&self, text: &str) -> &Triggers {
         let all = || rules::triggers(&self.project.catalog);
         // To tell whether a comment is unused, the strict rules have to run too.
-        if self.reports_strict_rules() || memchr::memmem::find(text.as_bytes(), MARK.as_bytes()).is_some() {
-            return self.all_triggers.get_or_init(|| Triggers::new(all().collect()));
+        if self.reports_strict_rules()
+            || memchr::memmem::find(text.as_bytes(), MARK.as_bytes()).is_some()
+        {
+            return self
+                .all_triggers
+                .get_or_init(|| Triggers::new(all().collect()));
         }
         self.default_triggers
             .get_or_init(|| Triggers::new(all().filter(|trigger| !trigger.is_strict).collect()))
     }
 
     fn reports_strict_rules(&self) -> bool {
-        let Project { config, catalog, .. } = self.project;
-        let is_turned_on = |id: &str| config.rules.get(id).is_some_and(|setting| setting.level().is_some());
-        config.strict || catalog.rules().any(|rule| rule.strict && is_turned_on(&rule.id))
+        let Project {
+            config, catalog, ..
+        } = self.project;
+        let is_turned_on = |id: &str| {
+            config
+                .rules
+                .get(id)
+                .is_some_and(|setting| setting.level().is_some())
+        };
+        config.strict
+            || catalog
+                .rules()
+                .any(|rule| rule.strict && is_turned_on(&rule.id))
     }
 
     fn may_be_reported(&self, facts: &FileFacts) -> bool {

@@ -13,7 +13,11 @@ pub enum Audience {
 impl Audience {
     /// A file that the user names is an agent file, unless it is a README.
     pub fn of_named(file: &Path) -> Self {
-        if is_readme(&lowercase_name(file)) { Self::Readme } else { Self::Agent }
+        if is_readme(&lowercase_name(file)) {
+            Self::Readme
+        } else {
+            Self::Agent
+        }
     }
 }
 
@@ -81,12 +85,15 @@ impl Layout {
     pub fn new<'f>(root: &Path, files: impl IntoIterator<Item = &'f PathBuf>) -> Self {
         let mut markdown_folders = HashSet::from([root.join("lessons")]);
         for file in files {
-            let Some(folder) = file.parent() else { continue };
+            let Some(folder) = file.parent() else {
+                continue;
+            };
             match lowercase_name(file).as_str() {
                 "skill.md" => markdown_folders.extend([folder.to_owned()]),
                 "gptme.toml" => markdown_folders.extend([folder.join("lessons")]),
                 "plugin.json" if folder.ends_with(".claude-plugin") => {
-                    markdown_folders.extend(["commands", "agents"].map(|name| folder.with_file_name(name)));
+                    markdown_folders
+                        .extend(["commands", "agents"].map(|name| folder.with_file_name(name)));
                 }
                 _ => {}
             }
@@ -108,7 +115,10 @@ impl Layout {
         let is_agent_file = FILE_NAMES.contains(&name.as_str())
             || name.starts_with(".roorules-")
             || is_markdown(&name)
-                && file.ancestors().skip(1).any(|folder| self.markdown_folders.contains(folder))
+                && file
+                    .ancestors()
+                    .skip(1)
+                    .any(|folder| self.markdown_folders.contains(folder))
             || in_host_folder();
         is_agent_file.then_some(Audience::Agent)
     }
@@ -131,16 +141,28 @@ pub fn is_prose(file: &Path, text: &str) -> bool {
         .iter()
         .find_map(|ending| name.strip_suffix(ending))
         .unwrap_or(&name);
-    let is_by_a_host = Layout { markdown_folders: HashSet::new() }.audience(file).is_some();
-    let holds_prompts = [".mdc", ".toml", ".json", ".jsonc"].iter().any(|ending| name.ends_with(ending));
-    (is_markdown(name) || holds_prompts || is_by_a_host && !starts_as_data(text)) && !text.starts_with("#!")
+    let is_by_a_host = Layout {
+        markdown_folders: HashSet::new(),
+    }
+    .audience(file)
+    .is_some();
+    let holds_prompts = [".mdc", ".toml", ".json", ".jsonc"]
+        .iter()
+        .any(|ending| name.ends_with(ending));
+    (is_markdown(name) || holds_prompts || is_by_a_host && !starts_as_data(text))
+        && !text.starts_with("#!")
 }
 
 /// Rule files with no extension may be written in JSON or YAML.
 fn starts_as_data(text: &str) -> bool {
-    let first =
-        text.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#')).unwrap_or_default();
-    first.starts_with('{') || first.split_once(':').is_some_and(|(key, _)| !key.contains(' '))
+    let first = text
+        .lines()
+        .find(|line| !line.trim().is_empty() && !line.starts_with('#'))
+        .unwrap_or_default();
+    first.starts_with('{')
+        || first
+            .split_once(':')
+            .is_some_and(|(key, _)| !key.contains(' '))
 }
 
 pub fn is_read_by_gemini(file: &Path) -> bool {
@@ -149,11 +171,16 @@ pub fn is_read_by_gemini(file: &Path) -> bool {
 }
 
 fn lowercase_name(file: &Path) -> String {
-    file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+    file.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase()
 }
 
 fn is_markdown(name: &str) -> bool {
-    [".md", ".mdx", ".markdown"].iter().any(|ending| name.ends_with(ending))
+    [".md", ".mdx", ".markdown"]
+        .iter()
+        .any(|ending| name.ends_with(ending))
 }
 
 fn is_readme(name: &str) -> bool {

@@ -16,7 +16,11 @@
 //! | `report`  | findings and the map as text                              |
 
 // `clippy.toml` lists the ways to files, processes and the environment.
-#![forbid(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)]
+#![forbid(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    clippy::disallowed_macros
+)]
 
 pub mod engine;
 pub mod extract;

@@ -11,6 +11,9 @@ pub fn contained<T>(work: impl FnOnce() -> T) -> Option<T> {
 mod tests {
     #[test]
     fn a_panic_ends_only_its_own_work() {
-        assert_eq!([super::contained(|| panic!("a bug")), super::contained(|| 1)], [None, Some(1)]);
+        assert_eq!(
+            [super::contained(|| panic!("a bug")), super::contained(|| 1)],
+            [None, Some(1)]
+        );
     }
 }

@@ -51,14 +51,25 @@ fn with_report<T>(
     look: impl FnOnce(&Report) -> T,
 ) -> Option<T> {
     let (path, thorough) = (PathBuf::from(name), Engine::new(&PROJECT, false));
-    let facts =
-        if takes_shortcuts { &*ENGINE } else { &thorough }.analyse(text.to_owned(), Language::of(&path));
-    let facts = facts.inspect_err(|error| assert!(error.to_string().contains("limit"), "{error}")).ok()?;
-    let file = File { path, audience: Audience::Agent, selected: true, imports: Vec::new(), facts };
+    let facts = if takes_shortcuts { &*ENGINE } else { &thorough }
+        .analyse(text.to_owned(), Language::of(&path));
+    let facts = facts
+        .inspect_err(|error| assert!(error.to_string().contains("limit"), "{error}"))
+        .ok()?;
+    let file = File {
+        path,
+        audience: Audience::Agent,
+        selected: true,
+        imports: Vec::new(),
+        facts,
+    };
     let index = Index::new(&PROJECT, vec![file], Vec::new());
     let findings = finding::find(&index);
     // The map is only ever drawn without shortcuts.
-    for format in report::state::Format::value_variants().iter().filter(|_| !takes_shortcuts) {
+    for format in report::state::Format::value_variants()
+        .iter()
+        .filter(|_| !takes_shortcuts)
+    {
         let map = state::map(&index, &findings);
         report::state::write(&index, &map, *format, &mut io::sink()).expect("the map can be shown");
     }
@@ -69,12 +80,21 @@ fn with_report<T>(
 pub fn check(name: &str, text: &str, takes_shortcuts: bool) -> Option<Found> {
     with_report(name, text, takes_shortcuts, |report| {
         for format in Format::value_variants() {
-            report.write(*format, false, &mut io::sink()).expect("the report can be shown");
+            report
+                .write(*format, false, &mut io::sink())
+                .expect("the report can be shown");
         }
-        let sites = report.findings.iter().flat_map(|finding| finding.related.iter().chain([&finding.site]));
+        let sites = report
+            .findings
+            .iter()
+            .flat_map(|finding| finding.related.iter().chain([&finding.site]));
         sites.for_each(|site| assert!(!text[site.span.range()].is_empty(), "an empty span"));
         let found = |finding: &finding::Finding| {
-            (finding.rule.id.clone(), finding.resource.clone(), text[finding.site.span.range()].to_owned())
+            (
+                finding.rule.id.clone(),
+                finding.resource.clone(),
+                text[finding.site.span.range()].to_owned(),
+            )
         };
         report.findings.iter().map(found).collect()
     })

@@ -27,7 +27,9 @@ pub enum Role {
 
 impl Shared<'_> {
     pub fn sites(&self, role: Role) -> impl Iterator<Item = Site> {
-        self.users.range((role, 0)..=(role, usize::MAX)).map(|(_, site)| *site)
+        self.users
+            .range((role, 0)..=(role, usize::MAX))
+            .map(|(_, site)| *site)
     }
 
     pub fn has_several_writers(&self) -> bool {
@@ -61,13 +63,19 @@ pub fn map<'p>(index: &'p Index, findings: &'p [Finding]) -> Vec<Shared<'p>> {
         rules: BTreeSet::new(),
     };
     let mut map = BTreeMap::new();
-    for resource in index::join(&index.facts()).iter().filter(|resource| resource.name.key() < Key::PerRun) {
+    for resource in index::join(&index.facts())
+        .iter()
+        .filter(|resource| resource.name.key() < Key::PerRun)
+    {
         let shared = map.entry(resource.name.as_str()).or_insert(new(
             resource.name.as_str(),
             reach(resource.scope),
             resource.name.key() == Key::Constant,
         ));
-        resource.uses.iter().for_each(|used| shared.add(used.into()));
+        resource
+            .uses
+            .iter()
+            .for_each(|used| shared.add(used.into()));
     }
     for finding in findings {
         // What a command shares has no path, so only its rule knows of it.
@@ -85,7 +93,10 @@ pub fn map<'p>(index: &'p Index, findings: &'p [Finding]) -> Vec<Shared<'p>> {
         // Most files of the checkout are simply the project's own.
         let is_state = is_changed && (shared.reach != Reach::Checkout || shared.is_hand_off());
         (is_state || !shared.rules.is_empty())
-            && shared.users.keys().any(|&(_, file)| index.files[file].selected)
+            && shared
+                .users
+                .keys()
+                .any(|&(_, file)| index.files[file].selected)
     };
     let mut map: Vec<_> = map.into_values().filter(matters).collect();
     map.sort_by_key(|shared| shared.reach);

@@ -41,13 +41,17 @@ impl Twin {
         let (ours, theirs) = UnixStream::pair()?;
         send_standard_input(&ours)?;
         // A sandbox may lack `/proc`.
-        let program =
-            env::current_exe().or_else(|error| env::args_os().next().map(Into::into).ok_or(error))?;
+        let program = env::current_exe()
+            .or_else(|error| env::args_os().next().map(Into::into).ok_or(error))?;
         let mut twin = Command::new(program);
         twin.arg0(name).arg(argument).stdin(OwnedFd::from(theirs));
         let pid = Pid::from_child(&twin.spawn()?);
         let (outbox, inbox) = ends(ours)?;
-        Ok(Self { outbox, inbox, minder: Some(thread::spawn(move || keep_awake(pid))) })
+        Ok(Self {
+            outbox,
+            inbox,
+            minder: Some(thread::spawn(move || keep_awake(pid))),
+        })
     }
 }
 
@@ -73,7 +77,9 @@ impl Outbox {
     pub fn send(&self, message: &impl Serialize) -> bool {
         let mut line = serde_json::to_vec(message).expect("a message has no map");
         line.push(b'\n');
-        self.0.lock().is_ok_and(|mut socket| socket.write_all(&line).is_ok())
+        self.0
+            .lock()
+            .is_ok_and(|mut socket| socket.write_all(&line).is_ok())
     }
 }
 
@@ -87,11 +93,18 @@ impl Inbox {
 }
 
 fn ends(socket: UnixStream) -> io::Result<(Outbox, Inbox)> {
-    Ok((Outbox(Arc::new(Mutex::new(socket.try_clone()?))), Inbox(BufReader::new(socket))))
+    Ok((
+        Outbox(Arc::new(Mutex::new(socket.try_clone()?))),
+        Inbox(BufReader::new(socket)),
+    ))
 }
 
 fn keep_awake(pid: Pid) {
-    let next_change = || retry_on_intr(|| system::waitpid(Some(pid), WaitOptions::UNTRACED)).ok().flatten();
+    let next_change = || {
+        retry_on_intr(|| system::waitpid(Some(pid), WaitOptions::UNTRACED))
+            .ok()
+            .flatten()
+    };
     while next_change().is_some_and(|(_, status)| status.stopped()) {
         // It fails only if the twin has been killed since.
         let _ = system::kill_process(pid, system::Signal::CONT);
@@ -104,14 +117,24 @@ fn send_standard_input(socket: &UnixStream) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); SPACE_FOR_A_FILE];
     let mut enclosure = SendAncillaryBuffer::new(&mut space);
     enclosure.push(SendAncillaryMessage::ScmRights(&files));
-    net::sendmsg(socket, &[IoSlice::new(&[0])], &mut enclosure, SendFlags::empty())?;
+    net::sendmsg(
+        socket,
+        &[IoSlice::new(&[0])],
+        &mut enclosure,
+        SendFlags::empty(),
+    )?;
     Ok(())
 }
 
 fn receive_file(socket: &UnixStream) -> io::Result<OwnedFd> {
     let mut space = [MaybeUninit::uninit(); SPACE_FOR_A_FILE];
     let mut enclosure = RecvAncillaryBuffer::new(&mut space);
-    net::recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut enclosure, RecvFlags::empty())?;
+    net::recvmsg(
+        socket,
+        &mut [IoSliceMut::new(&mut [0])],
+        &mut enclosure,
+        RecvFlags::empty(),
+    )?;
     let file = enclosure.drain().find_map(|message| match message {
         RecvAncillaryMessage::ScmRights(mut files) => files.next(),
         _ => None,

@@ -16,13 +16,20 @@ pub struct Moment {
 
 impl Moment {
     pub fn now() -> Self {
-        let steady = clock_gettime(ClockId::Monotonic).try_into().expect("the steady clock is not negative");
-        Self { steady, wall: SystemTime::now() }
+        let steady = clock_gettime(ClockId::Monotonic)
+            .try_into()
+            .expect("the steady clock is not negative");
+        Self {
+            steady,
+            wall: SystemTime::now(),
+        }
     }
 
     pub fn time_left(self) -> Duration {
         let now = Self::now();
-        self.steady.saturating_sub(now.steady).min(self.wall.duration_since(now.wall).unwrap_or_default())
+        self.steady
+            .saturating_sub(now.steady)
+            .min(self.wall.duration_since(now.wall).unwrap_or_default())
     }
 
     pub fn time_since(self) -> Duration {
@@ -38,6 +45,9 @@ impl Add<Duration> for Moment {
     type Output = Self;
 
     fn add(self, later: Duration) -> Self {
-        Self { steady: self.steady + later, wall: self.wall + later }
+        Self {
+            steady: self.steady + later,
+            wall: self.wall + later,
+        }
     }
 }

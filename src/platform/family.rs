@@ -41,7 +41,10 @@ impl Home {
     /// caller's process group must leave it standing.
     pub fn prepare() -> io::Result<Self> {
         adopt_orphans()?;
-        let home = Self { shares_group: File::open("/dev/tty").is_ok(), callers_group: own_group() };
+        let home = Self {
+            shares_group: File::open("/dev/tty").is_ok(),
+            callers_group: own_group(),
+        };
         if !home.shares_group {
             system::setsid()?;
         }
@@ -64,7 +67,8 @@ impl Home {
             system::setsid().expect("this process leads no group");
         }
         thread::spawn(move || {
-            while let Ok(Some((pid, status))) = retry_on_intr(|| system::wait(WaitOptions::empty())) {
+            while let Ok(Some((pid, status))) = retry_on_intr(|| system::wait(WaitOptions::empty()))
+            {
                 if pid == command {
                     report(Death::OfTheCommand(exit_code(status)));
                 }
@@ -75,14 +79,21 @@ impl Home {
             }
             report(Death::OfTheLast);
         });
-        Ok(Family { command, home: self })
+        Ok(Family {
+            command,
+            home: self,
+        })
     }
 }
 
 impl Family {
     /// The name and number of each member.
     pub fn living() -> Vec<String> {
-        descendants().iter().filter(|process| !process.is_zombie).map(Process::describe).collect()
+        descendants()
+            .iter()
+            .filter(|process| !process.is_zombie)
+            .map(Process::describe)
+            .collect()
     }
 
     /// A request to end goes to each member once, and wakes those that are stopped. Other signals mean what
@@ -116,7 +127,11 @@ impl Family {
     }
 
     fn send_to_the_command(&self, signal: Signal) {
-        let kill = if self.home.shares_group { system::kill_process } else { system::kill_process_group };
+        let kill = if self.home.shares_group {
+            system::kill_process
+        } else {
+            system::kill_process_group
+        };
         deliver(kill, self.command, signal);
     }
 }
@@ -130,7 +145,13 @@ pub struct Heir {
 impl Heir {
     pub fn appoint() -> io::Result<Self> {
         adopt_orphans()?;
-        Ok(Self { census: if has_children() { Census::without(&descendants()) } else { Census::default() } })
+        Ok(Self {
+            census: if has_children() {
+                Census::without(&descendants())
+            } else {
+                Census::default()
+            },
+        })
     }
 
     /// Returns when the whole family is dead.
@@ -153,11 +174,16 @@ impl Heir {
 /// A signal to a group cannot miss what is being forked. The caller's group holds others too, so there each
 /// member gets its own, unless the terminal has seen to that.
 fn send_by_group(members: &[Process], callers_group: i32, signal: Signal) {
-    let (near, far): (Vec<_>, Vec<_>) = members.iter().partition(|member| member.group == callers_group);
+    let (near, far): (Vec<_>, Vec<_>) = members
+        .iter()
+        .partition(|member| member.group == callers_group);
     for member in near.iter().rev().filter(|_| !signal.was_typed) {
         deliver(system::kill_process, member.pid, signal);
     }
-    let groups: HashSet<_> = far.iter().filter_map(|member| Pid::from_raw(member.group)).collect();
+    let groups: HashSet<_> = far
+        .iter()
+        .filter_map(|member| Pid::from_raw(member.group))
+        .collect();
     // To `kill`, group 1 means every process.
     groups
         .into_iter()
@@ -179,7 +205,11 @@ fn adopt_orphans() -> io::Result<()> {
 }
 
 fn has_children() -> bool {
-    system::waitid(WaitId::All, WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT).is_ok()
+    system::waitid(
+        WaitId::All,
+        WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT,
+    )
+    .is_ok()
 }
 
 fn has_members(group: Pid) -> bool {
@@ -187,6 +217,9 @@ fn has_members(group: Pid) -> bool {
 }
 
 fn exit_code(status: WaitStatus) -> u8 {
-    let code = status.exit_status().or(status.terminating_signal().map(|signal| 128 + signal));
-    code.and_then(|code| code.try_into().ok()).unwrap_or(u8::MAX)
+    let code = status
+        .exit_status()
+        .or(status.terminating_signal().map(|signal| 128 + signal));
+    code.and_then(|code| code.try_into().ok())
+        .unwrap_or(u8::MAX)
 }

@@ -36,7 +36,8 @@ pub fn exposure(directory: &Metadata) -> Option<String> {
         Some(format!("belongs to user {}", directory.uid()))
     } else {
         let mode = directory.mode() & 0o777;
-        (mode & 0o077 != 0).then(|| format!("is open to other users (mode {mode:o}, where 700 is needed)"))
+        (mode & 0o077 != 0)
+            .then(|| format!("is open to other users (mode {mode:o}, where 700 is needed)"))
     }
 }
 

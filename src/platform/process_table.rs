@@ -46,12 +46,15 @@ impl Census {
                 found.push(child);
             }
         }
-        self.outsiders.extend(others.iter().map(|process| process.pid));
+        self.outsiders
+            .extend(others.iter().map(|process| process.pid));
         found
     }
 
     pub fn without(strangers: &[Process]) -> Self {
-        Self { outsiders: strangers.iter().map(|process| process.pid).collect() }
+        Self {
+            outsiders: strangers.iter().map(|process| process.pid).collect(),
+        }
     }
 }
 
@@ -84,7 +87,9 @@ fn all_but(known: &HashSet<Pid>) -> Vec<Process> {
     }
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     let pids = entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?));
-    pids.filter(|pid| !known.contains(pid)).filter_map(read).collect()
+    pids.filter(|pid| !known.contains(pid))
+        .filter_map(read)
+        .collect()
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -97,15 +102,26 @@ fn all_but(known: &HashSet<Pid>) -> Vec<Process> {
     use std::process::{Command, Stdio};
 
     let mut ps = Command::new("/bin/ps");
-    ps.arg("-A").args(["pid=", "state=", "ppid=", "pgid=", "ucomm="].iter().flat_map(|field| ["-o", field]));
-    let Ok(mut ps) = ps.stdin(Stdio::null()).stdout(Stdio::piped()).spawn() else { return Vec::new() };
-    let table = ps.stdout.take().and_then(|out| std::io::read_to_string(out).ok()).unwrap_or_default();
+    ps.arg("-A").args(
+        ["pid=", "state=", "ppid=", "pgid=", "ucomm="]
+            .iter()
+            .flat_map(|field| ["-o", field]),
+    );
+    let Ok(mut ps) = ps.stdin(Stdio::null()).stdout(Stdio::piped()).spawn() else {
+        return Vec::new();
+    };
+    let table = ps
+        .stdout
+        .take()
+        .and_then(|out| std::io::read_to_string(out).ok())
+        .unwrap_or_default();
     // A thread that waits for any child may have been quicker.
     let _ = ps.wait();
     let read = |line: &str| {
         let mut fields = line.split_whitespace();
         Process::parse(fields.next()?, fields.next_back()?, fields)
     };
-    let is_new = |process: &Process| process.pid != Pid::from_child(&ps) && !known.contains(&process.pid);
+    let is_new =
+        |process: &Process| process.pid != Pid::from_child(&ps) && !known.contains(&process.pid);
     table.lines().filter_map(read).filter(is_new).collect()
 }

@@ -22,7 +22,10 @@ impl Draft {
         let old = place.metadata().ok();
         let mut file = tempfile::Builder::new()
             .prefix(".promptlint-")
-            .permissions(old.as_ref().map_or(Permissions::from_mode(0o666), fs::Metadata::permissions))
+            .permissions(
+                old.as_ref()
+                    .map_or(Permissions::from_mode(0o666), fs::Metadata::permissions),
+            )
             .tempfile_in(place.parent().unwrap_or(&place))?;
         if let Some(old) = old {
             // Only root can give a file away, and only root needs to.
@@ -42,16 +45,26 @@ impl Draft {
     /// Swaps the two files where that can be done, so as to see an edit that came after the last look.
     fn take_the_place_of(self, old: &[u8]) -> io::Result<()> {
         check_unchanged(&fs::read(&self.place)?, old)?;
-        let swap = || renameat_with(CWD, self.file.path(), CWD, &self.place, RenameFlags::EXCHANGE);
+        let swap = || {
+            renameat_with(
+                CWD,
+                self.file.path(),
+                CWD,
+                &self.place,
+                RenameFlags::EXCHANGE,
+            )
+        };
         match swap() {
             Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => return self.put_in_place(),
             swapped => swapped?,
         }
         let displaced = fs::read(self.file.path());
-        displaced.and_then(|displaced| check_unchanged(&displaced, old)).or_else(|error| {
-            swap()?;
-            Err(error)
-        })
+        displaced
+            .and_then(|displaced| check_unchanged(&displaced, old))
+            .or_else(|error| {
+                swap()?;
+                Err(error)
+            })
     }
 }
 
@@ -67,7 +80,12 @@ pub struct Replacement<'c> {
 impl<'c> Replacement<'c> {
     pub fn prepare(path: &'c Path, old: &'c [u8], new: &'c [u8]) -> io::Result<Self> {
         let has_one_name = path.metadata()?.nlink() == 1;
-        Ok(Self { path, old, new, draft: has_one_name.then(|| Draft::new(path, new)).transpose()? })
+        Ok(Self {
+            path,
+            old,
+            new,
+            draft: has_one_name.then(|| Draft::new(path, new)).transpose()?,
+        })
     }
 
     pub fn make(self) -> io::Result<()> {
@@ -89,19 +107,30 @@ fn rewrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     check_unchanged(&found, old)?;
     let write = |content: &[u8], over: &[u8]| {
         file.write_all_at(content, 0)?;
-        if content.len() < over.len() { file.set_len(content.len() as u64) } else { Ok(()) }
+        if content.len() < over.len() {
+            file.set_len(content.len() as u64)
+        } else {
+            Ok(())
+        }
     };
     write(new, old).or_else(|error| write(old, new).and(Err(error)))?;
     file.sync_all()
 }
 
 fn check_unchanged(found: &[u8], expected: &[u8]) -> io::Result<()> {
-    if found == expected { Ok(()) } else { Err(io::Error::other("it changed after it was read")) }
+    if found == expected {
+        Ok(())
+    } else {
+        Err(io::Error::other("it changed after it was read"))
+    }
 }
 
 /// The same for all the names of a file that has several.
 pub fn shared_identity(path: &Path) -> Option<(u64, u64)> {
-    path.metadata().ok().filter(|file| file.nlink() > 1).map(|file| (file.dev(), file.ino()))
+    path.metadata()
+        .ok()
+        .filter(|file| file.nlink() > 1)
+        .map(|file| (file.dev(), file.ino()))
 }
 
 #[cfg(test)]

@@ -9,7 +9,9 @@ use signal_hook::consts::signal::*;
 use signal_hook::iterator::SignalsInfo;
 use signal_hook::iterator::exfiltrator::WithOrigin;
 
-const ENDING: [i32; 9] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ];
+const ENDING: [i32; 9] = [
+    SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ,
+];
 
 /// A process that was started to ignore SIGCHLD cannot learn how its children ended.
 pub fn heed_children() -> io::Result<()> {
@@ -24,9 +26,18 @@ pub struct Signal {
 }
 
 impl Signal {
-    pub const TERMINATE: Self = Self { number: SIGTERM, was_typed: false };
-    pub(super) const KILL: Self = Self { number: SIGKILL, was_typed: false };
-    pub(super) const CONTINUE: Self = Self { number: SIGCONT, was_typed: false };
+    pub const TERMINATE: Self = Self {
+        number: SIGTERM,
+        was_typed: false,
+    };
+    pub(super) const KILL: Self = Self {
+        number: SIGKILL,
+        was_typed: false,
+    };
+    pub(super) const CONTINUE: Self = Self {
+        number: SIGCONT,
+        was_typed: false,
+    };
 
     /// Unlike the signals that a program gives its own meaning to.
     pub fn asks_to_end(self) -> bool {
@@ -35,7 +46,8 @@ impl Signal {
 
     /// Ends this process as if the signal had never been caught.
     pub fn take_effect(self) {
-        signal_hook::low_level::emulate_default_handler(self.number).expect("the signal is a known one");
+        signal_hook::low_level::emulate_default_handler(self.number)
+            .expect("the signal is a known one");
     }
 }
 
@@ -49,11 +61,18 @@ impl Fatal {
     pub fn find() -> Self {
         let script = r#"for signal do trap "echo $signal" "$signal"; kill "-$signal" $$; done"#;
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", script, "sh"]).args(ENDING.map(|number| number.to_string()));
+        shell
+            .args(["-c", script, "sh"])
+            .args(ENDING.map(|number| number.to_string()));
         let Ok(output) = shell.env_clear().stdin(Stdio::null()).output() else {
             return Self(ENDING.to_vec());
         };
-        Self(String::from_utf8_lossy(&output.stdout).lines().filter_map(|line| line.parse().ok()).collect())
+        Self(
+            String::from_utf8_lossy(&output.stdout)
+                .lines()
+                .filter_map(|line| line.parse().ok())
+                .collect(),
+        )
     }
 
     /// From now on, they are kept for later.
@@ -66,15 +85,22 @@ pub struct Caught(SignalsInfo<WithOrigin>);
 
 impl Caught {
     pub fn take(&mut self) -> Option<Signal> {
-        self.0.pending().next().map(|origin| Signal { number: origin.signal, was_typed: false })
+        self.0.pending().next().map(|origin| Signal {
+            number: origin.signal,
+            was_typed: false,
+        })
     }
 
     /// Passes on those that have come and those that will, in a thread of its own.
     pub fn handle(mut self, mut handle: impl FnMut(Signal) + Send + 'static) {
         thread::spawn(move || {
             for origin in &mut self.0 {
-                let was_typed = origin.process.is_none() && matches!(origin.signal, SIGINT | SIGQUIT);
-                handle(Signal { number: origin.signal, was_typed });
+                let was_typed =
+                    origin.process.is_none() && matches!(origin.signal, SIGINT | SIGQUIT);
+                handle(Signal {
+                    number: origin.signal,
+                    was_typed,
+                });
             }
         });
     }

@@ -26,7 +26,11 @@ impl Base {
                     || path.symlink_metadata().is_ok() =>
             {
                 let base = Self::open(path)?;
-                if is_writable(&base.0) { Ok(base) } else { Self::for_scratch() }
+                if is_writable(&base.0) {
+                    Ok(base)
+                } else {
+                    Self::for_scratch()
+                }
             }
             _ => Self::for_scratch(),
         }
@@ -35,7 +39,10 @@ impl Base {
     /// The bases that exist already.
     pub fn existing() -> Result<Vec<Self>> {
         let paths = runtime_path().into_iter().chain([scratch_path()?]);
-        paths.filter(|path| path.symlink_metadata().is_ok()).map(Self::open).collect()
+        paths
+            .filter(|path| path.symlink_metadata().is_ok())
+            .map(Self::open)
+            .collect()
     }
 
     pub fn path(&self) -> &Path {
@@ -45,7 +52,9 @@ impl Base {
     /// Keeps `prune` and those who hand out an old name apart, until it is dropped. Not every file system
     /// can lock a directory, and `prune` looks twice for the sake of those.
     pub fn lock(&self) -> Option<File> {
-        File::open(&self.0).ok().filter(|directory| directory.lock().is_ok())
+        File::open(&self.0)
+            .ok()
+            .filter(|directory| directory.lock().is_ok())
     }
 
     fn create(path: PathBuf) -> Result<Self> {
@@ -57,7 +66,9 @@ impl Base {
     }
 
     fn open(path: PathBuf) -> Result<Self> {
-        let metadata = path.symlink_metadata().with_context(|| format!("cannot read {}", path.display()))?;
+        let metadata = path
+            .symlink_metadata()
+            .with_context(|| format!("cannot read {}", path.display()))?;
         let fault = if metadata.is_symlink() {
             Some("is a symlink".to_owned())
         } else if metadata.is_dir() {
@@ -66,7 +77,10 @@ impl Base {
             Some("is not a directory".to_owned())
         };
         match fault {
-            Some(fault) => bail!("refusing to use {}, which {fault}; {ELSEWHERE}", path.display()),
+            Some(fault) => bail!(
+                "refusing to use {}, which {fault}; {ELSEWHERE}",
+                path.display()
+            ),
             None => Ok(Self(path)),
         }
     }
@@ -75,7 +89,9 @@ impl Base {
 const ELSEWHERE: &str = "PROMPTLINT_DIR can name another place";
 
 fn variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+    env::var_os(name)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
 }
 
 fn scratch_path() -> Result<PathBuf> {
@@ -85,11 +101,15 @@ fn scratch_path() -> Result<PathBuf> {
             .join(format!("promptlint-{}", platform::user_id()))
     };
     // Without its trailing slash, which would hide that it is a symlink.
-    Ok(path::absolute(variable("PROMPTLINT_DIR").unwrap_or_else(in_temp))?.components().collect())
+    Ok(
+        path::absolute(variable("PROMPTLINT_DIR").unwrap_or_else(in_temp))?
+            .components()
+            .collect(),
+    )
 }
 
 fn runtime_path() -> Option<PathBuf> {
-    let runtime =
-        variable("XDG_RUNTIME_DIR").filter(|path| path.is_absolute() && variable("PROMPTLINT_DIR").is_none());
+    let runtime = variable("XDG_RUNTIME_DIR")
+        .filter(|path| path.is_absolute() && variable("PROMPTLINT_DIR").is_none());
     runtime.map(|runtime| runtime.join("promptlint"))
 }

@@ -16,8 +16,12 @@ use base::Base;
 
 /// A new directory that no other run has.
 pub fn per_run(label: Option<&str>) -> Result<PathBuf> {
-    let unique = getrandom::u64().context("cannot get random bytes")?.to_le_bytes();
-    let path = Base::for_scratch()?.path().join(name::signed(label.unwrap_or("run"), &unique));
+    let unique = getrandom::u64()
+        .context("cannot get random bytes")?
+        .to_le_bytes();
+    let path = Base::for_scratch()?
+        .path()
+        .join(name::signed(label.unwrap_or("run"), &unique));
     platform::privately(|| fs::create_dir(&path))
         .with_context(|| format!("cannot create {}", path.display()))?;
     Ok(path)
@@ -25,12 +29,19 @@ pub fn per_run(label: Option<&str>) -> Result<PathBuf> {
 
 /// The same directory for every call from one worktree.
 pub fn per_worktree(worktree: &Path, label: Option<&str>) -> Result<PathBuf> {
-    let name = name::signed(label.unwrap_or("worktree"), worktree.as_os_str().as_encoded_bytes());
+    let name = name::signed(
+        label.unwrap_or("worktree"),
+        worktree.as_os_str().as_encoded_bytes(),
+    );
     let base = Base::for_scratch()?;
     let (path, _lock) = (base.path().join(name), base.lock());
     // Printing it again counts as use, as far as `prune` is concerned.
     let touch = || File::open(&path)?.set_modified(SystemTime::now());
-    ensure!(!path.is_symlink(), "refusing to use {}, which is a symlink", path.display());
+    ensure!(
+        !path.is_symlink(),
+        "refusing to use {}, which is a symlink",
+        path.display()
+    );
     platform::privately(|| fs::create_dir_all(&path))
         .and_then(|()| touch())
         .with_context(|| format!("cannot create {}", path.display()))?;
@@ -44,7 +55,9 @@ pub fn write_whole(path: &Path, content: &[u8]) -> Result<()> {
         fs::create_dir_all(directory)?;
         let mut file = tempfile::NamedTempFile::new_in(directory)?;
         file.write_all(content)?;
-        file.persist(path).map(drop).map_err(|failure| failure.error)
+        file.persist(path)
+            .map(drop)
+            .map_err(|failure| failure.error)
     };
     platform::privately(write).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -12,13 +12,20 @@ pub fn signed(label: &str, unique: &[u8]) -> String {
 }
 
 pub fn is_signed(name: &str) -> bool {
-    let split = name.len().checked_sub(CHECK_DIGITS).and_then(|at| name.split_at_checked(at));
+    let split = name
+        .len()
+        .checked_sub(CHECK_DIGITS)
+        .and_then(|at| name.split_at_checked(at));
     split.is_some_and(|(stem, check)| digest(stem.as_bytes(), CHECK_DIGITS) == check)
 }
 
 /// A snapshot's name ends in the hash of its content.
 pub fn of_snapshot(repository: &str, commit: &str, content: &[u8]) -> String {
-    format!("ctx-{}-{commit}-{}.md", plain(repository), digest(content, 16))
+    format!(
+        "ctx-{}-{commit}-{}.md",
+        plain(repository),
+        digest(content, 16)
+    )
 }
 
 pub fn is_of_snapshot(name: &str, content: impl FnOnce() -> Option<Vec<u8>>) -> bool {
@@ -38,6 +45,10 @@ fn plain(label: &str) -> String {
         .map(|word| word.trim_matches('.'))
         .filter(|word| !word.is_empty())
         .collect();
-    let joined = if words.is_empty() { "unnamed".to_owned() } else { words.join("-") };
+    let joined = if words.is_empty() {
+        "unnamed".to_owned()
+    } else {
+        words.join("-")
+    };
     joined.chars().take(LONGEST_LABEL).collect()
 }

@@ -19,11 +19,13 @@ pub struct Stale<'b> {
 
 /// What nothing has used for `age`, by path.
 pub fn stale(bases: &[Base], age: Duration) -> Result<Vec<Stale<'_>>> {
-    let Some(cutoff) = SystemTime::now().checked_sub(age) else { return Ok(Vec::new()) };
+    let Some(cutoff) = SystemTime::now().checked_sub(age) else {
+        return Ok(Vec::new());
+    };
     let mut stale = Vec::new();
     for base in bases {
-        for entry in
-            fs::read_dir(base.path()).with_context(|| format!("cannot list {}", base.path().display()))?
+        for entry in fs::read_dir(base.path())
+            .with_context(|| format!("cannot list {}", base.path().display()))?
         {
             let path = entry?.path();
             if is_ours(&path) && !used_since(&path, cutoff) {
@@ -56,7 +58,10 @@ impl Stale<'_> {
         if used_since(&self.path, self.cutoff) {
             return Ok(None);
         }
-        let aside = self.base.path().join(name::signed("pruned", &getrandom::u64()?.to_le_bytes()));
+        let aside = self
+            .base
+            .path()
+            .join(name::signed("pruned", &getrandom::u64()?.to_le_bytes()));
         fs::rename(&self.path, &aside)?;
         // One who knew the name already can write there without the lock.
         if used_since(&aside, self.cutoff) {
@@ -74,6 +79,9 @@ fn is_ours(path: &Path) -> bool {
 
 /// What cannot be looked at is taken to be in use.
 fn used_since(path: &Path, cutoff: SystemTime) -> bool {
-    let modified = |entry: Result<walkdir::DirEntry, _>| entry.ok()?.metadata().ok()?.modified().ok();
-    WalkDir::new(path).into_iter().any(|entry| modified(entry).is_none_or(|time| time > cutoff))
+    let modified =
+        |entry: Result<walkdir::DirEntry, _>| entry.ok()?.metadata().ok()?.modified().ok();
+    WalkDir::new(path)
+        .into_iter()
+        .any(|entry| modified(entry).is_none_or(|time| time > cutoff))
 }

@@ -37,7 +37,11 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn take(project: &Project, request: &Request) -> Result<Self> {
-        let focus = request.focus.iter().map(|path| in_project(project, path)).collect::<Result<Vec<_>>>()?;
+        let focus = request
+            .focus
+            .iter()
+            .map(|path| in_project(project, path))
+            .collect::<Result<Vec<_>>>()?;
         let tree = Tree::read(project, request.output)?;
         let notes = notes::read(project)?;
         let seal = Seal::of(&tree, &notes);
@@ -45,9 +49,16 @@ impl Snapshot {
 
         let mut sections = Vec::new();
         if tree.repository.is_some() {
-            let changes =
-                tree.changes.iter().map(|change| format!("{} {}", change.status, change.path.display()));
-            sections.push(Section::listing("Uncommitted files", "uncommitted file", 3, changes));
+            let changes = tree
+                .changes
+                .iter()
+                .map(|change| format!("{} {}", change.status, change.path.display()));
+            sections.push(Section::listing(
+                "Uncommitted files",
+                "uncommitted file",
+                3,
+                changes,
+            ));
             sections.push(Section::listing(
                 "Recent commits",
                 "commit",
@@ -55,17 +66,40 @@ impl Snapshot {
                 tree.recent_commits(RECENT_COMMITS)?,
             ));
         }
-        sections.push(Section::quote("Project memory", "memory line", 4, &memory, Keep::First));
-        sections.push(Section::quote("Decisions", "decision line", 3, &decisions, Keep::Last));
+        sections.push(Section::quote(
+            "Project memory",
+            "memory line",
+            4,
+            &memory,
+            Keep::First,
+        ));
+        sections.push(Section::quote(
+            "Decisions",
+            "decision line",
+            3,
+            &decisions,
+            Keep::Last,
+        ));
         sections.push(symbol_map(&tree, &focus)?);
 
-        let page = seal.close(page::render(&heading(&tree), &sections, request.tokens, Seal::LENGTH)?);
+        let page = seal.close(page::render(
+            &heading(&tree),
+            &sections,
+            request.tokens,
+            Seal::LENGTH,
+        )?);
         let commit = match &tree.head {
-            Some(Head { commit: Some(commit), .. }) => &commit[..7],
+            Some(Head {
+                commit: Some(commit),
+                ..
+            }) => &commit[..7],
             Some(_) => "init",
             None => "nogit",
         };
-        Ok(Self { file_name: name::of_snapshot(&tree.name(), commit, page.as_bytes()), page })
+        Ok(Self {
+            file_name: name::of_snapshot(&tree.name(), commit, page.as_bytes()),
+            page,
+        })
     }
 
     /// Saves it at `output`, else under a name that only this content has.
@@ -75,8 +109,16 @@ impl Snapshot {
             let _lock = base.lock();
             return self.save(Some(base.path()));
         };
-        let path = if output.is_dir() { output.join(&self.file_name) } else { output.to_owned() };
-        ensure!(!path.exists() || path.is_file(), "cannot write {}: not a regular file", path.display());
+        let path = if output.is_dir() {
+            output.join(&self.file_name)
+        } else {
+            output.to_owned()
+        };
+        ensure!(
+            !path.exists() || path.is_file(),
+            "cannot write {}: not a regular file",
+            path.display()
+        );
         scratch::write_whole(&path, self.page.as_bytes())?;
         Ok(path)
     }
@@ -84,10 +126,12 @@ impl Snapshot {
 
 /// Why the page in `file` does not describe the worktree as it is now. `None` if it does.
 pub fn staleness(project: &Project, file: &Path) -> Result<Option<&'static str>> {
-    let page = text::decode(&fs::read(file).with_context(|| format!("cannot read {}", file.display()))?)
-        .into_owned();
+    let page =
+        text::decode(&fs::read(file).with_context(|| format!("cannot read {}", file.display()))?)
+            .into_owned();
     let now = Seal::of(&Tree::read(project, Some(file))?, &notes::read(project)?);
-    now.compare(&page.replace("\r\n", "\n")).with_context(|| format!("cannot verify {}", file.display()))
+    now.compare(&page.replace("\r\n", "\n"))
+        .with_context(|| format!("cannot verify {}", file.display()))
 }
 
 fn heading(tree: &Tree) -> String {
@@ -100,8 +144,12 @@ fn heading(tree: &Tree) -> String {
     heading += &match &tree.head {
         Some(Head { branch, commit }) => format!(
             "- Branch: {}\n- Commit: {}\n",
-            branch.as_deref().map_or("none (detached HEAD)".to_owned(), code),
-            commit.as_deref().map_or("none (no commits yet)".to_owned(), code),
+            branch
+                .as_deref()
+                .map_or("none (detached HEAD)".to_owned(), code),
+            commit
+                .as_deref()
+                .map_or("none (no commits yet)".to_owned(), code),
         ),
         None => format!("\n{NO_GIT}\n"),
     };
@@ -111,12 +159,25 @@ fn heading(tree: &Tree) -> String {
 #[cfg(feature = "symbols")]
 fn symbol_map(tree: &Tree, focus: &[PathBuf]) -> Result<Section> {
     let entry = |symbol: symbols::Symbol| {
-        (symbol.path.display().to_string(), format!("{}: {}", symbol.line, symbol.signature))
+        (
+            symbol.path.display().to_string(),
+            format!("{}: {}", symbol.line, symbol.signature),
+        )
     };
-    Ok(Section::grouped("Symbol map", "symbol", 8, symbols::ranked(tree, focus)?.into_iter().map(entry)))
+    Ok(Section::grouped(
+        "Symbol map",
+        "symbol",
+        8,
+        symbols::ranked(tree, focus)?.into_iter().map(entry),
+    ))
 }
 
 #[cfg(not(feature = "symbols"))]
 fn symbol_map(_: &Tree, _: &[PathBuf]) -> Result<Section> {
-    Ok(Section::listing("Symbol map", "line", 1, ["This build lacks the `symbols` feature.".to_owned()]))
+    Ok(Section::listing(
+        "Symbol map",
+        "line",
+        1,
+        ["This build lacks the `symbols` feature.".to_owned()],
+    ))
 }

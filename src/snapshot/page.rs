@@ -41,10 +41,17 @@ impl Section {
         weight: usize,
         lines: impl IntoIterator<Item = String>,
     ) -> Self {
-        let entries = lines
-            .into_iter()
-            .map(|line| Entry { heading: String::new(), line: format!("    {}\n", inert(&line)) });
-        Self { title, noun, weight, entries: entries.collect(), keep: Keep::First }
+        let entries = lines.into_iter().map(|line| Entry {
+            heading: String::new(),
+            line: format!("    {}\n", inert(&line)),
+        });
+        Self {
+            title,
+            noun,
+            weight,
+            entries: entries.collect(),
+            keep: Keep::First,
+        }
     }
 
     #[cfg(feature = "symbols")]
@@ -58,11 +65,23 @@ impl Section {
             heading: format!("    {}\n", inert(&heading)),
             line: format!("      {}\n", inert(&line)),
         };
-        Self { title, noun, weight, entries: lines.map(entry).collect(), keep: Keep::First }
+        Self {
+            title,
+            noun,
+            weight,
+            entries: lines.map(entry).collect(),
+            keep: Keep::First,
+        }
     }
 
     /// A document shown as a quote, so that its headings do not pass for the page's.
-    pub fn quote(title: &'static str, noun: &'static str, weight: usize, document: &str, keep: Keep) -> Self {
+    pub fn quote(
+        title: &'static str,
+        noun: &'static str,
+        weight: usize,
+        document: &str,
+        keep: Keep,
+    ) -> Self {
         let entry = |line| Entry {
             heading: String::new(),
             line: format!("{}\n", format!("> {}", inert(line)).trim_end()),
@@ -71,7 +90,13 @@ impl Section {
         if keep == Keep::Last {
             entries.reverse();
         }
-        Self { title, noun, weight, entries, keep }
+        Self {
+            title,
+            noun,
+            weight,
+            entries,
+            keep,
+        }
     }
 
     fn title_line(&self) -> String {
@@ -85,7 +110,12 @@ impl Section {
         let mut headings = HashSet::new();
         let mut sizes = vec![0];
         for Entry { heading, line } in &self.entries {
-            size += line.len() + if headings.insert(heading) { heading.len() } else { 0 };
+            size += line.len()
+                + if headings.insert(heading) {
+                    heading.len()
+                } else {
+                    0
+                };
             sizes.push(size);
         }
         sizes.extend(self.entries.is_empty().then_some(size + EMPTY.len()));
@@ -116,7 +146,12 @@ impl Section {
 }
 
 /// The page, leaving `reserved` bytes of the budget for what follows it.
-pub fn render(heading: &str, sections: &[Section], tokens: usize, reserved: usize) -> Result<String> {
+pub fn render(
+    heading: &str,
+    sections: &[Section],
+    tokens: usize,
+    reserved: usize,
+) -> Result<String> {
     let budget = tokens.saturating_mul(BYTES_PER_TOKEN);
     let sizes: Vec<_> = sections.iter().map(Section::sizes).collect();
     let mut fixed = heading.len() + reserved;
@@ -139,14 +174,27 @@ pub fn render(heading: &str, sections: &[Section], tokens: usize, reserved: usiz
         .map(|(section, sizes)| fitting(sizes, room / total_weight * section.weight))
         .collect();
     let mut order: Vec<_> = (0..sections.len()).collect();
-    order.sort_by_key(|&index| sizes[index].last().map(|whole| whole - sizes[index][counts[index]]));
+    order.sort_by_key(|&index| {
+        sizes[index]
+            .last()
+            .map(|whole| whole - sizes[index][counts[index]])
+    });
     for index in order {
-        let used: usize = counts.iter().zip(&sizes).map(|(&count, sizes)| sizes[count]).sum();
+        let used: usize = counts
+            .iter()
+            .zip(&sizes)
+            .map(|(&count, sizes)| sizes[count])
+            .sum();
         counts[index] = fitting(&sizes[index], sizes[index][counts[index]] + room - used);
     }
 
-    let shown = sections.iter().zip(&counts).filter(|(_, count)| **count > 0);
-    let body: String = shown.map(|(section, &count)| section.render(count)).collect();
+    let shown = sections
+        .iter()
+        .zip(&counts)
+        .filter(|(_, count)| **count > 0);
+    let body: String = shown
+        .map(|(section, &count)| section.render(count))
+        .collect();
     Ok([heading, &body, &cut_notice(sections, &counts)].concat())
 }
 
@@ -155,5 +203,9 @@ fn cut_notice(sections: &[Section], counts: &[usize]) -> String {
         .filter(|(section, count)| **count < section.entries.len())
         .map(|(section, count)| text::count(section.entries.len() - count, section.noun))
         .collect();
-    if cuts.is_empty() { String::new() } else { format!("\nCut to fit the budget: {}.\n", cuts.join(", ")) }
+    if cuts.is_empty() {
+        String::new()
+    } else {
+        format!("\nCut to fit the budget: {}.\n", cuts.join(", "))
+    }
 }

@@ -18,11 +18,17 @@ pub struct Seal {
 }
 
 impl Seal {
-    pub const LENGTH: usize = "\n".len() + OPENING.len() + VERSION.len() + 4 * (1 + DIGITS) + " -->\n".len();
+    pub const LENGTH: usize =
+        "\n".len() + OPENING.len() + VERSION.len() + 4 * (1 + DIGITS) + " -->\n".len();
 
     pub fn of(tree: &Tree, notes: &[String; 2]) -> Self {
-        let head = tree.head.iter().flat_map(|head| [&head.branch, &head.commit]);
-        let head: Vec<_> = head.map(|part| part.as_deref().unwrap_or_default()).collect();
+        let head = tree
+            .head
+            .iter()
+            .flat_map(|head| [&head.branch, &head.commit]);
+        let head: Vec<_> = head
+            .map(|part| part.as_deref().unwrap_or_default())
+            .collect();
         // The notes are on the page even if git ignores them.
         let work = [tree.changes_digest(), notes.join("\0").into_bytes()].concat();
         Self {
@@ -34,22 +40,38 @@ impl Seal {
 
     pub fn close(&self, body: String) -> String {
         let page = digest(body.as_bytes(), DIGITS);
-        format!("{body}\n{OPENING}{VERSION} {} {} {} {page} -->\n", self.place, self.head, self.work)
+        format!(
+            "{body}\n{OPENING}{VERSION} {} {} {} {page} -->\n",
+            self.place, self.head, self.work
+        )
     }
 
     /// How the state that `page` was sealed in differs from this one.
     pub fn compare(&self, page: &str) -> Result<Option<&'static str>> {
         let (body, line) = page.trim_end().rsplit_once('\n').unwrap_or_default();
-        let fields = line.strip_prefix(OPENING).context("it is not a whole snapshot")?;
-        let [VERSION, place, head, work, content, "-->"] = fields.split(' ').collect::<Vec<_>>()[..] else {
+        let fields = line
+            .strip_prefix(OPENING)
+            .context("it is not a whole snapshot")?;
+        let [VERSION, place, head, work, content, "-->"] =
+            fields.split(' ').collect::<Vec<_>>()[..]
+        else {
             bail!("it is damaged, or from a newer promptlint");
         };
         let checks = [
             (place == self.place, "it describes another worktree"),
             (head == self.head, "it is stale: HEAD has moved"),
-            (work == self.work, "it is stale: uncommitted files have changed"),
-            (content == digest(body.as_bytes(), DIGITS), "it was edited after it was written"),
+            (
+                work == self.work,
+                "it is stale: uncommitted files have changed",
+            ),
+            (
+                content == digest(body.as_bytes(), DIGITS),
+                "it was edited after it was written",
+            ),
         ];
-        Ok(checks.into_iter().find(|(holds, _)| !holds).map(|(_, reason)| reason))
+        Ok(checks
+            .into_iter()
+            .find(|(holds, _)| !holds)
+            .map(|(_, reason)| reason))
     }
 }

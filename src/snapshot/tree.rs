@@ -47,17 +47,31 @@ impl Tree {
         let leave_out = leave_out.and_then(|path| path.canonicalize().ok());
         changes.retain(|change| Some(project.root.join(&change.path)) != leave_out);
         changes.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(Self { root: project.root.clone(), repository, head, changes })
+        Ok(Self {
+            root: project.root.clone(),
+            repository,
+            head,
+            changes,
+        })
     }
 
     pub fn name(&self) -> String {
-        let main = self.repository.as_ref().map_or(self.root.as_path(), Repository::main_worktree);
+        let main = self
+            .repository
+            .as_ref()
+            .map_or(self.root.as_path(), Repository::main_worktree);
         let name = main.file_name().unwrap_or_default().to_string_lossy();
         name.strip_suffix(".git").unwrap_or(&name).to_owned()
     }
 
     pub fn recent_commits(&self, count: usize) -> Result<Vec<String>> {
-        let (Some(repository), Some(Head { commit: Some(commit), .. })) = (&self.repository, &self.head)
+        let (
+            Some(repository),
+            Some(Head {
+                commit: Some(commit),
+                ..
+            }),
+        ) = (&self.repository, &self.head)
         else {
             return Ok(Vec::new());
         };
@@ -72,7 +86,9 @@ impl Tree {
             commit,
             "--",
         ])?;
-        Ok(git::records(&log).map(|line| String::from_utf8_lossy(line).into_owned()).collect())
+        Ok(git::records(&log)
+            .map(|line| String::from_utf8_lossy(line).into_owned())
+            .collect())
     }
 
     /// Differs whenever the uncommitted work does.
@@ -94,11 +110,21 @@ fn hash_content(path: &Path, hasher: &mut blake3::Hasher) -> Result<()> {
     if metadata.is_symlink() {
         hasher.update(fs::read_link(path)?.as_os_str().as_encoded_bytes());
     } else if metadata.is_dir() && path.join(".git").exists() {
-        let repository = Repository { worktree: path.to_owned(), common_dir: path.join(".git") };
+        let repository = Repository {
+            worktree: path.to_owned(),
+            common_dir: path.join(".git"),
+        };
         let (head, changes) = status(&repository)?;
         hasher.update(format!("{head:?}").as_bytes());
-        hasher
-            .update(&Tree { root: path.to_owned(), repository: None, head: None, changes }.changes_digest());
+        hasher.update(
+            &Tree {
+                root: path.to_owned(),
+                repository: None,
+                head: None,
+                changes,
+            }
+            .changes_digest(),
+        );
     } else if metadata.len() > LARGEST_HASHED {
         hasher.update(format!("{} {:?}", metadata.len(), metadata.modified()?).as_bytes());
     } else if metadata.is_file() {
@@ -109,9 +135,13 @@ fn hash_content(path: &Path, hasher: &mut blake3::Hasher) -> Result<()> {
 
 /// Where an existing path leads, from the project root.
 pub fn in_project(project: &Project, path: &Path) -> Result<PathBuf> {
-    let real = path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?;
+    let real = path
+        .canonicalize()
+        .with_context(|| format!("cannot find {}", path.display()))?;
     let below = real.strip_prefix(&project.root).ok();
-    Ok(below.with_context(|| format!("{} is outside the project", path.display()))?.to_owned())
+    Ok(below
+        .with_context(|| format!("{} is outside the project", path.display()))?
+        .to_owned())
 }
 
 fn status(repository: &Repository) -> Result<(Head, Vec<Change>)> {
@@ -128,8 +158,11 @@ fn status(repository: &Repository) -> Result<(Head, Vec<Change>)> {
     let (mut head, mut changes) = (Head::default(), Vec::new());
     for record in git::records(&output) {
         let text = String::from_utf8_lossy(record);
-        let header =
-            |name, absent| text.strip_prefix(name).filter(|value| *value != absent).map(str::to_owned);
+        let header = |name, absent| {
+            text.strip_prefix(name)
+                .filter(|value| *value != absent)
+                .map(str::to_owned)
+        };
         let (status, fields_before_path) = match record[0] {
             b'1' => (text[2..4].replace('.', " "), 8),
             b'u' => (text[2..4].to_owned(), 10),
@@ -140,16 +173,35 @@ fn status(repository: &Repository) -> Result<(Head, Vec<Change>)> {
                 continue;
             }
         };
-        let path = record.splitn(fields_before_path + 1, |&byte| byte == b' ').last().unwrap_or_default();
+        let path = record
+            .splitn(fields_before_path + 1, |&byte| byte == b' ')
+            .last()
+            .unwrap_or_default();
         let index_state = text[..record.len() - path.len()].to_owned();
-        changes.push(Change { path: path_from_bytes(path), status, index_state });
+        changes.push(Change {
+            path: path_from_bytes(path),
+            status,
+            index_state,
+        });
     }
     Ok((head, changes))
 }
 
 fn all_files(root: &Path) -> Vec<Change> {
-    let walk = WalkBuilder::new(root).require_git(false).parents(false).git_global(false).build();
-    let files = walk.flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+    let walk = WalkBuilder::new(root)
+        .require_git(false)
+        .parents(false)
+        .git_global(false)
+        .build();
+    let files = walk
+        .flatten()
+        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
     let paths = files.filter_map(|entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()));
-    paths.map(|path| Change { path, status: String::new(), index_state: String::new() }).collect()
+    paths
+        .map(|path| Change {
+            path,
+            status: String::new(),
+            index_state: String::new(),
+        })
+        .collect()
 }

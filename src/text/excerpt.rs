@@ -37,13 +37,35 @@ impl Excerpt {
             };
             excerpt.push_piece(&text[start..at], Span { start, end: at });
             start = at + length;
-            excerpt.push_piece(replacement, Span { start: at, end: start });
+            excerpt.push_piece(
+                replacement,
+                Span {
+                    start: at,
+                    end: start,
+                },
+            );
         }
         if start == 0 {
-            let whole = Piece { at: 0, origin: Span { start, end: text.len() } };
-            return Self { buffer: text.clone(), visible: 0..text.len(), pieces: vec![whole] };
+            let whole = Piece {
+                at: 0,
+                origin: Span {
+                    start,
+                    end: text.len(),
+                },
+            };
+            return Self {
+                buffer: text.clone(),
+                visible: 0..text.len(),
+                pieces: vec![whole],
+            };
         }
-        excerpt.push_piece(&text[start..], Span { start, end: text.len() });
+        excerpt.push_piece(
+            &text[start..],
+            Span {
+                start,
+                end: text.len(),
+            },
+        );
         excerpt
     }
 
@@ -56,7 +78,10 @@ impl Excerpt {
     }
 
     pub fn slice(&self, range: Range<usize>) -> Self {
-        let first = self.pieces.partition_point(|piece| piece.at <= range.start).saturating_sub(1);
+        let first = self
+            .pieces
+            .partition_point(|piece| piece.at <= range.start)
+            .saturating_sub(1);
         let starts = self.pieces[first..]
             .iter()
             .map(|piece| piece.at.max(range.start))
@@ -68,20 +93,32 @@ impl Excerpt {
         let visible = self.visible.start + range.start..self.visible.start + range.end;
         let mut pieces = Vec::with_capacity(1);
         pieces.extend(starts.map(piece));
-        Self { buffer: self.buffer.clone(), visible, pieces }
+        Self {
+            buffer: self.buffer.clone(),
+            visible,
+            pieces,
+        }
     }
 
     /// The given parts, joined.
     pub fn select(&self, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
         let mut ranges: Vec<_> = ranges.into_iter().collect();
-        ranges.dedup_by(|next, joined| (joined.end == next.start).then(|| joined.end = next.end).is_some());
+        ranges.dedup_by(|next, joined| {
+            (joined.end == next.start)
+                .then(|| joined.end = next.end)
+                .is_some()
+        });
         if let [only] = &ranges[..] {
             return self.slice(only.clone());
         }
         let mut excerpt = Self::default();
-        excerpt.own_text().reserve_exact(ranges.iter().map(Range::len).sum());
+        excerpt
+            .own_text()
+            .reserve_exact(ranges.iter().map(Range::len).sum());
         excerpt.pieces.reserve_exact(ranges.len());
-        ranges.into_iter().for_each(|range| excerpt.push(self, range));
+        ranges
+            .into_iter()
+            .for_each(|range| excerpt.push(self, range));
         excerpt
     }
 
@@ -112,7 +149,11 @@ impl Excerpt {
             return Span::default();
         }
         let start = self.origin_of(range.start.min(self.text().len() - 1)).start;
-        let end = if range.is_empty() { start } else { self.origin_of(range.end - 1).end };
+        let end = if range.is_empty() {
+            start
+        } else {
+            self.origin_of(range.end - 1).end
+        };
         Span { start, end }
     }
 
@@ -122,11 +163,14 @@ impl Excerpt {
 
     /// Where a part of the file stands in this text, if it is here unchanged.
     pub fn find(&self, file: &str, span: Span) -> Option<usize> {
-        let piece =
-            self.pieces[..self.pieces.partition_point(|piece| piece.origin.start <= span.start)].last()?;
+        let piece = self.pieces[..self
+            .pieces
+            .partition_point(|piece| piece.origin.start <= span.start)]
+            .last()?;
         let at = piece.at + span.start - piece.origin.start;
-        (piece.origin.contains(span.start) && self.text().get(at..)?.starts_with(&file[span.range()]))
-            .then_some(at)
+        (piece.origin.contains(span.start)
+            && self.text().get(at..)?.starts_with(&file[span.range()]))
+        .then_some(at)
     }
 
     fn origin_of(&self, offset: usize) -> Span {
@@ -135,18 +179,31 @@ impl Excerpt {
             return origin;
         }
         let start = origin.start + offset - range.start;
-        Span { start, end: start + 1 }
+        Span {
+            start,
+            end: start + 1,
+        }
     }
 
     fn piece_at(&self, offset: usize) -> (Range<usize>, Span) {
         let next = self.pieces.partition_point(|piece| piece.at <= offset);
         let piece = self.pieces[next - 1];
-        (piece.at..self.pieces.get(next).map_or(self.text().len(), |piece| piece.at), piece.origin)
+        (
+            piece.at
+                ..self
+                    .pieces
+                    .get(next)
+                    .map_or(self.text().len(), |piece| piece.at),
+            piece.origin,
+        )
     }
 
     fn push_piece(&mut self, text: &str, origin: Span) {
         if !text.is_empty() {
-            self.pieces.push(Piece { at: self.visible.len(), origin });
+            self.pieces.push(Piece {
+                at: self.visible.len(),
+                origin,
+            });
             self.own_text().push_str(text);
             self.visible.end += text.len();
         }

@@ -10,7 +10,10 @@ pub fn write_json(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()>
     let json = serde_json::to_string_pretty(value)?;
     let mut written = 0;
     // serde_json has escaped the controls below the space. The rest are all in strings.
-    let suspects = json.bytes().enumerate().filter(|&(_, byte)| byte == b'[' || byte > b'~');
+    let suspects = json
+        .bytes()
+        .enumerate()
+        .filter(|&(_, byte)| byte == b'[' || byte > b'~');
     for (at, _) in suspects.filter(|&(at, _)| json.is_char_boundary(at)) {
         let Some(c) = json[at..]
             .chars()

@@ -55,16 +55,25 @@ pub fn tail(text: &str, bytes: usize) -> &str {
 
 /// Overwrites whole characters with an ASCII filler, so that no offset moves. Line ends stay.
 pub fn fill(text: &mut String, range: std::ops::Range<usize>, filler: char) {
-    let filled: String =
-        text[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { filler }).collect();
+    let filled: String = text[range.clone()]
+        .bytes()
+        .map(|byte| if byte == b'\n' { '\n' } else { filler })
+        .collect();
     text.replace_range(range, &filled);
 }
 
 /// Makes text safe to print on one line: it cannot move the cursor, reorder what is shown, or
 /// give a command to a CI runner.
 pub fn inert(text: &str) -> String {
-    let text = text.replace(['\n', '\t'], " ").replace(acts_on_display, "\u{fffd}").replace("##[", "## [");
-    if text.trim_start().starts_with("::") { text.replacen("::", ": :", 1) } else { text }
+    let text = text
+        .replace(['\n', '\t'], " ")
+        .replace(acts_on_display, "\u{fffd}")
+        .replace("##[", "## [");
+    if text.trim_start().starts_with("::") {
+        text.replacen("::", ": :", 1)
+    } else {
+        text
+    }
 }
 
 /// Controls, line separators, and the marks that set the direction of text.

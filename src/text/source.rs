@@ -45,14 +45,25 @@ pub struct Source {
 impl Source {
     pub fn new(mut text: String) -> Self {
         let returns = memchr::memchr_iter(b'\r', text.as_bytes());
-        let lone_returns: Vec<_> = returns.filter(|&at| !text[at..].starts_with("\r\n")).collect();
-        lone_returns.iter().for_each(|&at| text.replace_range(at..=at, "\n"));
-        Self { text: Arc::new(text), lone_returns, landmarks: OnceLock::new() }
+        let lone_returns: Vec<_> = returns
+            .filter(|&at| !text[at..].starts_with("\r\n"))
+            .collect();
+        lone_returns
+            .iter()
+            .for_each(|&at| text.replace_range(at..=at, "\n"));
+        Self {
+            text: Arc::new(text),
+            lone_returns,
+            landmarks: OnceLock::new(),
+        }
     }
 
     /// How the line at `offset` ends in the file, or else the one before.
     pub fn newline_near(&self, offset: usize) -> &'static str {
-        let end = self.text[offset..].find('\n').map(|at| offset + at).or_else(|| self.text.rfind('\n'));
+        let end = self.text[offset..]
+            .find('\n')
+            .map(|at| offset + at)
+            .or_else(|| self.text.rfind('\n'));
         match end {
             Some(end) if self.lone_returns.binary_search(&end).is_ok() => "\r",
             Some(end) if self.text[..end].ends_with('\r') => "\r\n",
@@ -77,19 +88,31 @@ impl Source {
 impl Default for Source {
     fn default() -> Self {
         static EMPTY: LazyLock<Arc<String>> = LazyLock::new(Arc::default);
-        Self { text: EMPTY.clone(), lone_returns: Vec::new(), landmarks: OnceLock::new() }
+        Self {
+            text: EMPTY.clone(),
+            lone_returns: Vec::new(),
+            landmarks: OnceLock::new(),
+        }
     }
 }
 
 impl Position {
     fn after(self, bytes: &[u8]) -> Self {
-        let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| !matches!(byte, 0x80..0xC0)).count();
+        let characters = |bytes: &[u8]| {
+            bytes
+                .iter()
+                .filter(|&&byte| !matches!(byte, 0x80..0xC0))
+                .count()
+        };
         match memchr::memrchr(b'\n', bytes) {
             Some(last) => Self {
                 line: self.line + memchr::memchr_iter(b'\n', bytes).count(),
                 column: characters(&bytes[last..]),
             },
-            None => Self { column: self.column + characters(bytes), ..self },
+            None => Self {
+                column: self.column + characters(bytes),
+                ..self
+            },
         }
     }
 }

@@ -2,7 +2,8 @@
 
 /// The runs of letters and digits: `pr-body.md` gives `pr`, `body` and `md`.
 pub fn of(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+    name.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
 }
 
 /// Whether a word of `name` is in `list`, whatever its case.
@@ -15,7 +16,10 @@ pub fn split_humps(name: &str) -> String {
     let mut split = String::new();
     for c in name.chars() {
         split.extend(
-            (c.is_uppercase() && split.ends_with(char::is_lowercase)).then_some('_').into_iter().chain([c]),
+            (c.is_uppercase() && split.ends_with(char::is_lowercase))
+                .then_some('_')
+                .into_iter()
+                .chain([c]),
         );
     }
     split
@@ -32,17 +36,18 @@ pub fn leading_identifier(text: &str) -> &str {
 
 /// The offsets at which `identifier` stands whole in `text`.
 pub fn occurrences<'a>(text: &'a str, identifier: &'a str) -> impl Iterator<Item = usize> + 'a {
-    memchr::memmem::find_iter(text.as_bytes(), identifier).filter(move |_| !identifier.is_empty()).filter(
-        move |&at| {
+    memchr::memmem::find_iter(text.as_bytes(), identifier)
+        .filter(move |_| !identifier.is_empty())
+        .filter(move |&at| {
             !text[..at].ends_with(is_identifier_char)
                 && !text[at + identifier.len()..].starts_with(is_identifier_char)
-        },
-    )
+        })
 }
 
 /// Each `$name` and `${name`, at its `$`.
 pub fn variables(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let name = |at: usize| leading_identifier(text[at + 1..].strip_prefix('{').unwrap_or(&text[at + 1..]));
+    let name =
+        |at: usize| leading_identifier(text[at + 1..].strip_prefix('{').unwrap_or(&text[at + 1..]));
     memchr::memchr_iter(b'$', text.as_bytes())
         .map(move |at| (at, name(at)))
         .filter(|(_, name)| !name.is_empty())

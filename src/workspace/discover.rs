@@ -31,19 +31,31 @@ pub struct Surroundings {
 
 /// Searches each of `tops` that an earlier one did not reach.
 pub fn discover(project: &Project, tops: &[&Path]) -> Result<Discovery> {
-    let include = Patterns::new(&project.root, &project.config.include).context("bad `include` pattern")?;
-    let exclude = Patterns::new(&project.root, &project.config.exclude).context("bad `exclude` pattern")?;
+    let include =
+        Patterns::new(&project.root, &project.config.include).context("bad `include` pattern")?;
+    let exclude =
+        Patterns::new(&project.root, &project.config.exclude).context("bad `exclude` pattern")?;
     let mut tree = walk::walk(tops, project);
-    let layout = Layout::new(&project.root, tree.files.iter().chain(&markers_above(&project.root, tops)));
+    let layout = Layout::new(
+        &project.root,
+        tree.files.iter().chain(&markers_above(&project.root, tops)),
+    );
 
     let consider = |known_as: &Path, real: &Path| {
-        let audience =
-            if include.matches(known_as) { Some(Audience::Agent) } else { layout.audience(known_as) };
+        let audience = if include.matches(known_as) {
+            Some(Audience::Agent)
+        } else {
+            layout.audience(known_as)
+        };
         audience
             .filter(|_| !exclude.matches(known_as) && !exclude.matches(real))
             .map(|audience| (real.to_owned(), audience))
     };
-    let mut files: HashMap<_, _> = tree.files.par_iter().filter_map(|file| consider(file, file)).collect();
+    let mut files: HashMap<_, _> = tree
+        .files
+        .par_iter()
+        .filter_map(|file| consider(file, file))
+        .collect();
     for (link, target) in &tree.links {
         let itself = (!target.is_dir()).then(|| consider(link, target)).flatten();
         for (real, audience) in tree
@@ -61,14 +73,21 @@ pub fn discover(project: &Project, tops: &[&Path]) -> Result<Discovery> {
         files,
         unreadable: tree.unreadable,
         exclude,
-        surroundings: Surroundings { files: tree.files, links: tree.links, passed_over: tree.passed_over },
+        surroundings: Surroundings {
+            files: tree.files,
+            links: tree.links,
+            passed_over: tree.passed_over,
+        },
     })
 }
 
 /// A search that starts inside a skill or a plugin does not pass the file that marks it.
 fn markers_above(root: &Path, tops: &[&Path]) -> Vec<PathBuf> {
-    let above =
-        tops.iter().flat_map(|top| top.ancestors().skip(1).take_while(|folder| folder.starts_with(root)));
+    let above = tops.iter().flat_map(|top| {
+        top.ancestors()
+            .skip(1)
+            .take_while(|folder| folder.starts_with(root))
+    });
     above
         .flat_map(|folder| MARKERS.map(|marker| folder.join(marker)))
         .filter(|marker| marker.is_file())

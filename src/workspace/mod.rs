@@ -38,8 +38,12 @@ pub struct Workspace<'p> {
 
 impl<'p> Workspace<'p> {
     pub fn load(project: &'p Project, request: &Request) -> Result<Self> {
-        let Selection { directories, files: mut named, mut stdin, mut problems } =
-            Selection::new(project, request);
+        let Selection {
+            directories,
+            files: mut named,
+            mut stdin,
+            mut problems,
+        } = Selection::new(project, request);
         if request.force_exclude && project.config.include.is_empty() {
             named.retain(|(real, given)| may_be_instructions(real) || may_be_instructions(given));
         }
@@ -53,11 +57,25 @@ impl<'p> Workspace<'p> {
 
         let engine = Engine::new(project, !request.every_block);
         let mut loader = Loader::new(project, &engine, &texts, &directories);
-        loader.read(stdin.iter().map(|name| (name.clone(), Audience::of_named(name))), false);
+        loader.read(
+            stdin
+                .iter()
+                .map(|name| (name.clone(), Audience::of_named(name))),
+            false,
+        );
         if !request.force_exclude {
-            loader.read(named.iter().map(|(real, given)| (real.clone(), Audience::of_named(given))), false);
+            loader.read(
+                named
+                    .iter()
+                    .map(|(real, given)| (real.clone(), Audience::of_named(given))),
+                false,
+            );
         }
-        let named: HashSet<_> = named.into_iter().map(|(real, _)| real).chain(stdin).collect();
+        let named: HashSet<_> = named
+            .into_iter()
+            .map(|(real, _)| real)
+            .chain(stdin)
+            .collect();
 
         let must_confirm_the_named = request.force_exclude && !named.is_empty();
         let mut surroundings = OnceLock::new();
@@ -66,8 +84,10 @@ impl<'p> Workspace<'p> {
             surroundings = discovery.surroundings.into();
             loader.read(discovery.files, true);
             loader.follow_imports(&discovery.exclude);
-            let unreadable =
-                discovery.unreadable.into_iter().filter(|(path, _)| is_within(path, &directories));
+            let unreadable = discovery
+                .unreadable
+                .into_iter()
+                .filter(|(path, _)| is_within(path, &directories));
             problems.extend(unreadable.map(|(path, message)| Problem { path, message }));
         }
 
@@ -80,23 +100,35 @@ impl<'p> Workspace<'p> {
                 Err(error) => problems.extend(is_selected.then(|| Problem::new(&path, &error))),
             }
         }
-        Ok(Self { index: Index::new(project, files, problems), engine, texts, surroundings })
+        Ok(Self {
+            index: Index::new(project, files, problems),
+            engine,
+            texts,
+            surroundings,
+        })
     }
 
     /// Reads one file of the index again, and no other.
     pub fn refresh(&mut self, path: &Path) {
-        let facts = self.texts.read(path).and_then(|text| self.engine.analyse(text, Language::of(path)));
+        let facts = self
+            .texts
+            .read(path)
+            .and_then(|text| self.engine.analyse(text, Language::of(path)));
         self.index.replace(path, facts);
     }
 
     /// A check of named files may not have needed the search so far.
     fn surroundings(&self) -> &Surroundings {
         let project = self.index.project;
-        let search = || discover::discover(project, &[&project.root]).map(|found| found.surroundings);
-        self.surroundings.get_or_init(|| search().unwrap_or_default())
+        let search =
+            || discover::discover(project, &[&project.root]).map(|found| found.surroundings);
+        self.surroundings
+            .get_or_init(|| search().unwrap_or_default())
     }
 }
 
 fn is_within(path: &Path, directories: &[PathBuf]) -> bool {
-    directories.iter().any(|directory| path.starts_with(directory))
+    directories
+        .iter()
+        .any(|directory| path.starts_with(directory))
 }

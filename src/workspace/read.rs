@@ -48,7 +48,10 @@ pub fn text_from(reader: impl Read) -> Result<String> {
 }
 
 fn read_into(buffer: &mut Vec<u8>, reader: impl Read) -> Result<()> {
-    reader.take(MAX_BYTES + 1).read_to_end(buffer).context("cannot read it")?;
+    reader
+        .take(MAX_BYTES + 1)
+        .read_to_end(buffer)
+        .context("cannot read it")?;
     check_size(buffer.len() as u64)
 }
 

@@ -36,7 +36,12 @@ impl Selection {
         }
         for named in &request.paths {
             if named.as_os_str() == "-" {
-                let name = project.cwd.join(request.stdin_name.as_deref().unwrap_or(Path::new("stdin.md")));
+                let name = project.cwd.join(
+                    request
+                        .stdin_name
+                        .as_deref()
+                        .unwrap_or(Path::new("stdin.md")),
+                );
                 selection.stdin = Some(real_path(&name, &project.root).unwrap_or(name));
                 continue;
             }
@@ -62,6 +67,9 @@ fn real_path(path: &Path, root: &Path) -> Result<PathBuf> {
                 .is_some_and(|parent| parent.starts_with(root))
     };
     let leads_out = !real.starts_with(root) && path.ancestors().any(is_link_in_project);
-    ensure!(!leads_out, "a symlink that leads out of the project is not followed");
+    ensure!(
+        !leads_out,
+        "a symlink that leads out of the project is not followed"
+    );
     Ok(real)
 }

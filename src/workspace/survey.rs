@@ -32,13 +32,25 @@ const MAX_IGNORED_BYTES: u64 = 64 << 20;
 
 impl Outside for Workspace<'_> {
     fn survey(&self, inquiry: &Inquiry) -> Survey {
-        let visible: Vec<_> =
-            self.surroundings().files.iter().filter(|path| self.is_other(path)).cloned().collect();
+        let visible: Vec<_> = self
+            .surroundings()
+            .files
+            .iter()
+            .filter(|path| self.is_other(path))
+            .cloned()
+            .collect();
         let (mut sightings, (ignored, has_gaps)) =
             rayon::join(|| search(&visible, inquiry, false), || self.ignored());
         sightings.extend(search(&ignored, inquiry, true));
-        let file_names = visible.iter().chain(&ignored).filter_map(|path| Some(path.file_name()?.to_owned()));
-        Survey { sightings, file_names: file_names.collect(), has_gaps }
+        let file_names = visible
+            .iter()
+            .chain(&ignored)
+            .filter_map(|path| Some(path.file_name()?.to_owned()));
+        Survey {
+            sightings,
+            file_names: file_names.collect(),
+            has_gaps,
+        }
     }
 
     fn text(&self, path: &Path) -> Option<String> {
@@ -59,14 +71,28 @@ impl Workspace<'_> {
     fn ignored(&self) -> (Vec<PathBuf>, bool) {
         let project = self.index.project;
         let visible = &self.surroundings().files;
-        let is_visible =
-            |path: &Path| visible.binary_search_by(|file| file.as_os_str().cmp(path.as_os_str())).is_ok();
-        let hooks = project.repository().ok().flatten().map(|repository| repository.common_dir.join("hooks"));
+        let is_visible = |path: &Path| {
+            visible
+                .binary_search_by(|file| file.as_os_str().cmp(path.as_os_str()))
+                .is_ok()
+        };
+        let hooks = project
+            .repository()
+            .ok()
+            .flatten()
+            .map(|repository| repository.common_dir.join("hooks"));
         let tops = self.surroundings().passed_over.iter().cloned().chain(hooks);
         let entries = tops.flat_map(|top| {
-            WalkDir::new(top).follow_root_links(false).sort_by_file_name().into_iter().filter_entry(is_own)
+            WalkDir::new(top)
+                .follow_root_links(false)
+                .sort_by_file_name()
+                .into_iter()
+                .filter_entry(is_own)
         });
-        let files = entries.flatten().filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path);
+        let files = entries
+            .flatten()
+            .filter(|entry| !entry.file_type().is_dir())
+            .map(DirEntry::into_path);
 
         let (mut ignored, mut bytes) = (Vec::new(), 0);
         for path in files.filter(|path| !is_visible(path) && self.is_other(path)) {
@@ -87,7 +113,10 @@ impl Workspace<'_> {
     }
 
     fn leads_to_instructions(&self, path: &Path) -> bool {
-        path.is_symlink() && path.canonicalize().is_ok_and(|target| self.index.find(&target).is_some())
+        path.is_symlink()
+            && path
+                .canonicalize()
+                .is_ok_and(|target| self.index.find(&target).is_some())
     }
 }
 
@@ -96,19 +125,30 @@ fn search(files: &[PathBuf], inquiry: &Inquiry, are_ignored: bool) -> Vec<Sighti
         read::bytes_into(buffer, path).ok()?;
         inquiry.look_at(path, buffer, are_ignored)
     };
-    files.par_iter().map_init(Vec::new, look).flatten_iter().collect()
+    files
+        .par_iter()
+        .map_init(Vec::new, look)
+        .flatten_iter()
+        .collect()
 }
 
 fn is_settings(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
-    let is_a_sample_hook = || path.parent().is_some_and(|folder| folder.ends_with("hooks"));
+    let is_a_sample_hook = || {
+        path.parent()
+            .is_some_and(|folder| folder.ends_with("hooks"))
+    };
     name == config::FILE_NAME
         || name == ".gitignore"
         || name.as_encoded_bytes().ends_with(b".sample") && is_a_sample_hook()
 }
 
 fn is_own(entry: &DirEntry) -> bool {
-    let is_foreign = || FOREIGN_FOLDERS.iter().any(|name| entry.file_name() == *name);
+    let is_foreign = || {
+        FOREIGN_FOLDERS
+            .iter()
+            .any(|name| entry.file_name() == *name)
+    };
     !entry.file_type().is_dir() || !is_foreign() && !is_another_checkout(entry.path())
 }
 

@@ -23,9 +23,14 @@ pub struct Tree {
 
 impl Tree {
     /// The files under `directory`, each with its path from there.
-    pub fn files_below<'t>(&'t self, directory: &'t Path) -> impl Iterator<Item = (&'t Path, &'t Path)> {
+    pub fn files_below<'t>(
+        &'t self,
+        directory: &'t Path,
+    ) -> impl Iterator<Item = (&'t Path, &'t Path)> {
         let prefix = directory.join("");
-        let first = self.files.partition_point(|file| file.as_os_str() < prefix.as_os_str());
+        let first = self
+            .files
+            .partition_point(|file| file.as_os_str() < prefix.as_os_str());
         self.files[first..]
             .iter()
             .map_while(move |file| Some((file.as_path(), file.strip_prefix(directory).ok()?)))
@@ -39,12 +44,22 @@ pub fn walk(tops: &[&Path], project: &Project) -> Tree {
             continue;
         }
         let in_project = top.starts_with(&project.root);
-        let rules = if in_project { Rules::above(top, project) } else { Rules::default() };
+        let rules = if in_project {
+            Rules::above(top, project)
+        } else {
+            Rules::default()
+        };
         let boundary = if in_project { &project.root } else { top };
-        let walker = Walker { top, boundary, in_git: in_project && project.in_git(), tree: Mutex::new(tree) };
+        let walker = Walker {
+            top,
+            boundary,
+            in_git: in_project && project.in_git(),
+            tree: Mutex::new(tree),
+        };
         rayon::scope(|scope| walker.visit(top.to_owned(), rules, scope));
         tree = walker.tree.into_inner().expect("no walker panics");
-        tree.files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        tree.files
+            .sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         tree.files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
     }
     tree.links.sort_unstable();
@@ -64,10 +79,18 @@ impl<'w> Walker<'w> {
         let tree = || self.tree.lock().expect("no walker panics");
         let entries = match list(&folder) {
             Ok(entries) => entries,
-            Err(error) => return tree().unreadable.push((folder, format!("cannot list it: {error}"))),
+            Err(error) => {
+                return tree()
+                    .unreadable
+                    .push((folder, format!("cannot list it: {error}")));
+            }
         };
-        let kind_of =
-            |name: &str| entries.iter().find(|(path, _)| has_name(path, name)).map(|(_, kind)| *kind);
+        let kind_of = |name: &str| {
+            entries
+                .iter()
+                .find(|(path, _)| has_name(path, name))
+                .map(|(_, kind)| *kind)
+        };
         match kind_of(".git").filter(|_| folder != self.top) {
             Some(kind) if !kind.is_dir() => return tree().passed_over.push(folder),
             Some(_) if self.in_git => {
@@ -88,8 +111,13 @@ impl<'w> Walker<'w> {
                 let rules = rules.clone();
                 scope.spawn(move |scope| self.visit(path, rules, scope));
             } else if kind.is_symlink() {
-                let target = path.canonicalize().ok().filter(|target| target.starts_with(self.boundary));
-                tree().links.extend(target.map(|target| (path.clone(), target)));
+                let target = path
+                    .canonicalize()
+                    .ok()
+                    .filter(|target| target.starts_with(self.boundary));
+                tree()
+                    .links
+                    .extend(target.map(|target| (path.clone(), target)));
                 tree().passed_over.push(path);
             } else {
                 tree().files.push(path);
@@ -99,16 +127,26 @@ impl<'w> Walker<'w> {
 }
 
 fn list(folder: &Path) -> io::Result<Vec<(PathBuf, FileType)>> {
-    let with_kind =
-        |entry: io::Result<DirEntry>| entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)));
+    let with_kind = |entry: io::Result<DirEntry>| {
+        entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)))
+    };
     // What was deleted a moment ago is no longer there to be checked.
-    let is_gone =
-        |entry: &io::Result<_>| entry.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound);
-    fs::read_dir(folder)?.map(with_kind).filter(|entry| !is_gone(entry)).collect()
+    let is_gone = |entry: &io::Result<_>| {
+        entry
+            .as_ref()
+            .is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+    };
+    fs::read_dir(folder)?
+        .map(with_kind)
+        .filter(|entry| !is_gone(entry))
+        .collect()
 }
 
 fn has_name(path: &Path, name: &str) -> bool {
-    path.as_os_str().as_encoded_bytes().ends_with(name.as_bytes()) && path.ends_with(name)
+    path.as_os_str()
+        .as_encoded_bytes()
+        .ends_with(name.as_bytes())
+        && path.ends_with(name)
 }
 
 /// The ignore files in force, the nearest last.
@@ -117,23 +155,43 @@ struct Rules(Vec<Arc<Gitignore>>);
 
 impl Rules {
     fn above(top: &Path, project: &Project) -> Self {
-        let Ok(Some(repository)) = project.repository() else { return Self::default() };
-        let rules = Self::default().with(&project.root, &repository.common_dir.join("info/exclude"));
-        let folders: Vec<_> =
-            top.ancestors().skip(1).take_while(|folder| folder.starts_with(&project.root)).collect();
-        folders.into_iter().rev().fold(rules, |rules, folder| rules.with(folder, &folder.join(".gitignore")))
+        let Ok(Some(repository)) = project.repository() else {
+            return Self::default();
+        };
+        let rules =
+            Self::default().with(&project.root, &repository.common_dir.join("info/exclude"));
+        let folders: Vec<_> = top
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| folder.starts_with(&project.root))
+            .collect();
+        folders.into_iter().rev().fold(rules, |rules, folder| {
+            rules.with(folder, &folder.join(".gitignore"))
+        })
     }
 
     /// Like git, it makes nothing of a missing file or a bad line.
     fn with(mut self, folder: &Path, file: &Path) -> Self {
         let mut builder = GitignoreBuilder::new(folder);
         builder.add(file);
-        self.0.extend(builder.build().ok().filter(|rules| !rules.is_empty()).map(Arc::new));
+        self.0.extend(
+            builder
+                .build()
+                .ok()
+                .filter(|rules| !rules.is_empty())
+                .map(Arc::new),
+        );
         self
     }
 
     fn ignore(&self, path: &Path, is_folder: bool) -> bool {
-        let mut verdicts = self.0.iter().rev().map(|rules| rules.matched(path, is_folder));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+        let mut verdicts = self
+            .0
+            .iter()
+            .rev()
+            .map(|rules| rules.matched(path, is_folder));
+        verdicts
+            .find(|verdict| !verdict.is_none())
+            .is_some_and(|verdict| verdict.is_ignore())
     }
 }

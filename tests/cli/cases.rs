@@ -18,10 +18,17 @@ pub struct Case {
 }
 
 pub fn all() -> BTreeMap<String, Case> {
-    let files = fs::read_dir(repository_file("fixtures/cases")).unwrap().map(|entry| entry.unwrap().path());
-    let tables = files.filter(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    let files = fs::read_dir(repository_file("fixtures/cases"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let tables = files.filter(|path| {
+        path.extension()
+            .is_some_and(|extension| extension == "toml")
+    });
     tables
-        .flat_map(|path| toml::from_str::<BTreeMap<_, _>>(&fs::read_to_string(path).unwrap()).unwrap())
+        .flat_map(|path| {
+            toml::from_str::<BTreeMap<_, _>>(&fs::read_to_string(path).unwrap()).unwrap()
+        })
         .collect()
 }
 
@@ -33,7 +40,11 @@ impl Case {
     /// The text without its marks, and each mark as `line:column-line:column rule`.
     pub fn unmark(&self) -> (String, Vec<String>) {
         let end_of = |text: &str| {
-            format!("{}:{}", text.split('\n').count(), text.rsplit('\n').next().unwrap().chars().count() + 1)
+            format!(
+                "{}:{}",
+                text.split('\n').count(),
+                text.rsplit('\n').next().unwrap().chars().count() + 1
+            )
         };
         let mut pieces = self.marked.split('«');
         let (mut text, mut marks) = (pieces.next().unwrap().to_owned(), Vec::new());
@@ -53,7 +64,10 @@ impl Case {
         project.write(self.path(), content);
         let mark = |finding: &serde_json::Value| {
             let (at, rule) = (&finding["location"], finding["rule"].as_str().unwrap());
-            format!("{}:{}-{}:{} {rule}", at["line"], at["column"], at["end_line"], at["end_column"])
+            format!(
+                "{}:{}-{}:{} {rule}",
+                at["line"], at["column"], at["end_line"], at["end_column"]
+            )
         };
         let marks = project.findings(&self.args).iter().map(mark).collect();
         fs::remove_file(project.root.join(self.path())).unwrap();

@@ -3,7 +3,12 @@
 use crate::support::{RACE, Sandbox};
 
 fn listed(project: &Sandbox, arguments: &str) -> Vec<String> {
-    project.run(&format!("check --files {arguments}")).ok().lines().map(str::to_owned).collect()
+    project
+        .run(&format!("check --files {arguments}"))
+        .ok()
+        .lines()
+        .map(str::to_owned)
+        .collect()
 }
 
 #[test]
@@ -19,8 +24,14 @@ fn finds_every_hosts_files_and_no_others() {
     let unwanted = "docs/a.md docs/commands/a.md .cursor/rules/a.md p/docs/a.md p/.claude-plugin/plugin.json \
         s/run.py readme_parser.py node_modules/a/README.md";
     let project = Sandbox::with(&[]);
-    wanted.split_whitespace().chain(unwanted.split_whitespace()).for_each(|path| project.write(path, ""));
-    let (mut found, mut wanted) = (listed(&project, ""), wanted.split_whitespace().collect::<Vec<_>>());
+    wanted
+        .split_whitespace()
+        .chain(unwanted.split_whitespace())
+        .for_each(|path| project.write(path, ""));
+    let (mut found, mut wanted) = (
+        listed(&project, ""),
+        wanted.split_whitespace().collect::<Vec<_>>(),
+    );
     found.sort();
     wanted.sort_unstable();
     assert_eq!(found, wanted);
@@ -28,7 +39,11 @@ fn finds_every_hosts_files_and_no_others() {
 
 #[test]
 fn gitignore_holds_in_and_out_of_a_repository() {
-    let files = [(".gitignore", "built/\n"), ("built/AGENTS.md", ""), ("AGENTS.md", "")];
+    let files = [
+        (".gitignore", "built/\n"),
+        ("built/AGENTS.md", ""),
+        ("AGENTS.md", ""),
+    ];
     for project in [Sandbox::with(&files), Sandbox::repository(&files)] {
         assert_eq!(listed(&project, ""), ["AGENTS.md"]);
         assert_eq!(listed(&project, "built"), ["built/AGENTS.md"]);
@@ -37,33 +52,60 @@ fn gitignore_holds_in_and_out_of_a_repository() {
 
 #[test]
 fn a_symlink_is_checked_once_under_its_target() {
-    let project = Sandbox::with(&[("AGENTS.md", ""), ("docs/rules.md", ""), ("prompts/a.md", "")]);
+    let project = Sandbox::with(&[
+        ("AGENTS.md", ""),
+        ("docs/rules.md", ""),
+        ("prompts/a.md", ""),
+    ]);
     project.link("CLAUDE.md", "AGENTS.md");
     project.link("GEMINI.md", "docs/rules.md");
     project.link(".claude/commands", "../prompts");
-    assert_eq!(listed(&project, ""), ["AGENTS.md", "docs/rules.md", "prompts/a.md"]);
+    assert_eq!(
+        listed(&project, ""),
+        ["AGENTS.md", "docs/rules.md", "prompts/a.md"]
+    );
     assert_eq!(listed(&project, "CLAUDE.md AGENTS.md"), ["AGENTS.md"]);
 }
 
 #[test]
 fn imports_are_followed_except_from_code() {
     let project = Sandbox::with(&[
-        ("CLAUDE.md", "See @docs/a.md, @gone.md and ` @docs/quoted.md `.\n"),
+        (
+            "CLAUDE.md",
+            "See @docs/a.md, @gone.md and ` @docs/quoted.md `.\n",
+        ),
         ("docs/a.md", "@b.md\n"),
         ("docs/b.md", "@a.md\n"),
         ("docs/quoted.md", ""),
     ]);
-    assert_eq!(listed(&project, ""), ["CLAUDE.md", "docs/a.md", "docs/b.md"]);
+    assert_eq!(
+        listed(&project, ""),
+        ["CLAUDE.md", "docs/a.md", "docs/b.md"]
+    );
 }
 
 #[test]
 fn named_files_are_always_checked_unless_excludes_are_forced() {
     let config = "include = [\"prompts/*.txt\"]\nexclude = [\"old\"]\n";
-    let files = [("promptlint.toml", config), ("prompts/a.txt", ""), ("old/AGENTS.md", ""), ("notes.md", "")];
+    let files = [
+        ("promptlint.toml", config),
+        ("prompts/a.txt", ""),
+        ("old/AGENTS.md", ""),
+        ("notes.md", ""),
+    ];
     let project = Sandbox::with(&files);
     assert_eq!(listed(&project, ""), ["prompts/a.txt"]);
-    assert_eq!(listed(&project, "notes.md old/AGENTS.md"), ["notes.md", "old/AGENTS.md"]);
-    assert_eq!(listed(&project, "--force-exclude notes.md old/AGENTS.md prompts/a.txt"), ["prompts/a.txt"]);
+    assert_eq!(
+        listed(&project, "notes.md old/AGENTS.md"),
+        ["notes.md", "old/AGENTS.md"]
+    );
+    assert_eq!(
+        listed(
+            &project,
+            "--force-exclude notes.md old/AGENTS.md prompts/a.txt"
+        ),
+        ["prompts/a.txt"]
+    );
 }
 
 #[test]
@@ -76,7 +118,10 @@ fn a_subdirectory_reports_from_there_and_knows_the_whole_project() {
     let report = project.run_in("s/ref", "check --format json").json();
     assert_eq!(report["files"], 1);
     assert_eq!(report["findings"][0]["location"]["path"], "a.md");
-    assert_eq!(report["findings"][0]["related"][0]["path"], "../../AGENTS.md");
+    assert_eq!(
+        report["findings"][0]["related"][0]["path"],
+        "../../AGENTS.md"
+    );
 }
 
 #[test]

@@ -11,7 +11,10 @@ fn shipped(path: &str) -> String {
 #[test]
 fn the_skill_passes_a_strict_check() {
     let project = Sandbox::with(&[("a/SKILL.md", &shipped("skills/promptlint/SKILL.md"))]);
-    assert_eq!(project.run("check --strict").ok(), "Checked 1 file: no findings.");
+    assert_eq!(
+        project.run("check --strict").ok(),
+        "Checked 1 file: no findings."
+    );
 }
 
 #[test]
@@ -34,5 +37,8 @@ fn bash_completes_commands() {
     let project = Sandbox::with(&[]);
     project.write("complete", project.run("completions bash").ok());
     let script = ". ./complete; COMP_WORDS=(promptlint sna) COMP_CWORD=1; _promptlint promptlint sna promptlint; echo $COMPREPLY";
-    assert_eq!(Run::of(project.program("bash").args(["-c", script])).ok(), "snapshot");
+    assert_eq!(
+        Run::of(project.program("bash").args(["-c", script])).ok(),
+        "snapshot"
+    );
 }

@@ -8,7 +8,8 @@ fn after(project: &Sandbox, event: &str, input: &Value) -> String {
     project
         .pipe(
             "hook",
-            &json!({ "hook_event_name": event, "cwd": project.root, "tool_input": input }).to_string(),
+            &json!({ "hook_event_name": event, "cwd": project.root, "tool_input": input })
+                .to_string(),
         )
         .ok()
 }
@@ -25,7 +26,10 @@ fn each_host_gets_the_findings_in_what_it_edited() {
     let project = Sandbox::repository(&[("AGENTS.md", RACE), ("CLAUDE.md", "Run `git stash`.\n")]);
     let patch = "*** Begin Patch\n*** Update File: old.md\n*** Move to: AGENTS.md\n*** Delete File: CLAUDE.md\n*** End Patch\n";
     for (event, input) in [
-        ("PostToolUse", json!({ "file_path": project.root.join("AGENTS.md") })),
+        (
+            "PostToolUse",
+            json!({ "file_path": project.root.join("AGENTS.md") }),
+        ),
         ("AfterTool", json!({ "file_path": "AGENTS.md" })),
         ("PostToolUse", json!({ "command": patch })),
     ] {
@@ -46,8 +50,12 @@ fn an_edit_in_another_worktree_is_checked_there() {
     project.git("worktree add -q --detach .claude/worktrees/one");
     project.write(".claude/worktrees/one/AGENTS.md", RACE);
     assert!(
-        after(&project, "PostToolUse", &json!({ "file_path": ".claude/worktrees/one/AGENTS.md" }))
-            .contains("fixed-temp-path")
+        after(
+            &project,
+            "PostToolUse",
+            &json!({ "file_path": ".claude/worktrees/one/AGENTS.md" })
+        )
+        .contains("fixed-temp-path")
     );
 }
 
@@ -60,13 +68,29 @@ fn anything_else_is_silent_and_succeeds() {
         ("a.py", RACE),
     ]);
     for path in ["CLAUDE.md", "notes.md", "a.py", "gone.md"] {
-        assert_eq!(after(&project, "PostToolUse", &json!({ "file_path": path })), "");
+        assert_eq!(
+            after(&project, "PostToolUse", &json!({ "file_path": path })),
+            ""
+        );
     }
-    assert_eq!(project.pipe("hook", "not JSON").fails(0, "not a hook's JSON").stdout, "");
+    assert_eq!(
+        project
+            .pipe("hook", "not JSON")
+            .fails(0, "not a hook's JSON")
+            .stdout,
+        ""
+    );
     project.run("check --write-baseline known.json").ok();
     for config in ["baseline = \"known.json\"", "broken ="] {
         project.write("promptlint.toml", config);
-        assert_eq!(after(&project, "PostToolUse", &json!({ "file_path": "AGENTS.md" })), "");
+        assert_eq!(
+            after(
+                &project,
+                "PostToolUse",
+                &json!({ "file_path": "AGENTS.md" })
+            ),
+            ""
+        );
     }
 }
 
@@ -75,8 +99,14 @@ fn a_long_report_fits_what_hosts_keep() {
     let project = Sandbox::with(&[]);
     project.write(
         "AGENTS.md",
-        (0..500).map(|number| format!("- Run `du > /tmp/{number}`\n")).collect::<String>(),
+        (0..500)
+            .map(|number| format!("- Run `du > /tmp/{number}`\n"))
+            .collect::<String>(),
     );
-    let context = context(&after(&project, "PostToolUse", &json!({ "file_path": "AGENTS.md" })));
+    let context = context(&after(
+        &project,
+        "PostToolUse",
+        &json!({ "file_path": "AGENTS.md" }),
+    ));
     assert!(context.len() < 10_000 && context.ends_with(" more.\n"));
 }

@@ -13,13 +13,23 @@ fn project(files: &[(&str, &str)]) -> Sandbox {
     let mut project = Sandbox::repository(files);
     for (name, script) in [
         ("whoami-run", "echo \"data of $RUN\""),
-        ("think", "[ $RUN = B ] || RUN=B $SHELL -c \"$OTHER\" >/dev/null"),
+        (
+            "think",
+            "[ $RUN = B ] || RUN=B $SHELL -c \"$OTHER\" >/dev/null",
+        ),
     ] {
         project.write(&format!("../bin/{name}"), format!("#!/bin/sh\n{script}\n"));
-        fs::set_permissions(project.top.join("bin").join(name), fs::Permissions::from_mode(0o755)).unwrap();
+        fs::set_permissions(
+            project.top.join("bin").join(name),
+            fs::Permissions::from_mode(0o755),
+        )
+        .unwrap();
     }
     project.write("../temp/.keep", "");
-    let (top, tools) = (project.top.display(), Path::new(BINARY).parent().unwrap().display());
+    let (top, tools) = (
+        project.top.display(),
+        Path::new(BINARY).parent().unwrap().display(),
+    );
     let path = format!("{top}/bin:{tools}:{}", std::env::var("PATH").unwrap());
     project.environment = vec![("TMPDIR", format!("{top}/temp")), ("PATH", path)];
     project
@@ -49,21 +59,34 @@ fn calls(project: &Sandbox, text: &str, directory: &str) -> Vec<String> {
             _ => {}
         }
     }
-    blocks.iter().map(|block| block.replace("<scratch>", made.as_deref().unwrap_or_default())).collect()
+    blocks
+        .iter()
+        .map(|block| block.replace("<scratch>", made.as_deref().unwrap_or_default()))
+        .collect()
 }
 
 /// What runs A and B print when they take turns at each block, each call in a new shell.
-fn interleave(project: &Sandbox, shell: &str, paths: &[&str], directories: [&str; 2]) -> [String; 2] {
+fn interleave(
+    project: &Sandbox,
+    shell: &str,
+    paths: &[&str],
+    directories: [&str; 2],
+) -> [String; 2] {
     let of_run = |directory| {
-        paths.iter().flat_map(|path| calls(project, &project.read(path), directory)).collect::<Vec<_>>()
+        paths
+            .iter()
+            .flat_map(|path| calls(project, &project.read(path), directory))
+            .collect::<Vec<_>>()
     };
     let calls = directories.map(of_run);
     let mut printed = [String::new(), String::new()];
     for (of_a, of_b) in calls[0].iter().zip(&calls[1]) {
         for (run, (name, block)) in [("A", of_a), ("B", of_b)].into_iter().enumerate() {
             let mut call = project.program(shell);
-            call.args(["-c", block]).current_dir(project.root.join(directories[run]));
-            printed[run] += &Run::of(call.env("RUN", name).env("SHELL", shell).env("OTHER", of_b)).ok();
+            call.args(["-c", block])
+                .current_dir(project.root.join(directories[run]));
+            printed[run] +=
+                &Run::of(call.env("RUN", name).env("SHELL", shell).env("OTHER", of_b)).ok();
         }
     }
     printed
@@ -76,10 +99,18 @@ fn assert_is_mended(files: &[(&str, &str)], config: &str, second_directory: &str
         project.git("worktree add -q --detach ../second");
         let paths: Vec<_> = files.iter().map(|(path, _)| *path).collect();
         let [a, b] = interleave(&project, shell, &paths, [".", second_directory]);
-        assert!(a.contains("data of B") && a == b, "{files:?} has no race under {shell}: {a}");
+        assert!(
+            a.contains("data of B") && a == b,
+            "{files:?} has no race under {shell}: {a}"
+        );
         project.run("check --fix --unsafe-fixes").ok();
         let mended = interleave(&project, shell, &paths, [".", second_directory]);
-        assert_eq!(mended, [b.replace("of B", "of A"), b], "{}", project.read(paths[0]));
+        assert_eq!(
+            mended,
+            [b.replace("of B", "of A"), b],
+            "{}",
+            project.read(paths[0])
+        );
     }
 }
 
@@ -95,7 +126,10 @@ fn each_run_reads_its_own_data_after_the_fix() {
 
 #[test]
 fn a_hand_off_stays_within_its_worktree_after_the_fix() {
-    let writer = ("AGENTS.md", "```sh\nwhoami-run > ${TMPDIR:-/tmp}/plan.md\n```\n");
+    let writer = (
+        "AGENTS.md",
+        "```sh\nwhoami-run > ${TMPDIR:-/tmp}/plan.md\n```\n",
+    );
     let reader = ("CLAUDE.md", "```sh\ncat ${TMPDIR:-/tmp}/plan.md\n```\n");
     assert_is_mended(&[writer, reader], "", "../second");
 }

@@ -12,18 +12,24 @@ use rustix::io::ioctl_fionbio;
 use crate::support::{BINARY, Run, Sandbox, eventually};
 
 fn age(path: impl AsRef<Path>) {
-    File::open(path).unwrap().set_modified(SystemTime::now() - Duration::from_secs(8 * 24 * 3600)).unwrap();
+    File::open(path)
+        .unwrap()
+        .set_modified(SystemTime::now() - Duration::from_secs(8 * 24 * 3600))
+        .unwrap();
 }
 
 #[test]
 fn every_call_gets_a_new_empty_directory() {
     let project = Sandbox::with(&[("promptlint.toml", "not even read")]);
-    let paths: HashSet<_> = (0..8).map(|_| PathBuf::from(project.run("scratch").ok())).collect();
+    let paths: HashSet<_> = (0..8)
+        .map(|_| PathBuf::from(project.run("scratch").ok()))
+        .collect();
     assert_eq!(paths.len(), 8);
     assert!(
         paths
             .iter()
-            .all(|path| path.starts_with(project.top.join("base")) && path.read_dir().unwrap().count() == 0)
+            .all(|path| path.starts_with(project.top.join("base"))
+                && path.read_dir().unwrap().count() == 0)
     );
 }
 
@@ -32,7 +38,13 @@ fn a_label_is_only_a_label() {
     let project = Sandbox::with(&[]);
     let path = PathBuf::from(project.run("scratch --label '../my $(notes)'").ok());
     assert_eq!(path.parent().unwrap(), project.top.join("base"));
-    assert!(path.file_name().unwrap().to_str().unwrap().starts_with("my-notes-"));
+    assert!(
+        path.file_name()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .starts_with("my-notes-")
+    );
 }
 
 #[test]
@@ -49,8 +61,13 @@ fn the_default_bases_are_under_the_temp_and_runtime_directories() {
     let project = Sandbox::with(&[]);
     let with_runtime = |runtime: &Path, arguments| {
         let mut command = project.command(arguments);
-        Run::of(command.env("PROMPTLINT_DIR", "").env("TMPDIR", &project.top).env("XDG_RUNTIME_DIR", runtime))
-            .ok()
+        Run::of(
+            command
+                .env("PROMPTLINT_DIR", "")
+                .env("TMPDIR", &project.top)
+                .env("XDG_RUNTIME_DIR", runtime),
+        )
+        .ok()
     };
     let scratch_base = format!("{}/promptlint-", project.top.display());
     assert!(with_runtime(&project.top, "scratch").starts_with(&scratch_base));
@@ -58,7 +75,9 @@ fn the_default_bases_are_under_the_temp_and_runtime_directories() {
         with_runtime(&project.top, "snapshot --file")
             .starts_with(&format!("{}/promptlint/ctx-", project.top.display()))
     );
-    assert!(with_runtime(&project.top.join("absent"), "snapshot --file").starts_with(&scratch_base));
+    assert!(
+        with_runtime(&project.top.join("absent"), "snapshot --file").starts_with(&scratch_base)
+    );
 }
 
 #[test]
@@ -71,7 +90,12 @@ fn everything_is_private_whatever_the_umask() {
         for entry in walkdir::WalkDir::new(project.top.join(made)) {
             let entry = entry.unwrap();
             let mode = fs::metadata(entry.path()).unwrap().permissions().mode() & 0o777;
-            assert_eq!(mode, if entry.path().is_dir() { 0o700 } else { 0o600 }, "{}", entry.path().display());
+            assert_eq!(
+                mode,
+                if entry.path().is_dir() { 0o700 } else { 0o600 },
+                "{}",
+                entry.path().display()
+            );
         }
     }
 }
@@ -86,20 +110,33 @@ fn a_base_that_is_not_private_is_refused() {
     for job in ["scratch", "snapshot --file", "prune"] {
         project.run(job).fails(2, "is a symlink");
     }
-    Run::of(project.command("scratch").env("PROMPTLINT_DIR", base.join(""))).fails(2, "is a symlink");
+    Run::of(
+        project
+            .command("scratch")
+            .env("PROMPTLINT_DIR", base.join("")),
+    )
+    .fails(2, "is a symlink");
 
     fs::set_permissions(&real, fs::Permissions::from_mode(0o750)).unwrap();
-    Run::of(project.command("scratch").env("PROMPTLINT_DIR", &real)).fails(2, "is open to other users");
+    Run::of(project.command("scratch").env("PROMPTLINT_DIR", &real))
+        .fails(2, "is open to other users");
     assert_eq!(real.read_dir().unwrap().count(), 0);
 }
 
 #[test]
 fn prune_goes_by_last_use() {
     let project = Sandbox::repository(&[]);
-    let [unused, written_in, reprinted, snapshot] =
-        ["scratch", "scratch", "scratch --per worktree", "snapshot --file"].map(|job| project.run(job).ok());
+    let [unused, written_in, reprinted, snapshot] = [
+        "scratch",
+        "scratch",
+        "scratch --per worktree",
+        "snapshot --file",
+    ]
+    .map(|job| project.run(job).ok());
     fs::write(format!("{written_in}/fresh"), "").unwrap();
-    [&unused, &written_in, &reprinted, &snapshot].into_iter().for_each(age);
+    [&unused, &written_in, &reprinted, &snapshot]
+        .into_iter()
+        .for_each(age);
     project.run("scratch --per worktree").ok();
 
     assert_eq!(project.run("prune --older-than 9d").ok(), "");
@@ -113,8 +150,12 @@ fn prune_goes_by_last_use() {
 #[test]
 fn prune_spares_what_comes_into_use_while_it_runs() {
     let project = Sandbox::with(&[]);
-    let [first, written_in, reprinted] =
-        ["scratch --label a", "scratch --label b", "scratch --per worktree"].map(|job| project.run(job).ok());
+    let [first, written_in, reprinted] = [
+        "scratch --label a",
+        "scratch --label b",
+        "scratch --per worktree",
+    ]
+    .map(|job| project.run(job).ok());
     [&first, &written_in, &reprinted].into_iter().for_each(age);
 
     // A full pipe holds it up as it prints the first that it has removed.
@@ -165,8 +206,10 @@ fn the_examples_that_init_writes_are_valid_once_uncommented() {
     let project = Sandbox::repository(&[]);
     project.run("init").ok();
     let config = project.read("promptlint.toml");
-    let settings =
-        config.lines().filter(|line| line.contains(['=', '['])).map(|line| line.trim_start_matches("# "));
+    let settings = config
+        .lines()
+        .filter(|line| line.contains(['=', '[']))
+        .map(|line| line.trim_start_matches("# "));
     project.write("promptlint.toml", settings.collect::<Vec<_>>().join("\n"));
     project.run("snapshot").ok();
 }

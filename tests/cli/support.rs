@@ -44,16 +44,30 @@ impl Sandbox {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let guard = tempfile::tempdir().unwrap();
         let top = guard.path().canonicalize().unwrap();
-        let sandbox = Self { _guard: guard, root: top.join("project"), top, environment: Vec::new() };
+        let sandbox = Self {
+            _guard: guard,
+            root: top.join("project"),
+            top,
+            environment: Vec::new(),
+        };
         fs::create_dir(&sandbox.root).unwrap();
-        files.iter().for_each(|(path, text)| sandbox.write(path, text));
+        files
+            .iter()
+            .for_each(|(path, text)| sandbox.write(path, text));
         sandbox
     }
 
     /// A copy of `fixtures/example`.
     pub fn example() -> Self {
         let project = Self::with(&[]);
-        Run::of(project.program("cp").arg("-R").arg(repository_file("fixtures/example/.")).arg(".")).ok();
+        Run::of(
+            project
+                .program("cp")
+                .arg("-R")
+                .arg(repository_file("fixtures/example/."))
+                .arg("."),
+        )
+        .ok();
         project
     }
 
@@ -80,7 +94,11 @@ impl Sandbox {
     pub fn write_program(&self, path: &str, script: &str) {
         self.write("../draft", script);
         fs::create_dir_all(self.root.join(path).parent().unwrap()).unwrap();
-        Run::of(self.program("install").args(["-m", "755", "../draft", path])).ok();
+        Run::of(
+            self.program("install")
+                .args(["-m", "755", "../draft", path]),
+        )
+        .ok();
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -96,9 +114,16 @@ impl Sandbox {
     /// Any program, cut off from the user's settings and directories.
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(&self.root);
-        command.env("HOME", &self.top).env("PROMPTLINT_DIR", self.top.join("base"));
-        command.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CEILING_DIRECTORIES", &self.top);
+        command
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap())
+            .current_dir(&self.root);
+        command
+            .env("HOME", &self.top)
+            .env("PROMPTLINT_DIR", self.top.join("base"));
+        command
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .env("GIT_CEILING_DIRECTORIES", &self.top);
         command.envs(self.environment.clone()).stdin(Stdio::null());
         for role in ["AUTHOR", "COMMITTER"] {
             command
@@ -120,7 +145,10 @@ impl Sandbox {
     }
 
     pub fn run_in(&self, directory: &str, arguments: &str) -> Run {
-        Run::of(self.command(arguments).current_dir(self.root.join(directory)))
+        Run::of(
+            self.command(arguments)
+                .current_dir(self.root.join(directory)),
+        )
     }
 
     /// Starts promptlint, for [`Run::after`] to collect.
@@ -136,9 +164,18 @@ impl Sandbox {
 
     pub fn pipe(&self, arguments: &str, input: &str) -> Run {
         let mut command = self.command(arguments);
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(input.as_bytes())
+            .unwrap();
         child.wait_with_output().unwrap().into()
     }
 
@@ -156,7 +193,11 @@ impl Sandbox {
     pub fn found(&self, arguments: &str) -> Vec<String> {
         let brief = |finding: &Value| {
             let (location, rule) = (&finding["location"], finding["rule"].as_str().unwrap());
-            format!("{}:{} {rule}", location["path"].as_str().unwrap(), location["line"])
+            format!(
+                "{}:{} {rule}",
+                location["path"].as_str().unwrap(),
+                location["line"]
+            )
         };
         self.findings(arguments).iter().map(brief).collect()
     }
@@ -181,7 +222,11 @@ impl Run {
     #[track_caller]
     pub fn fails(self, code: i32, message: &str) -> Self {
         assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);
-        assert!(self.stderr.contains(message), "no {message:?} in {:?}", self.stderr);
+        assert!(
+            self.stderr.contains(message),
+            "no {message:?} in {:?}",
+            self.stderr
+        );
         self
     }
 

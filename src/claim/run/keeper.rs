@@ -55,7 +55,15 @@ pub fn is_called_for() -> bool {
 
 pub fn keep() -> Result<()> {
     let (reports, mut orders, input) = channel::join(NAME)?;
-    let Some(Job { command, schedule, lease_ends, signals }) = orders.receive() else { return Ok(()) };
+    let Some(Job {
+        command,
+        schedule,
+        lease_ends,
+        signals,
+    }) = orders.receive()
+    else {
+        return Ok(());
+    };
     signals.hold()?.handle(drop);
     let home = Home::prepare()?;
     if lease_ends.time_left() <= schedule.warning {
@@ -65,10 +73,15 @@ pub fn keep() -> Result<()> {
 
     let (sender, events) = mpsc::channel();
     let deaths = sender.clone();
-    let family = match home.start(&command, input, move |death| drop(deaths.send(Event::Died(death)))) {
+    let family = match home.start(&command, input, move |death| {
+        drop(deaths.send(Event::Died(death)))
+    }) {
         Ok(family) => family,
         Err(error) => {
-            reports.send(&Report::CannotRun(format!("cannot run {}: {error}", command[0].display())));
+            reports.send(&Report::CannotRun(format!(
+                "cannot run {}: {error}",
+                command[0].display()
+            )));
             return Ok(());
         }
     };
@@ -79,7 +92,14 @@ pub fn keep() -> Result<()> {
         sender.send(Event::Abandoned)
     });
     let phase = Phase::Running { lease_ends };
-    let keeper = Keeper { family, schedule, phase, exit_code: None, is_lease_lost: false, notice_due: None };
+    let keeper = Keeper {
+        family,
+        schedule,
+        phase,
+        exit_code: None,
+        is_lease_lost: false,
+        notice_due: None,
+    };
     reports.send(&Report::Ended(keeper.watch(&events, &reports)));
     Ok(())
 }
@@ -91,17 +111,24 @@ impl Keeper {
             match events.recv_timeout(self.pause()) {
                 Ok(Event::Died(Death::OfTheLast)) => break,
                 Ok(Event::Died(Death::OfTheCommand(code))) => {
-                    (self.exit_code, self.notice_due) = (Some(code), Some(Moment::now() + LONG_WAIT));
+                    (self.exit_code, self.notice_due) =
+                        (Some(code), Some(Moment::now() + LONG_WAIT));
                 }
                 Ok(Event::Ordered(order)) => self.obey(order),
-                Ok(Event::Abandoned) => self.phase = Phase::Stopping { kill_at: Moment::now() },
+                Ok(Event::Abandoned) => {
+                    self.phase = Phase::Stopping {
+                        kill_at: Moment::now(),
+                    }
+                }
                 Err(_) => {}
             }
             if self.notice_due.take_if(|due| due.has_come()).is_some() {
                 reports.send(&Report::OutlivedBy(Family::living()));
             }
         }
-        self.exit_code.filter(|_| !self.is_lease_lost).map_or(Ending::Stopped, Ending::Exited)
+        self.exit_code
+            .filter(|_| !self.is_lease_lost)
+            .map_or(Ending::Stopped, Ending::Exited)
     }
 
     fn obey(&mut self, order: Order) {
@@ -112,7 +139,9 @@ impl Keeper {
                 }
             }
             // What a command leaves in the background often ignores Ctrl-C.
-            Order::Forward(signal) if signal.asks_to_end() && self.exit_code.is_some() => self.stop(),
+            Order::Forward(signal) if signal.asks_to_end() && self.exit_code.is_some() => {
+                self.stop()
+            }
             Order::Forward(signal) => self.family.send(signal),
             Order::Stop => self.lose_lease(),
         }
@@ -133,10 +162,16 @@ impl Keeper {
     }
 
     fn stop(&mut self) {
-        let Phase::Running { lease_ends } = self.phase else { return };
-        let Schedule { warning, margin, .. } = self.schedule;
+        let Phase::Running { lease_ends } = self.phase else {
+            return;
+        };
+        let Schedule {
+            warning, margin, ..
+        } = self.schedule;
         let grace = lease_ends.time_left().min(warning).saturating_sub(margin);
-        self.phase = Phase::Stopping { kill_at: Moment::now() + grace };
+        self.phase = Phase::Stopping {
+            kill_at: Moment::now() + grace,
+        };
         if !grace.is_zero() {
             self.family.send(Signal::TERMINATE);
         }
@@ -145,12 +180,17 @@ impl Keeper {
     /// Until the next signal is due.
     fn time_left(&self) -> Duration {
         match self.phase {
-            Phase::Running { lease_ends } => lease_ends.time_left().saturating_sub(self.schedule.warning),
+            Phase::Running { lease_ends } => {
+                lease_ends.time_left().saturating_sub(self.schedule.warning)
+            }
             Phase::Stopping { kill_at } => kill_at.time_left(),
         }
     }
 
     fn pause(&self) -> Duration {
-        Some(self.time_left()).filter(|left| !left.is_zero()).unwrap_or(KILLING_PAUSE).min(LONGEST_PAUSE)
+        Some(self.time_left())
+            .filter(|left| !left.is_zero())
+            .unwrap_or(KILLING_PAUSE)
+            .min(LONGEST_PAUSE)
     }
 }

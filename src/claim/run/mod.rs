@@ -41,8 +41,14 @@ impl Supervisor {
     /// Comes before the claim, so that it uses up none of the lease.
     pub fn prepare(ttl: Duration) -> Result<Self> {
         let heir = Heir::appoint().context("cannot supervise a command")?;
-        let keeper = keeper::start().context("cannot start the process that supervises the command")?;
-        Ok(Self { keeper, heir, signals: Fatal::find(), schedule: Schedule::within(ttl) })
+        let keeper =
+            keeper::start().context("cannot start the process that supervises the command")?;
+        Ok(Self {
+            keeper,
+            heir,
+            signals: Fatal::find(),
+            schedule: Schedule::within(ttl),
+        })
     }
 
     /// The length of the lease to ask for.
@@ -52,8 +58,21 @@ impl Supervisor {
 
     /// However this returns, nothing that the command started is left.
     pub fn run(self, command: Vec<OsString>, held: Held, tell: fn(&str)) -> Result<Ending> {
-        let Self { mut keeper, heir, signals, schedule } = self;
-        start(&keeper.outbox, &Job { command, schedule, lease_ends: held.ends, signals })?;
+        let Self {
+            mut keeper,
+            heir,
+            signals,
+            schedule,
+        } = self;
+        start(
+            &keeper.outbox,
+            &Job {
+                command,
+                schedule,
+                lease_ends: held.ends,
+                signals,
+            },
+        )?;
         let orders = keeper.outbox.clone();
         thread::spawn(move || renew(held, schedule, &orders));
 
@@ -92,12 +111,19 @@ fn start(keeper: &Outbox, job: &Job) -> Result<()> {
 /// moment should not cost the lease.
 fn renew(held: Held, schedule: Schedule, keeper: &Outbox) {
     let store = Store::at(held.location, Patience::new(None, |_| {}));
-    let mut ledger = Ledger { store, freshness: Duration::ZERO };
+    let mut ledger = Ledger {
+        store,
+        freshness: Duration::ZERO,
+    };
     let mut pause = schedule.renew_every;
     loop {
         thread::sleep(pause);
         let renewal = ledger.renew(&held.token, None);
-        pause = if renewal.is_ok() { schedule.renew_every } else { schedule.renew_every / 4 };
+        pause = if renewal.is_ok() {
+            schedule.renew_every
+        } else {
+            schedule.renew_every / 4
+        };
         if renewal.is_ok_and(|end| !keeper.send(&end.map_or(Order::Stop, Order::Extend))) {
             return;
         }

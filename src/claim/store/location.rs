@@ -28,20 +28,24 @@ impl Location {
 
     pub fn of(project: &Project) -> Result<Self> {
         let repository = || {
-            project
-                .repository()?
-                .context("not in a git repository; use `--global --key NAME`, or run `promptlint init`")
+            project.repository()?.context(
+                "not in a git repository; use `--global --key NAME`, or run `promptlint init`",
+            )
         };
         let from_environment = match env::var("PROMPTLINT_STORE") {
             Err(env::VarError::NotUnicode(_)) => bail!("PROMPTLINT_STORE is not valid Unicode"),
             value => value.ok().filter(|value| !value.is_empty()),
         };
         let Some(setting) = from_environment.or_else(|| project.config.claims.store.clone()) else {
-            return Ok(Self::File(repository()?.common_dir.join("promptlint").join(FILE_NAME)));
+            return Ok(Self::File(
+                repository()?.common_dir.join("promptlint").join(FILE_NAME),
+            ));
         };
         match setting.split_once("://") {
             Some(("postgres" | "postgresql", _)) => Self::postgres(setting, project),
-            Some((scheme, _)) => bail!("a claim store is a file or a `postgres://` URL, not `{scheme}://`"),
+            Some((scheme, _)) => {
+                bail!("a claim store is a file or a `postgres://` URL, not `{scheme}://`")
+            }
             None if is_mistyped_server(&setting) => {
                 bail!("the claim store seems to name a server, which takes a `postgres://` URL")
             }
@@ -66,23 +70,34 @@ impl Location {
 
     #[cfg(feature = "postgres")]
     fn postgres(url: String, project: &Project) -> Result<Self> {
-        let project = project.config.claims.project.clone().filter(|project| !project.is_empty());
+        let project = project
+            .config
+            .claims
+            .project
+            .clone()
+            .filter(|project| !project.is_empty());
         Ok(Self::Postgres {
             url,
-            project: project.context("a PostgreSQL store needs `claims.project` in promptlint.toml")?,
+            project: project
+                .context("a PostgreSQL store needs `claims.project` in promptlint.toml")?,
         })
     }
 
     #[cfg(not(feature = "postgres"))]
     fn postgres(_: String, _: &Project) -> Result<Self> {
-        bail!("the store is a PostgreSQL URL, but this build lacks that; install with `--features postgres`")
+        bail!(
+            "the store is a PostgreSQL URL, but this build lacks that; install with `--features postgres`"
+        )
     }
 }
 
 /// Taken for a file, this would be a second store, with a password in its name.
 fn is_mistyped_server(setting: &str) -> bool {
-    let is_keyword =
-        |word: &str| ["host=", "dbname=", "password=", "service="].iter().any(|key| word.starts_with(key));
+    let is_keyword = |word: &str| {
+        ["host=", "dbname=", "password=", "service="]
+            .iter()
+            .any(|key| word.starts_with(key))
+    };
     setting.starts_with("postgres:")
         || setting.starts_with("postgresql:")
         || setting.split(' ').any(is_keyword)

@@ -63,7 +63,11 @@ pub struct Transaction<'s> {
 
 impl Store {
     pub fn at(location: Location, patience: Patience) -> Self {
-        Self { location, connection: None, patience }
+        Self {
+            location,
+            connection: None,
+            patience,
+        }
     }
 
     /// The next transaction connects anew.
@@ -73,7 +77,10 @@ impl Store {
 
     /// `work` is done again if the store is busy at any point, so that it sees the time of its commit.
     pub fn transact<T>(&mut self, work: impl FnMut(&mut Transaction) -> Result<T>) -> Result<T> {
-        let _notice = self.patience.notice(format!("waiting for {}, which is busy or slow", self.location));
+        let _notice = self.patience.notice(format!(
+            "waiting for {}, which is busy or slow",
+            self.location
+        ));
         let outcome = self.retry_while_locked(work);
         if outcome.is_err() {
             // This also ends the transaction.
@@ -88,7 +95,10 @@ impl Store {
         })
     }
 
-    fn retry_while_locked<T>(&mut self, mut work: impl FnMut(&mut Transaction) -> Result<T>) -> Result<T> {
+    fn retry_while_locked<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Transaction) -> Result<T>,
+    ) -> Result<T> {
         let database = match &mut self.connection {
             Some(database) => database,
             absent => absent.insert(connect(&self.location, self.patience)?),
@@ -96,7 +106,12 @@ impl Store {
         let mut attempt = |database: &mut dyn Database| {
             database.begin(self.patience)?;
             let (began, now) = (Moment::now(), database.now()?);
-            let result = work(&mut Transaction { database, project: self.location.project(), now, began })?;
+            let result = work(&mut Transaction {
+                database,
+                project: self.location.project(),
+                now,
+                began,
+            })?;
             database.commit()?;
             Ok(result)
         };
@@ -132,7 +147,8 @@ impl fmt::Display for Busy {
 impl Transaction<'_> {
     /// `$1` is the project, and `values` start at `$2`.
     pub fn run(&mut self, sql: &str, values: &[Value]) -> Result<Vec<Row>> {
-        self.database.query(sql, &[&[Value::from(self.project)], values].concat())
+        self.database
+            .query(sql, &[&[Value::from(self.project)], values].concat())
     }
 }
 
@@ -161,7 +177,8 @@ impl Row {
     }
 
     pub fn integer(&self, column: usize) -> Result<i64> {
-        self.optional_integer(column)?.context("it is damaged: a row lacks a number")
+        self.optional_integer(column)?
+            .context("it is damaged: a row lacks a number")
     }
 }
 

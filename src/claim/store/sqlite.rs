@@ -40,7 +40,10 @@ impl Database for Connection {
                 "{SCHEMA} PRAGMA user_version = {FORMAT}; PRAGMA application_id = {APPLICATION_ID};"
             ))?;
         }
-        ensure!(number("PRAGMA application_id")? == APPLICATION_ID, "it is some other program's database");
+        ensure!(
+            number("PRAGMA application_id")? == APPLICATION_ID,
+            "it is some other program's database"
+        );
         Ok(())
     }
 
@@ -53,7 +56,10 @@ impl Database for Connection {
     }
 
     fn was_locked(&self, error: &anyhow::Error) -> bool {
-        error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) == Some(ErrorCode::DatabaseBusy)
+        error
+            .downcast_ref()
+            .and_then(rusqlite::Error::sqlite_error_code)
+            == Some(ErrorCode::DatabaseBusy)
     }
 
     fn query(&mut self, sql: &str, values: &[Value]) -> Result<Vec<Row>> {

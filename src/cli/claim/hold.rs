@@ -31,8 +31,11 @@ pub fn acquire(session: &Session, request: &Acquire) -> Result<u8> {
     };
     // Here a reader that has gone is an error too: nobody could ever release the claim.
     let line = format!("{}\n", hold.token);
-    if let Err(error) = platform::standard_output().and_then(|mut out| out.write_all(line.as_bytes())) {
-        hold.release().context("cannot print the token, nor give the claim back")?;
+    if let Err(error) =
+        platform::standard_output().and_then(|mut out| out.write_all(line.as_bytes()))
+    {
+        hold.release()
+            .context("cannot print the token, nor give the claim back")?;
         return Err(error).context("cannot print the token, so the claim was given back");
     }
     Ok(lease_code(!hold.ends.has_come()))
@@ -44,7 +47,11 @@ pub fn run(session: &Session, request: &Acquire, command: Vec<OsString>) -> Resu
         Ok(hold) => hold,
         Err(code) => return Ok(code),
     };
-    let held = Held { location: session.location.clone(), token: hold.token.clone(), ends: hold.ends };
+    let held = Held {
+        location: session.location.clone(),
+        token: hold.token.clone(),
+        ends: hold.ends,
+    };
     let code = match supervisor.run(command, held, tell) {
         Ok(Ending::Exited(code)) => Ok(code),
         Ok(Ending::Stopped) => {
@@ -62,7 +69,9 @@ pub fn run(session: &Session, request: &Acquire, command: Vec<OsString>) -> Resu
             Ok(NO_LEASE)
         }
         Err(error) if error.is::<Busy>() => {
-            tell(&format!("{error:#}; the claim stays until its lease runs out"));
+            tell(&format!(
+                "{error:#}; the claim stays until its lease runs out"
+            ));
             code
         }
         Err(error) => Err(error),
@@ -77,9 +86,18 @@ impl Hold {
         let random = || getrandom::u64().context("cannot get random bytes");
         let mark = if session.global { GLOBAL_MARK } else { "" };
         let token = format!("{mark}{:016x}{:016x}", random()?, random()?);
-        let lease = Lease { token: &token, holder: &session.holder(request.holder.as_deref()), ttl };
+        let lease = Lease {
+            token: &token,
+            holder: &session.holder(request.holder.as_deref()),
+            ttl,
+        };
         Ok(match ledger.acquire(&subjects, &lease)? {
-            Answer::Granted(ends) => Ok(Self { ledger, token, since: Instant::now(), ends }),
+            Answer::Granted(ends) => Ok(Self {
+                ledger,
+                token,
+                since: Instant::now(),
+                ends,
+            }),
             Answer::Refused(claims) => Err(refuse(&claims)),
         })
     }

@@ -35,7 +35,13 @@ struct Session {
     location: Location,
 }
 
-pub fn run(Arguments { action, global, config }: Arguments) -> Result<u8> {
+pub fn run(
+    Arguments {
+        action,
+        global,
+        config,
+    }: Arguments,
+) -> Result<u8> {
     let global = match &action {
         Action::Renew { token, .. } | Action::Done { token } | Action::Release { token } => {
             token.starts_with(GLOBAL_MARK)
@@ -43,12 +49,22 @@ pub fn run(Arguments { action, global, config }: Arguments) -> Result<u8> {
         _ => global,
     };
     let project = config.project()?;
-    let location = if global { Location::global()? } else { Location::of(&project)? };
-    let session = Session { project, global, location };
+    let location = if global {
+        Location::global()?
+    } else {
+        Location::of(&project)?
+    };
+    let session = Session {
+        project,
+        global,
+        location,
+    };
     match action {
         Action::Key(one) => print_line(&session.subject(one)?.key),
         Action::Acquire(request) => hold::acquire(&session, &request),
-        Action::Renew { token, ttl } => Ok(lease_code(session.ledger(None).renew(&token, ttl)?.is_some())),
+        Action::Renew { token, ttl } => Ok(lease_code(
+            session.ledger(None).renew(&token, ttl)?.is_some(),
+        )),
         Action::Done { token } => Ok(lease_code(session.ledger(None).finish(&token)?)),
         Action::Release { token } => Ok(lease_code(session.ledger(None).release(&token)?)),
         Action::Run { acquire, command } => hold::run(&session, &acquire, command),
@@ -61,10 +77,21 @@ pub fn run(Arguments { action, global, config }: Arguments) -> Result<u8> {
             let claims = session.ledger(None).list()?;
             print(|out| view::list(&claims, format, out)).map(|()| 0)
         }
-        Action::Reopen { subject, reason, holder } => {
+        Action::Reopen {
+            subject,
+            reason,
+            holder,
+        } => {
             let subject = session.subject(subject)?;
-            match session.ledger(None).reopen(&subject, &session.holder(holder.as_deref()), &reason)? {
-                None => bail!("{} is not finished, so there is nothing to reopen", subject.key),
+            match session.ledger(None).reopen(
+                &subject,
+                &session.holder(holder.as_deref()),
+                &reason,
+            )? {
+                None => bail!(
+                    "{} is not finished, so there is nothing to reopen",
+                    subject.key
+                ),
                 Some(claim) if claim.state == State::Held => Ok(refuse(&[claim])),
                 Some(_) => Ok(0),
             }
@@ -76,19 +103,30 @@ pub fn run(Arguments { action, global, config }: Arguments) -> Result<u8> {
 impl Session {
     fn ledger(&self, wait: Option<Duration>) -> Ledger {
         let store = Store::at(self.location.clone(), Patience::new(wait, tell));
-        Ledger { store, freshness: self.project.config.claims.freshness }
+        Ledger {
+            store,
+            freshness: self.project.config.claims.freshness,
+        }
     }
 
     fn keys(&self) -> Result<Keys<'_>> {
-        ensure!(!self.global, "--global takes --key, not a path: a path belongs to one repository");
-        let repository =
-            self.project.repository()?.context("a path can be claimed only in a git repository")?;
+        ensure!(
+            !self.global,
+            "--global takes --key, not a path: a path belongs to one repository"
+        );
+        let repository = self
+            .project
+            .repository()?
+            .context("a path can be claimed only in a git repository")?;
         let folds_case = self.location.always_folds_case() || repository.ignores_case()?;
         Keys::new(repository, &self.project.config.claims, folds_case)
     }
 
     fn subjects(&self, paths: &[PathBuf], names: &[String]) -> Result<Vec<Subject>> {
-        let mut subjects = names.iter().map(|name| Subject::named(name)).collect::<Result<Vec<_>>>()?;
+        let mut subjects = names
+            .iter()
+            .map(|name| Subject::named(name))
+            .collect::<Result<Vec<_>>>()?;
         if !paths.is_empty() {
             let keys = self.keys()?;
             for path in paths {
@@ -101,12 +139,17 @@ impl Session {
     }
 
     fn subject(&self, one: One) -> Result<Subject> {
-        Ok(self.subjects(one.path.as_slice(), one.key.as_slice())?.remove(0))
+        Ok(self
+            .subjects(one.path.as_slice(), one.key.as_slice())?
+            .remove(0))
     }
 
     fn holder(&self, given: Option<&str>) -> String {
         let user = || env::var("USER").unwrap_or_else(|_| "someone".to_owned());
-        given.map_or_else(|| format!("{} in {}", user(), self.project.root.display()), str::to_owned)
+        given.map_or_else(
+            || format!("{} in {}", user(), self.project.root.display()),
+            str::to_owned,
+        )
     }
 
     fn audit(mut self, format: Format) -> Result<u8> {
@@ -114,17 +157,26 @@ impl Session {
         let config = &mut self.project.config;
         config.exclude.clear();
         config.include.extend(config.claims.living.clone());
-        let request = Request { paths: vec![self.project.root.clone()], ..Request::default() };
+        let request = Request {
+            paths: vec![self.project.root.clone()],
+            ..Request::default()
+        };
         let index = Workspace::load(&self.project, &request)?.index;
         let keys = self.keys()?;
-        let paths =
-            index.selected().map(|file| &file.path).chain(index.problems.iter().map(|problem| &problem.path));
+        let paths = index
+            .selected()
+            .map(|file| &file.path)
+            .chain(index.problems.iter().map(|problem| &problem.path));
         // A file of a nested repository has no key here.
-        let documents: Vec<_> =
-            paths.filter_map(|path| Some((index.shown(path), keys.subject(path).ok()?))).collect();
+        let documents: Vec<_> = paths
+            .filter_map(|path| Some((index.shown(path), keys.subject(path).ok()?)))
+            .collect();
         print(|out| view::audit(&documents, format, out))?;
 
-        let locked: Vec<_> = documents.iter().filter(|(_, subject)| subject.policy == Policy::Once).collect();
+        let locked: Vec<_> = documents
+            .iter()
+            .filter(|(_, subject)| subject.policy == Policy::Once)
+            .collect();
         for (path, _) in &locked {
             tell(&inert(&format!(
                 "{path} would be locked for good after one edit; move it, or narrow its namespace"
@@ -148,5 +200,9 @@ fn lease_code(was_held: bool) -> u8 {
 
 fn refuse(claims: &[Claim]) -> u8 {
     claims.iter().for_each(|claim| tell(&view::refusal(claim)));
-    if claims.iter().any(|claim| claim.state == State::Finished) { FINISHED } else { HELD }
+    if claims.iter().any(|claim| claim.state == State::Finished) {
+        FINISHED
+    } else {
+        HELD
+    }
 }

@@ -33,8 +33,7 @@ pub fn status(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     if let Format::Json = format {
-        let free =
-            || json!({ "key": subject.key, "state": "free", "holder": null, "since": null, "until": null });
+        let free = || json!({ "key": subject.key, "state": "free", "holder": null, "since": null, "until": null });
         let mut status = claim.map_or_else(free, fields);
         status["version"] = 1.into();
         status["policy"] = json!(subject.policy);
@@ -44,40 +43,75 @@ pub fn status(
             .collect();
         return write_json(&status, out);
     }
-    writeln!(out, "{}", claim.map_or_else(|| inert(&format!("{} is free", subject.key)), sentence))?;
+    writeln!(
+        out,
+        "{}",
+        claim.map_or_else(|| inert(&format!("{} is free", subject.key)), sentence)
+    )?;
     let reopened = |event: &Reopening| {
-        inert(&format!("reopened at {} by {}: {}", time(event.at), event.by, event.reason))
+        inert(&format!(
+            "reopened at {} by {}: {}",
+            time(event.at),
+            event.by,
+            event.reason
+        ))
     };
-    history.iter().try_for_each(|event| writeln!(out, "{}", reopened(event)))
+    history
+        .iter()
+        .try_for_each(|event| writeln!(out, "{}", reopened(event)))
 }
 
 pub fn list(claims: &[Claim], format: Format, out: &mut dyn Write) -> io::Result<()> {
     match format {
-        Format::Json => {
-            write_json(&json!({ "version": 1, "claims": claims.iter().map(fields).collect::<Value>() }), out)
-        }
-        Format::Text => claims.iter().try_for_each(|claim| writeln!(out, "{}", sentence(claim))),
+        Format::Json => write_json(
+            &json!({ "version": 1, "claims": claims.iter().map(fields).collect::<Value>() }),
+            out,
+        ),
+        Format::Text => claims
+            .iter()
+            .try_for_each(|claim| writeln!(out, "{}", sentence(claim))),
     }
 }
 
-pub fn audit(documents: &[(String, Subject)], format: Format, out: &mut dyn Write) -> io::Result<()> {
+pub fn audit(
+    documents: &[(String, Subject)],
+    format: Format,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     if let Format::Json = format {
-        let documents = documents
-            .iter()
-            .map(|(path, subject)| json!({ "path": path, "key": subject.key, "policy": subject.policy }));
-        return write_json(&json!({ "version": 1, "documents": documents.collect::<Value>() }), out);
+        let documents = documents.iter().map(
+            |(path, subject)| json!({ "path": path, "key": subject.key, "policy": subject.policy }),
+        );
+        return write_json(
+            &json!({ "version": 1, "documents": documents.collect::<Value>() }),
+            out,
+        );
     }
     documents.iter().try_for_each(|(path, subject)| {
-        let policy = if subject.policy == Policy::Once { "once" } else { "default" };
+        let policy = if subject.policy == Policy::Once {
+            "once"
+        } else {
+            "default"
+        };
         writeln!(out, "{policy:7}  {}  {}", inert(path), inert(&subject.key))
     })
 }
 
-fn sentence(Claim { key, holder, state, since, until }: &Claim) -> String {
+fn sentence(
+    Claim {
+        key,
+        holder,
+        state,
+        since,
+        until,
+    }: &Claim,
+) -> String {
     let (since, until) = (time(*since), until.map(time));
     inert(&match (state, until) {
         (_, None) => format!("{key} was finished for good by {holder} at {since}"),
-        (State::Held, Some(until)) => format!("{key} is held by {holder} since {since}, until {until}"),
+        (State::Held, Some(until)) => {
+            format!("{key} is held by {holder} since {since}, until {until}")
+        }
         (State::Finished, Some(until)) => {
             format!("{key} was finished by {holder} at {since}, and is fresh until {until}")
         }
@@ -85,7 +119,11 @@ fn sentence(Claim { key, holder, state, since, until }: &Claim) -> String {
 }
 
 fn fields(claim: &Claim) -> Value {
-    let state = if claim.state == State::Held { "held" } else { "finished" };
+    let state = if claim.state == State::Held {
+        "held"
+    } else {
+        "finished"
+    };
     json!({ "key": claim.key, "state": state, "holder": claim.holder, "since": time(claim.since), "until": claim.until.map(time) })
 }
 

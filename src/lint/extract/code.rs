@@ -21,7 +21,10 @@ pub fn read(code: &Excerpt, step: usize) -> Vec<Access> {
     let mut accesses = Vec::new();
     let mut variables: Vec<(&str, Name)> = Vec::new();
     for (start, line) in text::lines(code.text()) {
-        if ["#", "//", "REM ", "::"].iter().any(|comment| line.trim_start().starts_with(comment)) {
+        if ["#", "//", "REM ", "::"]
+            .iter()
+            .any(|comment| line.trim_start().starts_with(comment))
+        {
             continue;
         }
         let mut paths = paths(line);
@@ -29,9 +32,14 @@ pub fn read(code: &Excerpt, step: usize) -> Vec<Access> {
             paths.extend(lock_file(line));
         }
         let assigned = assigned_variable(line);
-        for (variable, value) in variables.iter().filter(|(variable, _)| Some(*variable) != assigned) {
+        for (variable, value) in variables
+            .iter()
+            .filter(|(variable, _)| Some(*variable) != assigned)
+        {
             paths.extend(
-                words::occurrences(line, variable).take(1).map(|at| (at..at + variable.len(), value.clone())),
+                words::occurrences(line, variable)
+                    .take(1)
+                    .map(|at| (at..at + variable.len(), value.clone())),
             );
         }
         if paths.is_empty() {
@@ -44,7 +52,12 @@ pub fn read(code: &Excerpt, step: usize) -> Vec<Access> {
             variables.push((variable, paths[0].1.clone()));
         }
         for (range, path) in paths {
-            accesses.push(Access::new(path, effect, code.span(start + range.start..start + range.end), step));
+            accesses.push(Access::new(
+                path,
+                effect,
+                code.span(start + range.start..start + range.end),
+                step,
+            ));
         }
     }
     accesses
@@ -52,21 +65,29 @@ pub fn read(code: &Excerpt, step: usize) -> Vec<Access> {
 
 /// Those that a text in any language spells out.
 pub fn temp_names(text: &str) -> impl Iterator<Item = Name> {
-    temp::lines(text).flat_map(|(_, line)| paths(line)).map(|(_, name)| name)
+    temp::lines(text)
+        .flat_map(|(_, line)| paths(line))
+        .map(|(_, name)| name)
 }
 
 /// The temp paths on a line, spelled out or joined to the temp directory by a call.
 fn paths(line: &str) -> Vec<(Range<usize>, Name)> {
-    if ["mkdtemp", "mkstemp", "NamedTemporary", "TemporaryDirectory"].iter().any(|call| line.contains(call)) {
+    if ["mkdtemp", "mkstemp", "NamedTemporary", "TemporaryDirectory"]
+        .iter()
+        .any(|call| line.contains(call))
+    {
         return Vec::new();
     }
     let mut paths: Vec<_> = (temp::paths(line).into_iter())
         .map(|range| {
             let after = line[range.end..].trim_start_matches(['"', '\'', ' ']);
             // What is appended to the literal is a key of some kind.
-            let key = after
-                .strip_prefix('+')
-                .map(|key| format!("{{{}}}", text::head(key, LONGEST_KEY).trim().replace(['{', '}'], "")));
+            let key = after.strip_prefix('+').map(|key| {
+                format!(
+                    "{{{}}}",
+                    text::head(key, LONGEST_KEY).trim().replace(['{', '}'], "")
+                )
+            });
             let path = format!("{}{}", &line[range.clone()], key.unwrap_or_default());
             (range, Name::parse(&path))
         })
@@ -87,8 +108,10 @@ fn lock_file(line: &str) -> Option<(Range<usize>, Name)> {
 
 /// `join(os.tmpdir(), "x")`, `Join-Path $env:TEMP "x"` and the like.
 fn joined_path(line: &str) -> Option<(Range<usize>, Name)> {
-    let (start, root) =
-        NAMES.temp_expressions.iter().find_map(|root| Some((line.find(root.as_str())?, root)))?;
+    let (start, root) = NAMES
+        .temp_expressions
+        .iter()
+        .find_map(|root| Some((line.find(root.as_str())?, root)))?;
     let after = line[start + root.len()..].trim_start_matches([')', '}', ',', ' ', '/', '+', 'f']);
     let in_template = line[start + root.len()..].starts_with("}/");
     let name = if in_template {
@@ -98,15 +121,22 @@ fn joined_path(line: &str) -> Option<(Range<usize>, Name)> {
     }?;
     let length = spelling::length(name);
     let end = line.len() - name.len() + length;
-    let is_whole = !line[end..].trim_start_matches(['"', '\'', ' ']).starts_with(['+', ',']);
-    (length > 0 && is_whole)
-        .then(|| (start..end, Name::parse(&format!("{}/{}", temp::DIRECTORY, &name[..length]))))
+    let is_whole = !line[end..]
+        .trim_start_matches(['"', '\'', ' '])
+        .starts_with(['+', ',']);
+    (length > 0 && is_whole).then(|| {
+        (
+            start..end,
+            Name::parse(&format!("{}/{}", temp::DIRECTORY, &name[..length])),
+        )
+    })
 }
 
 pub fn assigned_variable(line: &str) -> Option<&str> {
     let (target, value) = line.split_once('=')?;
     let name = target.split_whitespace().last()?.trim_start_matches('$');
-    let is_plain = target.split_whitespace().count() <= 2 && words::leading_identifier(name) == name;
+    let is_plain =
+        target.split_whitespace().count() <= 2 && words::leading_identifier(name) == name;
     (is_plain && !name.is_empty() && !value.starts_with('=') && !line.trim_end().ends_with(','))
         .then_some(name)
 }
@@ -114,7 +144,9 @@ pub fn assigned_variable(line: &str) -> Option<&str> {
 fn effect(line: &str) -> Effect {
     // Words inside the path, as in `/tmp/export.csv`, say nothing about the call.
     let mut call = line.to_ascii_lowercase();
-    temp::paths(line).into_iter().for_each(|range| text::fill(&mut call, range, ' '));
+    temp::paths(line)
+        .into_iter()
+        .for_each(|range| text::fill(&mut call, range, ' '));
     let call = if assigned_variable(line).is_some() {
         call.split_once('=').map_or("", |(_, value)| value)
     } else {

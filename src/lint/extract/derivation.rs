@@ -14,7 +14,11 @@ pub fn names_a_lock(identifier: &str) -> bool {
 
 /// Whether a shell word, or the commands that went into it, drop the directories of a file.
 pub fn shortens(shell: &str) -> bool {
-    let is_of_checkout = || ["PWD", "pwd", "--show-toplevel"].iter().any(|checkout| shell.contains(checkout));
+    let is_of_checkout = || {
+        ["PWD", "pwd", "--show-toplevel"]
+            .iter()
+            .any(|checkout| shell.contains(checkout))
+    };
     SHELL_SHORTENINGS.iter().any(|sign| shell.contains(sign)) && !is_of_checkout()
 }
 
@@ -26,11 +30,19 @@ pub fn in_code(program: &Excerpt) -> Vec<Derivation> {
         let statement = line.trim();
         let indent = text::indent(line);
         function = function.filter(|&(_, opened)| indent > opened);
-        if let Some(name) = ["def ", "function "].iter().find_map(|keyword| statement.strip_prefix(keyword)) {
+        if let Some(name) = ["def ", "function "]
+            .iter()
+            .find_map(|keyword| statement.strip_prefix(keyword))
+        {
             function = Some((words::leading_identifier(name), indent));
         }
         let is_comment = statement.starts_with(['#', '/']);
-        if is_comment || !ARGUMENTS.shortening_calls.iter().any(|call| statement.contains(call)) {
+        if is_comment
+            || !ARGUMENTS
+                .shortening_calls
+                .iter()
+                .any(|call| statement.contains(call))
+        {
             continue;
         }
         let makes_name = |name: &&str| words::any_in(&words::split_humps(name), &NAMES.keys);
@@ -41,7 +53,12 @@ pub fn in_code(program: &Excerpt) -> Vec<Derivation> {
             .chain(code::assigned_variable(line));
         let span = program.span(at + indent..at + indent + statement.len());
         derivations.extend(
-            owners.find(|name| names_a_lock(name)).map(|key| Derivation { key: key.to_owned(), span }),
+            owners
+                .find(|name| names_a_lock(name))
+                .map(|key| Derivation {
+                    key: key.to_owned(),
+                    span,
+                }),
         );
     }
     derivations
@@ -56,5 +73,8 @@ pub fn in_prose(clause: &Excerpt) -> Option<Derivation> {
     let key = all
         .windows(2)
         .find(|pair| words::any_in(pair[0], &NAMES.locks) && words::any_in(pair[1], &NAMES.keys))?;
-    Some(Derivation { key: key.join(" "), span: clause.span(start..start + length) })
+    Some(Derivation {
+        key: key.join(" "),
+        span: clause.span(start..start + length),
+    })
 }

@@ -33,21 +33,35 @@ pub struct FileFacts {
 
 impl FileFacts {
     pub fn is_out_of_reach(&self, offset: usize) -> bool {
-        let started = &self.out_of_reach[..self.out_of_reach.partition_point(|span| span.start <= offset)];
-        started.iter().rev().take(MAX_INNER_COMMANDS).any(|span| span.contains(offset))
+        let started = &self.out_of_reach[..self
+            .out_of_reach
+            .partition_point(|span| span.start <= offset)];
+        started
+            .iter()
+            .rev()
+            .take(MAX_INNER_COMMANDS)
+            .any(|span| span.contains(offset))
     }
 
     /// Only temp paths make one file's findings depend on another file.
     pub fn uses_a_temp_path(&self) -> bool {
-        self.accesses.iter().any(|access| access.name.is_in_temp() && access.effect != Effect::Name)
+        self.accesses
+            .iter()
+            .any(|access| access.name.is_in_temp() && access.effect != Effect::Name)
     }
 
     /// What other files depend on, without the text.
     pub fn summary(mut self) -> Self {
-        self.accesses
-            .retain(|access| access.name.scope().is_some() && !access.name.may_be_the_projects_own());
+        self.accesses.retain(|access| {
+            access.name.scope().is_some() && !access.name.may_be_the_projects_own()
+        });
         self.accesses.shrink_to_fit();
-        Self { imports: self.imports, mentions: self.mentions, accesses: self.accesses, ..Self::default() }
+        Self {
+            imports: self.imports,
+            mentions: self.mentions,
+            accesses: self.accesses,
+            ..Self::default()
+        }
     }
 }
 
@@ -70,7 +84,16 @@ pub struct Access {
 
 impl Access {
     pub(super) fn new(name: Name, effect: Effect, span: Span, step: usize) -> Self {
-        Self { name, effect, span, step, holds: None, is_copy: false, private_mode: false, is_set_up: false }
+        Self {
+            name,
+            effect,
+            span,
+            step,
+            holds: None,
+            is_copy: false,
+            private_mode: false,
+            is_set_up: false,
+        }
     }
 }
 
@@ -93,12 +116,18 @@ pub struct Invocation {
 impl Invocation {
     /// The arguments that are neither flags nor known to be their values.
     pub fn operands(&self) -> impl Iterator<Item = &str> {
-        self.arguments.iter().filter(|word| word.is_operand).map(|word| word.value.as_str())
+        self.arguments
+            .iter()
+            .filter(|word| word.is_operand)
+            .map(|word| word.value.as_str())
     }
 
     /// Whether it runs `command`, which is a program with any subcommands: `git stash`.
     pub fn runs(&self, command: &str) -> bool {
-        let (mut words, mut operands) = (command.split(' ').filter(|word| !word.is_empty()), self.operands());
+        let (mut words, mut operands) = (
+            command.split(' ').filter(|word| !word.is_empty()),
+            self.operands(),
+        );
         let may_be_it = command.starts_with(&self.program) || command.as_bytes().contains(&b'/');
         may_be_it
             && words.next().map(program_name) == Some(&self.program)
@@ -108,7 +137,11 @@ impl Invocation {
     /// The command on one line, unquoted.
     pub fn line(&self) -> String {
         let arguments = self.arguments.iter().map(|word| &word.value);
-        let words = self.environment.iter().chain([&self.program]).chain(arguments);
+        let words = self
+            .environment
+            .iter()
+            .chain([&self.program])
+            .chain(arguments);
         words.map(String::as_str).collect::<Vec<_>>().join(" ")
     }
 }

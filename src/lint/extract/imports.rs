@@ -15,29 +15,42 @@ const LONGEST_PATH: usize = 512;
 
 /// Each as it is written. Those in code are only examples.
 pub fn find(text: &str) -> Vec<String> {
-    let opens_a_word =
-        |at: usize| at == 0 || text[..at].ends_with(|c: char| c.is_whitespace() || "(*_\"'".contains(c));
-    let at_signs = memchr_iter(b'@', text.as_bytes()).filter(|&at| opens_a_word(at)).map(|at| at + 1);
+    let opens_a_word = |at: usize| {
+        at == 0 || text[..at].ends_with(|c: char| c.is_whitespace() || "(*_\"'".contains(c))
+    };
+    let at_signs = memchr_iter(b'@', text.as_bytes())
+        .filter(|&at| opens_a_word(at))
+        .map(|at| at + 1);
     let kiro = memmem::find_iter(text.as_bytes(), KIRO).map(|at| at + KIRO.len());
-    let mut imports: Vec<_> =
-        at_signs.chain(kiro).filter_map(|at| Some((at, text_file(&text[at..])?))).collect();
+    let mut imports: Vec<_> = at_signs
+        .chain(kiro)
+        .filter_map(|at| Some((at, text_file(&text[at..])?)))
+        .collect();
     if !imports.is_empty() {
         let mut code: Vec<_> = Outline::parse(text).code_ranges().collect();
         code.sort_by_key(|range| range.end);
         let is_code = |at| {
-            code.get(code.partition_point(|range| range.end <= at)).is_some_and(|range| range.start <= at)
+            code.get(code.partition_point(|range| range.end <= at))
+                .is_some_and(|range| range.start <= at)
         };
         imports.retain(|&(at, _)| !is_code(at));
     }
-    imports.into_iter().map(|(_, path)| path.to_owned()).collect()
+    imports
+        .into_iter()
+        .map(|(_, path)| path.to_owned())
+        .collect()
 }
 
 fn text_file(after: &str) -> Option<&str> {
     let after = text::head(after.strip_prefix('{').unwrap_or(after), LONGEST_PATH);
-    let word = after.split(|c: char| c.is_whitespace() || "]})#,;:\"'*`，。".contains(c)).next()?;
+    let word = after
+        .split(|c: char| c.is_whitespace() || "]})#,;:\"'*`，。".contains(c))
+        .next()?;
     let written = word.trim_end_matches(['.', '!', '?', '_']);
     let is_text = match Path::new(written).extension() {
-        Some(extension) => EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)),
+        Some(extension) => EXTENSIONS
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known)),
         // `@README` is a file, where `@types/node` and `@override` are not.
         None => is_shouted(written.rsplit('/').next()?),
     };

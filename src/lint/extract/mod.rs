@@ -33,20 +33,34 @@ pub fn analyse(
 ) -> Result<FileFacts> {
     let source = Source::new(text);
     let file = Excerpt::of_file(&source.text);
-    let mut facts = FileFacts { imports: imports::find(file.text()), source, ..FileFacts::default() };
-    let Some(mut document) = document::read(&file, language, table, triggers)? else { return Ok(facts) };
+    let mut facts = FileFacts {
+        imports: imports::find(file.text()),
+        source,
+        ..FileFacts::default()
+    };
+    let Some(mut document) = document::read(&file, language, table, triggers)? else {
+        return Ok(facts);
+    };
 
     let mut variables = shell::Variables::default();
     let steps = document.steps.iter().enumerate();
     for (index, step) in steps.filter(|(_, step)| step.stance.mood == Mood::Do) {
         let (accesses, commands) = (facts.accesses.len(), facts.commands.len());
         read_step(step, index, table, &mut variables, &mut facts)?;
-        facts.accesses[accesses..].iter_mut().for_each(|access| access.is_set_up = step.stance.set_up);
-        facts.commands[commands..].iter_mut().for_each(|command| command.is_set_up = step.stance.set_up);
+        facts.accesses[accesses..]
+            .iter_mut()
+            .for_each(|access| access.is_set_up = step.stance.set_up);
+        facts.commands[commands..]
+            .iter_mut()
+            .for_each(|command| command.is_set_up = step.stance.set_up);
     }
-    facts.commands.retain(|command| triggers.is_none_or(|triggers| triggers.watch(command)));
+    facts
+        .commands
+        .retain(|command| triggers.is_none_or(|triggers| triggers.watch(command)));
     facts.out_of_reach.sort_unstable();
-    facts.mentions = code::temp_names(file.text()).map(|name| name.family()).collect();
+    facts.mentions = code::temp_names(file.text())
+        .map(|name| name.family())
+        .collect();
     facts.accesses.shrink_to_fit();
     facts.commands.shrink_to_fit();
     document.steps.shrink_to_fit();
@@ -70,7 +84,9 @@ fn read_step(
             shell::read(step, index, table, variables, facts)?;
         }
         Kind::Prose => {
-            facts.accesses.extend(prose::read(&step.text, index, variables));
+            facts
+                .accesses
+                .extend(prose::read(&step.text, index, variables));
             facts.derivations.extend(derivation::in_prose(&step.text));
         }
         Kind::WindowsShell => {

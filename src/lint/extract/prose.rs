@@ -37,11 +37,14 @@ pub fn read(clause: &Excerpt, step: usize, variables: &Variables) -> Vec<Access>
         let verb = verb_for(&range, &verbs, &words);
         let after = words[range.end..].trim_start_matches(['`', ' ', '*']);
         let hits = near(&hits, range.start);
-        let is_tested =
-            hits.iter().any(|hit| hit.cue == Cue::Exists && hit.range.start == words.len() - after.len());
-        let is_many = text[range.clone()].ends_with('/') || spelling::is_pattern(&text[range.clone()]);
+        let is_tested = hits
+            .iter()
+            .any(|hit| hit.cue == Cue::Exists && hit.range.start == words.len() - after.len());
+        let is_many =
+            text[range.clone()].ends_with('/') || spelling::is_pattern(&text[range.clone()]);
         let is_target = verb.is_some_and(|verb| is_destination(&range, verb, hits, &words));
-        let says_append = verb.is_some_and(|verb| words[verb.range.clone()].eq_ignore_ascii_case("append"));
+        let says_append =
+            verb.is_some_and(|verb| words[verb.range.clone()].eq_ignore_ascii_case("append"));
         let effect = match verb.map(|verb| verb.cue) {
             _ if is_tested => Effect::Probe,
             Some(Cue::Read) if is_many && says_newest => Effect::PickNewest,
@@ -73,11 +76,15 @@ fn paths(text: &str) -> Vec<Range<usize>> {
     for span in code_spans(text) {
         let code = &text[span.clone()];
         let next_temp = paths[..temp_count].partition_point(|temp| temp.end <= span.start);
-        let holds_temp = paths[..temp_count].get(next_temp).is_some_and(|temp| temp.start < span.end);
+        let holds_temp = paths[..temp_count]
+            .get(next_temp)
+            .is_some_and(|temp| temp.start < span.end);
         let is_relative = !code.starts_with(['~', '$', '<', '{']) && !code.starts_with("../");
         let matters = if is_relative {
             let file_name = spelling::file_name(code);
-            meaning::is_scratch(file_name) || meaning::is_lock(file_name) || code.contains("scratchpad/")
+            meaning::is_scratch(file_name)
+                || meaning::is_lock(file_name)
+                || code.contains("scratchpad/")
         } else {
             code.contains('/')
         };
@@ -96,13 +103,20 @@ fn code_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// The verb before the path. Japanese, Korean and German may put it after instead.
 fn verb_for<'h>(path: &Range<usize>, verbs: &[&'h Hit], words: &str) -> Option<&'h Hit> {
-    let (before, after) = verbs.split_at(verbs.partition_point(|verb| verb.range.start < path.start));
-    let is_specific = |verb: &&&Hit| matches!(verb.cue, Cue::Write | Cue::Edit | Cue::Read | Cue::Delete);
+    let (before, after) =
+        verbs.split_at(verbs.partition_point(|verb| verb.range.start < path.start));
+    let is_specific =
+        |verb: &&&Hit| matches!(verb.cue, Cue::Write | Cue::Edit | Cue::Read | Cue::Delete);
     let next = after.iter().take(MAX_CUES_AWAY).find(is_specific);
     let is_verb_last = next.is_some_and(|verb| {
         text::head(&words[path.end..verb.range.end], MAX_BYTES_TO_VERB).contains(is_kana_or_hangul)
     });
-    let previous = before.iter().rev().take(MAX_VERBS_BACK).find(is_specific).filter(|_| !is_verb_last);
+    let previous = before
+        .iter()
+        .rev()
+        .take(MAX_VERBS_BACK)
+        .find(is_specific)
+        .filter(|_| !is_verb_last);
     previous.or(next.filter(|verb| !verb.is_english)).copied()
 }
 
@@ -112,9 +126,13 @@ fn is_destination(path: &Range<usize>, verb: &Hit, hits: &[Hit], words: &str) ->
         return true;
     }
     let before = words[..path.start].trim_end_matches([' ', '\n', '`', '*', '(', ',', '"', '\'']);
-    let is_near = words[verb.range.end..path.start].split_whitespace().nth(MAX_WORDS_FROM_VERB).is_none();
-    let follows_preposition =
-        hits.iter().any(|hit| hit.cue == Cue::Destination && hit.range.end == before.len());
+    let is_near = words[verb.range.end..path.start]
+        .split_whitespace()
+        .nth(MAX_WORDS_FROM_VERB)
+        .is_none();
+    let follows_preposition = hits
+        .iter()
+        .any(|hit| hit.cue == Cue::Destination && hit.range.end == before.len());
     is_near && (follows_preposition || before.len() == verb.range.end || before.ends_with(':'))
 }
 

@@ -35,5 +35,11 @@ fn command(script: &Excerpt, at: usize, statement: &str, step: usize) -> Option<
     } else {
         program.to_owned()
     };
-    Some(Invocation { program, arguments: words.map(word).collect(), span, step, ..Invocation::default() })
+    Some(Invocation {
+        program,
+        arguments: words.map(word).collect(),
+        span,
+        step,
+        ..Invocation::default()
+    })
 }

@@ -34,21 +34,36 @@ pub fn find<'p>(index: &'p Index) -> Vec<Finding<'p>> {
     let mut faults = rules::check(&Model::new(&project.catalog, index.facts()));
     faults.retain(|fault| index.files[fault.site.file].selected);
     // Before the settings, so that a comment for a strict note is not unused in a default run.
-    suppression::apply(index, &mut faults, |file, rule| level(index, file, rule, None).is_some());
+    suppression::apply(index, &mut faults, |file, rule| {
+        level(index, file, rule, None).is_some()
+    });
 
     let level_of = |fault: &Fault| {
         let rule = rule_of(index, fault);
         level(index, fault.site.file, rule, variant_of(rule, fault))
     };
-    let is_allowed = |fault: &Fault| project.config.allow.iter().any(|allow| allow.covers(&fault.resource));
+    let is_allowed = |fault: &Fault| {
+        project
+            .config
+            .allow
+            .iter()
+            .any(|allow| allow.covers(&fault.resource))
+    };
     faults.retain(|fault| level_of(fault).is_some() && !is_allowed(fault));
     let mut faults = rules::merge(faults);
     faults.sort_by_key(|fault| (fault.site.file, fault.site.span, fault.rule));
-    faults.into_iter().filter_map(|fault| Some(finding(index, level_of(&fault)?, fault))).collect()
+    faults
+        .into_iter()
+        .filter_map(|fault| Some(finding(index, level_of(&fault)?, fault)))
+        .collect()
 }
 
 fn rule_of<'p>(index: &'p Index, fault: &Fault) -> &'p Rule {
-    index.project.catalog.rule(fault.rule).expect("every rule has a file in rules/")
+    index
+        .project
+        .catalog
+        .rule(fault.rule)
+        .expect("every rule has a file in rules/")
 }
 
 fn variant_of<'r>(rule: &'r Rule, fault: &Fault) -> Option<&'r Variant> {
@@ -67,7 +82,11 @@ fn level(index: &Index, file: usize, rule: &Rule, variant: Option<&Variant>) -> 
     if is_strict {
         config.strict.then_some(Level::Note)
     } else {
-        Some(if is_readme { level.min(Level::Warning) } else { level })
+        Some(if is_readme {
+            level.min(Level::Warning)
+        } else {
+            level
+        })
     }
 }
 
@@ -76,20 +95,44 @@ fn finding<'p>(index: &'p Index, level: Level, fault: Fault<'p>) -> Finding<'p> 
     let variant = variant_of(rule, &fault);
     let name = wording::pastable_name(&fault.resource);
     // The texts put these in code spans, which a backtick would end.
-    let (resource, detail) = (fault.resource.replace('`', "'"), fault.detail.replace('`', "'"));
+    let (resource, detail) = (
+        fault.resource.replace('`', "'"),
+        fault.detail.replace('`', "'"),
+    );
     let fill = |template: &String| {
-        wording::fill(template, &[("{resource}", &resource), ("{detail}", &detail), ("{name}", &name)])
+        wording::fill(
+            template,
+            &[
+                ("{resource}", &resource),
+                ("{detail}", &detail),
+                ("{name}", &name),
+            ],
+        )
     };
-    let witness = variant.and_then(|variant| variant.witness.as_ref()).unwrap_or(&rule.witness);
-    let identity =
-        [fault.rule, &index.rooted(&index.files[fault.site.file].path), &fault.resource].join("\0");
+    let witness = variant
+        .and_then(|variant| variant.witness.as_ref())
+        .unwrap_or(&rule.witness);
+    let identity = [
+        fault.rule,
+        &index.rooted(&index.files[fault.site.file].path),
+        &fault.resource,
+    ]
+    .join("\0");
     Finding {
         rule,
         variant: fault.variant,
         level,
-        message: fill(variant.and_then(|variant| variant.message.as_ref()).unwrap_or(&rule.message)),
+        message: fill(
+            variant
+                .and_then(|variant| variant.message.as_ref())
+                .unwrap_or(&rule.message),
+        ),
         witness: witness.iter().map(fill).collect(),
-        remedy: fill(variant.and_then(|variant| variant.remedy.as_ref()).unwrap_or(&rule.remedy)),
+        remedy: fill(
+            variant
+                .and_then(|variant| variant.remedy.as_ref())
+                .unwrap_or(&rule.remedy),
+        ),
         fingerprint: blake3::hash(identity.as_bytes()).to_hex()[..FINGERPRINT_DIGITS].to_owned(),
         resource: fault.resource,
         name: fault.name,

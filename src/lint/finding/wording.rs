@@ -7,8 +7,10 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
     let mut filled = String::new();
     let mut rest = template;
     while let Some(at) = rest.find('{') {
-        let (slot, value) =
-            values.iter().find(|(slot, _)| rest[at..].starts_with(slot)).unwrap_or(&("{", "{"));
+        let (slot, value) = values
+            .iter()
+            .find(|(slot, _)| rest[at..].starts_with(slot))
+            .unwrap_or(&("{", "{"));
         filled.extend([&rest[..at], value]);
         rest = &rest[at + slot.len()..];
     }
@@ -24,5 +26,8 @@ pub fn pastable_name(resource: &str) -> String {
     name.retain(|c| c.is_alphanumeric() || "._-".contains(c));
     let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
     let stem = stem.trim_matches(['-', '_']);
-    format!("{}{extension}", if stem.is_empty() { "output" } else { stem })
+    format!(
+        "{}{extension}",
+        if stem.is_empty() { "output" } else { stem }
+    )
 }

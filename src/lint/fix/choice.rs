@@ -26,8 +26,16 @@ pub enum Subject<'p> {
 pub enum Choice {
     Withheld(Withheld),
     InBlock(Move),
-    Template { edits: Vec<Edit>, risk: Option<Risk> },
-    Placeholder { rewrites: Vec<Rewrite>, risk: Risk, sharing: Sharing, hand_off: Option<usize> },
+    Template {
+        edits: Vec<Edit>,
+        risk: Option<Risk>,
+    },
+    Placeholder {
+        rewrites: Vec<Rewrite>,
+        risk: Risk,
+        sharing: Sharing,
+        hand_off: Option<usize>,
+    },
 }
 
 pub struct Chooser<'a, 'p> {
@@ -42,19 +50,31 @@ pub struct Chooser<'a, 'p> {
 
 impl Chooser<'_, '_> {
     pub fn choose(&mut self, subject: &Subject) -> Result<Choice, Withheld> {
-        require(is_prose(self.page.path, self.page.source), Withheld::NotProse)?;
+        require(
+            is_prose(self.page.path, self.page.source),
+            Withheld::NotProse,
+        )?;
         match subject {
             Subject::Paths(group) => self.move_paths(group),
             Subject::Template(spans) => {
                 self.search(spans.len())?;
-                let plan = |&span| self.check_free(span).and_then(|()| self.planner.template(span));
-                let (edits, risks): (Vec<_>, Vec<_>) = spans.iter().map(plan).collect::<Result<_, _>>()?;
-                Ok(Choice::Template { edits: edits.concat(), risk: risks.into_iter().flatten().next() })
+                let plan = |&span| {
+                    self.check_free(span)
+                        .and_then(|()| self.planner.template(span))
+                };
+                let (edits, risks): (Vec<_>, Vec<_>) =
+                    spans.iter().map(plan).collect::<Result<_, _>>()?;
+                Ok(Choice::Template {
+                    edits: edits.concat(),
+                    risk: risks.into_iter().flatten().next(),
+                })
             }
             Subject::Variable(lost) => {
                 self.search(1)?;
                 let rewrites = variable::rewrites(self.page, lost)?;
-                rewrites.iter().try_for_each(|rewrite| self.check_free(rewrite.span()))?;
+                rewrites
+                    .iter()
+                    .try_for_each(|rewrite| self.check_free(rewrite.span()))?;
                 self.rewritten.extend(rewrites.iter().map(Rewrite::span));
                 self.with_placeholder(rewrites, Sharing::PerRun, Risk::CarriedByReader)
             }
@@ -63,27 +83,51 @@ impl Chooser<'_, '_> {
 
     fn move_paths(&mut self, group: &Group) -> Result<Choice, Withheld> {
         let page = self.page;
-        group.mentions.iter().try_for_each(|mention| self.check_free(mention.span))?;
-        let is_hand_off = group.families.iter().any(|family| self.neighbours.hand_off(family).is_some());
-        if !is_hand_off || group.accesses.iter().any(|access| access.effect.may_write()) {
+        group
+            .mentions
+            .iter()
+            .try_for_each(|mention| self.check_free(mention.span))?;
+        let is_hand_off = group
+            .families
+            .iter()
+            .any(|family| self.neighbours.hand_off(family).is_some());
+        if !is_hand_off
+            || group
+                .accesses
+                .iter()
+                .any(|access| access.effect.may_write())
+        {
             obstacles::check_created(page, group)?;
         }
         obstacles::check(page, group, self.neighbours, self.config)?;
         if is_hand_off {
             let is_in_temp = |family| matches!(family, &Family::Temp(_));
-            require(group.families.iter().all(is_in_temp), Withheld::ReadWhereItIs)?;
-            require(self.config.fix.style == FixStyle::Promptlint, Withheld::HandOffNeedsPromptlint)?;
+            require(
+                group.families.iter().all(is_in_temp),
+                Withheld::ReadWhereItIs,
+            )?;
+            require(
+                self.config.fix.style == FixStyle::Promptlint,
+                Withheld::HandOffNeedsPromptlint,
+            )?;
             return self.with_placeholder(
                 placeholder::rewrites(page, group),
                 Sharing::PerWorktree,
                 Risk::HandOff,
             );
         }
-        self.planner.plan(group).map(Choice::InBlock).or_else(|risk| self.unsafe_move(group, risk))
+        self.planner
+            .plan(group)
+            .map(Choice::InBlock)
+            .or_else(|risk| self.unsafe_move(group, risk))
     }
 
     pub fn unsafe_move(&self, group: &Group, risk: Risk) -> Result<Choice, Withheld> {
-        self.with_placeholder(placeholder::rewrites(self.page, group), Sharing::PerRun, risk)
+        self.with_placeholder(
+            placeholder::rewrites(self.page, group),
+            Sharing::PerRun,
+            risk,
+        )
     }
 
     fn with_placeholder(
@@ -93,16 +137,35 @@ impl Chooser<'_, '_> {
         risk: Risk,
     ) -> Result<Choice, Withheld> {
         placeholder::check_room(self.page, &rewrites)?;
-        Ok(Choice::Placeholder { rewrites, risk, sharing, hand_off: None })
+        Ok(Choice::Placeholder {
+            rewrites,
+            risk,
+            sharing,
+            hand_off: None,
+        })
     }
 
     fn check_free(&self, span: Span) -> Result<(), Withheld> {
-        let last_before_end = self.rewritten.range(..Span { start: span.end, end: 0 }).next_back();
-        require(!last_before_end.is_some_and(|other| other.overlaps(span)), Withheld::Rewritten)
+        let last_before_end = self
+            .rewritten
+            .range(
+                ..Span {
+                    start: span.end,
+                    end: 0,
+                },
+            )
+            .next_back();
+        require(
+            !last_before_end.is_some_and(|other| other.overlaps(span)),
+            Withheld::Rewritten,
+        )
     }
 
     fn search(&mut self, times: usize) -> Result<(), Withheld> {
         self.searches += times;
-        require(self.searches <= MAX_SEARCHES, Withheld::TooManySearches(MAX_SEARCHES))
+        require(
+            self.searches <= MAX_SEARCHES,
+            Withheld::TooManySearches(MAX_SEARCHES),
+        )
     }
 }

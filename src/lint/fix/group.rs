@@ -47,9 +47,18 @@ impl<'p> Page<'p> {
         let (path, facts) = (&index.files[number].path, &index.files[number].facts);
         let source = facts.source.text.as_str();
         let head = markdown::frontmatter(source).map_or("", |head| &source[head.yaml]);
-        let in_frontmatter =
-            temp::paths(head).into_iter().map(|range| Name::parse(&head[range]).family()).collect();
-        Self { number, path, source, facts, in_frontmatter, strays: Strays::of(facts) }
+        let in_frontmatter = temp::paths(head)
+            .into_iter()
+            .map(|range| Name::parse(&head[range]).family())
+            .collect();
+        Self {
+            number,
+            path,
+            source,
+            facts,
+            in_frontmatter,
+            strays: Strays::of(facts),
+        }
     }
 
     pub fn text(&self, span: Span) -> &'p str {
@@ -71,7 +80,8 @@ impl<'p> Page<'p> {
             matches!(step.kind, Kind::InlineCommand | Kind::HostCommand)
                 && !step.text.whole_span().contains(offset)
         });
-        near.next().filter(|(_, step)| step.text.whole_span().contains(offset))
+        near.next()
+            .filter(|(_, step)| step.text.whole_span().contains(offset))
     }
 
     /// Every place where `find` finds something in a prompt, given as a range and the length of its root.
@@ -79,12 +89,14 @@ impl<'p> Page<'p> {
         let prompts = self.facts.prompts.iter().enumerate();
         prompts
             .flat_map(|(prompt, Prompt { text, .. })| {
-                find(text.text()).into_iter().map(move |(range, root)| Mention {
-                    prompt,
-                    span: text.span(range.clone()),
-                    range,
-                    root,
-                })
+                find(text.text())
+                    .into_iter()
+                    .map(move |(range, root)| Mention {
+                        prompt,
+                        span: text.span(range.clone()),
+                        range,
+                        root,
+                    })
             })
             .collect()
     }
@@ -92,22 +104,37 @@ impl<'p> Page<'p> {
     /// The groups of temp paths, and one for each of the `other` names.
     pub fn groups(&self, other: &[&Name]) -> Vec<Group<'p>> {
         let mut mentions = self.mentions(temp_paths);
-        other.iter().for_each(|name| mentions.extend(self.mentions(|text| spellings(text, name))));
+        other
+            .iter()
+            .for_each(|name| mentions.extend(self.mentions(|text| spellings(text, name))));
         let mut accesses: Vec<_> = (self.facts.accesses.iter())
-            .filter(|access| access.name.temp_directory().is_some() || other.contains(&&access.name))
+            .filter(|access| {
+                access.name.temp_directory().is_some() || other.contains(&&access.name)
+            })
             .collect();
 
         accesses.sort_by_key(|access| access.span);
 
         let mut sets = Sets::default();
-        let of_mentions: Vec<_> =
-            mentions.iter().map(|mention| sets.add(Name::parse(self.text(mention.span)).family())).collect();
-        let of_accesses: Vec<_> = accesses.iter().map(|access| sets.add(access.name.family())).collect();
+        let of_mentions: Vec<_> = mentions
+            .iter()
+            .map(|mention| sets.add(Name::parse(self.text(mention.span)).family()))
+            .collect();
+        let of_accesses: Vec<_> = accesses
+            .iter()
+            .map(|access| sets.add(access.name.family()))
+            .collect();
         // `/tmp/$name.txt` is spelled as one family and resolved to another.
-        let spelled: HashMap<_, _> =
-            mentions.iter().map(|mention| mention.span.start).zip(&of_mentions).collect();
+        let spelled: HashMap<_, _> = mentions
+            .iter()
+            .map(|mention| mention.span.start)
+            .zip(&of_mentions)
+            .collect();
         for (access, &family) in accesses.iter().zip(&of_accesses) {
-            spelled.get(&access.span.start).into_iter().for_each(|&&written| sets.join(written, family));
+            spelled
+                .get(&access.span.start)
+                .into_iter()
+                .for_each(|&&written| sets.join(written, family));
         }
         sets.join_covered();
 
@@ -120,8 +147,11 @@ impl<'p> Page<'p> {
             .into_iter()
             .zip(of_accesses)
             .for_each(|(access, family)| groups[sets.leader(family)].accesses.push(access));
-        (0..groups.len())
-            .for_each(|family| groups[sets.leader(family)].families.push(sets.families[family].clone()));
+        (0..groups.len()).for_each(|family| {
+            groups[sets.leader(family)]
+                .families
+                .push(sets.families[family].clone())
+        });
         groups.retain(|group| !group.accesses.is_empty());
         groups
     }
@@ -130,7 +160,10 @@ impl<'p> Page<'p> {
 impl Group<'_> {
     pub fn has_access_at(&self, mention: &Mention) -> bool {
         self.accesses
-            .get(self.accesses.partition_point(|access| access.span.end <= mention.span.start))
+            .get(
+                self.accesses
+                    .partition_point(|access| access.span.end <= mention.span.start),
+            )
             .is_some_and(|access| access.span.overlaps(mention.span))
     }
 }
@@ -138,18 +171,28 @@ impl Group<'_> {
 fn temp_paths(text: &str) -> Vec<(Range<usize>, usize)> {
     let lines = temp::lines(text);
     let ranges = lines.flat_map(|(at, line)| {
-        temp::paths(line).into_iter().map(move |range| at + range.start..at + range.end)
+        temp::paths(line)
+            .into_iter()
+            .map(move |range| at + range.start..at + range.end)
     });
-    ranges.map(|range| (range.clone(), temp::root(&text[range]).unwrap_or(0))).collect()
+    ranges
+        .map(|range| (range.clone(), temp::root(&text[range]).unwrap_or(0)))
+        .collect()
 }
 
 /// `name` and `./name`, or `~/name` and `$HOME/name`.
 fn spellings(text: &str, name: &Name) -> Vec<(Range<usize>, usize)> {
     let (name, file_name) = (name.as_str(), name.file_name());
-    let (below, prefixes) =
-        name.strip_prefix('~').map_or((name, &["./", ""][..]), |below| (below, &["~", "$HOME", "${HOME}"]));
+    let (below, prefixes) = name
+        .strip_prefix('~')
+        .map_or((name, &["./", ""][..]), |below| {
+            (below, &["~", "$HOME", "${HOME}"])
+        });
     let whole = |(at, _)| {
-        let start = prefixes.iter().find_map(|prefix| text[..at].strip_suffix(prefix))?.len();
+        let start = prefixes
+            .iter()
+            .find_map(|prefix| text[..at].strip_suffix(prefix))?
+            .len();
         let end = at + below.len();
         let is_whole = spelling::can_start(text, start)
             && spelling::length(&text[end..]) == 0

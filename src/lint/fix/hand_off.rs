@@ -14,12 +14,19 @@ pub fn settle(index: &Index, plans: &mut [FilePlan], neighbours: &Neighbours) {
     for (plan, planned) in plans.iter().enumerate() {
         for (task, details) in planned.tasks.iter().enumerate() {
             task_of.extend(
-                details.families().iter().map(|family| ((planned.file(), family.clone()), (plan, task))),
+                details
+                    .families()
+                    .iter()
+                    .map(|family| ((planned.file(), family.clone()), (plan, task))),
             );
         }
     }
-    let mut families: Vec<_> =
-        task_of.keys().map(|(_, family)| family.clone()).collect::<BTreeSet<_>>().into_iter().collect();
+    let mut families: Vec<_> = task_of
+        .keys()
+        .map(|(_, family)| family.clone())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
     families.retain(|family| neighbours.hand_off(family).is_some());
 
     let mut seen = HashSet::new();
@@ -28,7 +35,9 @@ pub fn settle(index: &Index, plans: &mut [FilePlan], neighbours: &Neighbours) {
         // A pattern in one file can tie several hand-offs together.
         let mut pending = vec![first];
         while let Some(family) = pending.pop() {
-            let files = neighbours.hand_off(&family).filter(|_| seen.insert(family.clone()));
+            let files = neighbours
+                .hand_off(&family)
+                .filter(|_| seen.insert(family.clone()));
             for file in files.into_iter().flatten() {
                 let shown = || index.shown(&index.files[file].path);
                 let Some(&(plan, task)) = task_of.get(&(Some(file), family.clone())) else {
@@ -36,8 +45,9 @@ pub fn settle(index: &Index, plans: &mut [FilePlan], neighbours: &Neighbours) {
                     continue;
                 };
                 if let Choice::Withheld(reason) = &plans[plan].tasks[task].choice {
-                    obstacle
-                        .get_or_insert_with(|| Withheld::PartnerWithheld(shown(), Box::new(reason.clone())));
+                    obstacle.get_or_insert_with(|| {
+                        Withheld::PartnerWithheld(shown(), Box::new(reason.clone()))
+                    });
                 }
                 if members.insert((plan, task)) {
                     pending.extend(plans[plan].tasks[task].families().iter().cloned());

@@ -48,10 +48,12 @@ pub struct Sighting {
 
 impl Inquiry {
     pub(super) fn new(wanted: BTreeSet<Family>) -> Self {
-        let needles =
-            temp::spellings().into_iter().chain(outside_temp(&wanted).map(|(_, name)| name.to_owned()));
+        let needles = temp::spellings()
+            .into_iter()
+            .chain(outside_temp(&wanted).map(|(_, name)| name.to_owned()));
         Self {
-            compares_patterns: wanted.iter().filter(|family| family.varies()).count() <= MAX_PATTERNS,
+            compares_patterns: wanted.iter().filter(|family| family.varies()).count()
+                <= MAX_PATTERNS,
             needles: AhoCorasick::builder()
                 .match_kind(MatchKind::LeftmostFirst)
                 .build(needles)
@@ -79,19 +81,32 @@ impl Inquiry {
             temp_names: Vec::new(),
             with_bare_root: None,
         };
-        (!is_own_output(&text))
-            .then(|| contained(|| self.sighting(path, &text, may_depend)).unwrap_or_else(unreadable))
+        (!is_own_output(&text)).then(|| {
+            contained(|| self.sighting(path, &text, may_depend)).unwrap_or_else(unreadable)
+        })
     }
 
     fn sighting(&self, path: &Path, text: &str, may_depend: bool) -> Sighting {
-        let (temp_names, has_bare_root) = (code::temp_names(text).collect::<Vec<_>>(), names_bare_root(text));
+        let (temp_names, has_bare_root) = (
+            code::temp_names(text).collect::<Vec<_>>(),
+            names_bare_root(text),
+        );
         let spelled_out: BTreeSet<_> = temp_names.iter().map(Name::family).collect();
         // By the file name alone: `cd /tmp` on one line, and `cat notes.txt` on another.
         let is_named = |family: &&Family| matches!(family, Family::Temp(name) if name.contains('.') && text.contains(name));
-        let apart = self.wanted.iter().filter(|_| has_bare_root).filter(is_named);
-        let exact =
-            outside_temp(&self.wanted).filter(|(_, name)| text.contains(name)).map(|(family, _)| family);
-        let families = spelled_out.iter().flat_map(|named| self.matching(named)).chain(apart).chain(exact);
+        let apart = self
+            .wanted
+            .iter()
+            .filter(|_| has_bare_root)
+            .filter(is_named);
+        let exact = outside_temp(&self.wanted)
+            .filter(|(_, name)| text.contains(name))
+            .map(|(family, _)| family);
+        let families = spelled_out
+            .iter()
+            .flat_map(|named| self.matching(named))
+            .chain(apart)
+            .chain(exact);
         Sighting {
             path: path.to_owned(),
             families: families.filter(|_| may_depend).cloned().collect(),
@@ -107,7 +122,10 @@ impl Inquiry {
             return self.wanted.get(named).into_iter().collect();
         }
         let (first, end) = named.bounds();
-        self.wanted.range(first..end).filter(|wanted| named.covers(wanted)).collect()
+        self.wanted
+            .range(first..end)
+            .filter(|wanted| named.covers(wanted))
+            .collect()
     }
 }
 

@@ -88,12 +88,17 @@ pub struct Fix {
 
 /// One for each of `findings`, which are in the order of their files.
 pub fn plan(index: &Index, findings: &[Finding], outside: &dyn Outside) -> Vec<Repair> {
-    let by_file: Vec<_> = findings.chunk_by(|a, b| a.site.file == b.site.file).collect();
+    let by_file: Vec<_> = findings
+        .chunk_by(|a, b| a.site.file == b.site.file)
+        .collect();
     let new = |findings| contained(|| FilePlan::new(index, findings)).unwrap_or_default();
     let mut plans: Vec<FilePlan> = by_file.par_iter().copied().map(new).collect();
 
     let inquiry = Inquiry::new(plans.iter().flat_map(FilePlan::families).cloned().collect());
-    let (neighbours, hosts) = (Neighbours::new(index, &inquiry, outside), Hosts::new(index, outside));
+    let (neighbours, hosts) = (
+        Neighbours::new(index, &inquiry, outside),
+        Hosts::new(index, outside),
+    );
     plans.par_iter_mut().for_each(|plan| {
         if contained(|| plan.choose(&neighbours, &hosts, &index.project.config)).is_none() {
             *plan = FilePlan::default();
@@ -106,12 +111,20 @@ pub fn plan(index: &Index, findings: &[Finding], outside: &dyn Outside) -> Vec<R
         let repairs = contained(|| plan.repairs(style)).filter(|repairs| !repairs.is_empty());
         repairs.unwrap_or_else(|| vec![Repair::Withheld(Withheld::InternalError); findings.len()])
     };
-    plans.into_par_iter().zip(by_file).flat_map_iter(repairs).collect()
+    plans
+        .into_par_iter()
+        .zip(by_file)
+        .flat_map_iter(repairs)
+        .collect()
 }
 
 pub fn edited(text: &str, edits: &BTreeSet<&Edit>) -> anyhow::Result<String> {
     let (mut new, mut copied) = (String::new(), 0);
-    for Edit { span, text: replacement } in edits {
+    for Edit {
+        span,
+        text: replacement,
+    } in edits
+    {
         ensure!(copied <= span.start, "two of its fixes overlap");
         new.extend([&text[copied..span.start], replacement]);
         copied = span.end;

@@ -27,15 +27,34 @@ pub struct Neighbours<'p> {
 impl<'p> Neighbours<'p> {
     pub fn new(index: &'p Index, inquiry: &'p Inquiry, outside: &dyn Outside) -> Self {
         let (writers, readers, dependants, documents, reach) = Default::default();
-        let mut neighbours = Self { index, writers, readers, dependants, documents, reach };
+        let mut neighbours = Self {
+            index,
+            writers,
+            readers,
+            dependants,
+            documents,
+            reach,
+        };
         if inquiry.is_empty() {
             return neighbours;
         }
         for (number, file) in index.files.iter().enumerate() {
             neighbours.add_accesses(number, &file.facts, inquiry);
-            for family in file.facts.mentions.iter().flat_map(|named| inquiry.matching(named)) {
-                let users = [neighbours.writers.get(family), neighbours.readers.get(family)];
-                if !users.into_iter().flatten().any(|files| files.contains(&number)) {
+            for family in file
+                .facts
+                .mentions
+                .iter()
+                .flat_map(|named| inquiry.matching(named))
+            {
+                let users = [
+                    neighbours.writers.get(family),
+                    neighbours.readers.get(family),
+                ];
+                if !users
+                    .into_iter()
+                    .flatten()
+                    .any(|files| files.contains(&number))
+                {
                     add_namer(&mut neighbours.dependants, family, &file.path);
                 }
             }
@@ -47,22 +66,38 @@ impl<'p> Neighbours<'p> {
             } else {
                 &mut neighbours.dependants
             };
-            sighting.families.iter().for_each(|family| add_namer(namers, family, &sighting.path));
+            sighting
+                .families
+                .iter()
+                .for_each(|family| add_namer(namers, family, &sighting.path));
         }
-        Self { reach: Reach::of(survey), ..neighbours }
+        Self {
+            reach: Reach::of(survey),
+            ..neighbours
+        }
     }
 
     fn add_accesses(&mut self, file: usize, facts: &FileFacts, inquiry: &'p Inquiry) {
         let mut by_family: HashMap<_, Vec<&Access>> = HashMap::new();
-        for access in facts.accesses.iter().filter(|access| !access.name.may_be_the_projects_own()) {
+        for access in facts
+            .accesses
+            .iter()
+            .filter(|access| !access.name.may_be_the_projects_own())
+        {
             let families = inquiry.matching(&access.name.family());
-            families.into_iter().for_each(|family| by_family.entry(family).or_default().push(access));
+            families
+                .into_iter()
+                .for_each(|family| by_family.entry(family).or_default().push(access));
         }
         let writes = |accesses: &[&Access]| accesses.iter().any(|access| access.effect.may_write());
-        let made: Vec<_> =
-            by_family.iter().filter(|(_, accesses)| writes(accesses)).map(|(family, _)| *family).collect();
+        let made: Vec<_> = by_family
+            .iter()
+            .filter(|(_, accesses)| writes(accesses))
+            .map(|(family, _)| *family)
+            .collect();
         for (family, accesses) in by_family {
-            let is_writer = writes(&accesses) || family.varies() && made.iter().any(|own| family.covers(own));
+            let is_writer =
+                writes(&accesses) || family.varies() && made.iter().any(|own| family.covers(own));
             if awaits_another(family, &accesses, is_writer) {
                 self.readers.entry(family).or_default().insert(file);
             }
@@ -79,21 +114,30 @@ impl<'p> Neighbours<'p> {
     }
 
     pub fn dependant(&self, families: &[Family]) -> Option<String> {
-        families.iter().find_map(|family| self.dependants.get(family)).map(|path| self.index.shown(path))
+        families
+            .iter()
+            .find_map(|family| self.dependants.get(family))
+            .map(|path| self.index.shown(path))
     }
 
     pub fn document_naming(&self, families: &[Family]) -> Option<String> {
-        families.iter().find_map(|family| self.documents.get(family)).map(|path| self.index.shown(path))
+        families
+            .iter()
+            .find_map(|family| self.documents.get(family))
+            .map(|path| self.index.shown(path))
     }
 
     /// No code of the project can get at the families, and the scripts are part of it.
     pub fn check_out_of_reach(&self, families: &[Family], code: &OtherCode) -> Result<(), Risk> {
-        self.reach.check(families, code, |path| self.index.shown(path))
+        self.reach
+            .check(families, code, |path| self.index.shown(path))
     }
 }
 
 fn add_namer(namers: &mut HashMap<Family, PathBuf>, family: &Family, path: &Path) {
-    namers.entry(family.clone()).or_insert_with(|| path.to_owned());
+    namers
+        .entry(family.clone())
+        .or_insert_with(|| path.to_owned());
 }
 
 /// Whether one file's `accesses` to a family count on what some other file has written.
@@ -103,10 +147,17 @@ fn awaits_another(family: &Family, accesses: &[&Access], is_writer: bool) -> boo
     // In a directory that it does not make itself, a file may write one name and await another.
     let is_own = |name: &Name| {
         let is_a_namesake = !name.is_nested() || family.varies();
-        is_writer && (is_a_namesake || name.ancestors_and_self().any(|above| written.contains(above)))
+        is_writer
+            && (is_a_namesake
+                || name
+                    .ancestors_and_self()
+                    .any(|above| written.contains(above)))
     };
     // Adding to a file, or editing it, is no way to get a copy of one's own.
-    let only_changes =
-        !written.is_empty() && writes().all(|access| matches!(access.effect, Effect::Append | Effect::Edit));
-    only_changes || accesses.iter().any(|access| access.effect.reads() && !is_own(&access.name))
+    let only_changes = !written.is_empty()
+        && writes().all(|access| matches!(access.effect, Effect::Append | Effect::Edit));
+    only_changes
+        || accesses
+            .iter()
+            .any(|access| access.effect.reads() && !is_own(&access.name))
 }

@@ -18,30 +18,63 @@ const MAX_FAMILIES: usize = 50;
 
 /// How far before a path on its line a change of user is looked for.
 const LONGEST_COMMAND: usize = 300;
-const USER_CHANGES: [&str; 6] = ["sudo -u", "sudo -iu", "sudo --user", "su -", "runuser ", "doas -u"];
+const USER_CHANGES: [&str; 6] = [
+    "sudo -u",
+    "sudo -iu",
+    "sudo --user",
+    "su -",
+    "runuser ",
+    "doas -u",
+];
 
-pub fn check(page: &Page, group: &Group, neighbours: &Neighbours, config: &Config) -> Result<(), Withheld> {
-    require(group.families.len() <= MAX_FAMILIES, Withheld::TooManyNames(MAX_FAMILIES))?;
-    group.accesses.iter().try_for_each(|access| check_purpose(access, config))?;
+pub fn check(
+    page: &Page,
+    group: &Group,
+    neighbours: &Neighbours,
+    config: &Config,
+) -> Result<(), Withheld> {
+    require(
+        group.families.len() <= MAX_FAMILIES,
+        Withheld::TooManyNames(MAX_FAMILIES),
+    )?;
+    group
+        .accesses
+        .iter()
+        .try_for_each(|access| check_purpose(access, config))?;
     if let Some(script) = neighbours.dependant(&group.families) {
         return Err(Withheld::NamedBy(script));
     }
-    let covers_the_group = |named: &Family| group.families.iter().any(|family| named.covers(family));
-    require(!page.in_frontmatter.iter().any(covers_the_group), Withheld::InFrontmatter)?;
+    let covers_the_group =
+        |named: &Family| group.families.iter().any(|family| named.covers(family));
+    require(
+        !page.in_frontmatter.iter().any(covers_the_group),
+        Withheld::InFrontmatter,
+    )?;
     require(is_spelled_out(page, group), Withheld::PutTogether)?;
     let steps = group.accesses.iter().map(|access| access.step).collect();
     page.strays.check(page.source, &group.families, &steps)?;
-    let roots: HashSet<_> = group.accesses.iter().map(|access| access.name.temp_directory()).collect();
+    let roots: HashSet<_> = group
+        .accesses
+        .iter()
+        .map(|access| access.name.temp_directory())
+        .collect();
     require(roots.len() == 1, Withheld::TwoRoots)?;
-    group.mentions.iter().try_for_each(|mention| check_mention(page, group, mention))
+    group
+        .mentions
+        .iter()
+        .try_for_each(|mention| check_mention(page, group, mention))
 }
 
 fn check_purpose(Access { name, effect, .. }: &Access, config: &Config) -> Result<(), Withheld> {
-    let is_meeting_point =
-        *effect == Effect::Lock || name.is_lock() || words::any_in(name.file_name(), &NAMES.sockets);
+    let is_meeting_point = *effect == Effect::Lock
+        || name.is_lock()
+        || words::any_in(name.file_name(), &NAMES.sockets);
     require(!is_meeting_point, Withheld::MeetingPoint)?;
     require(!name.may_be_the_projects_own(), Withheld::ProjectsOwn)?;
-    require(name.is_in_temp() || !words::any_in(name.file_name(), &NAMES.path_lists), Withheld::ListsPaths)?;
+    require(
+        name.is_in_temp() || !words::any_in(name.file_name(), &NAMES.path_lists),
+        Withheld::ListsPaths,
+    )?;
     match config.allow.iter().any(|allow| allow.covers(name.as_str())) {
         true => Err(Withheld::Allowed(name.to_string())),
         false => Ok(()),
@@ -49,24 +82,51 @@ fn check_purpose(Access { name, effect, .. }: &Access, config: &Config) -> Resul
 }
 
 pub fn check_mention(page: &Page, group: &Group, mention: &Mention) -> Result<(), Withheld> {
-    let (at, step) = (mention.span.start, page.step_at(mention.span.start).map(|(_, step)| step));
-    require(step.is_none_or(|step| step.kind != Kind::HostCommand), Withheld::HostUsesIt)?;
+    let (at, step) = (
+        mention.span.start,
+        page.step_at(mention.span.start).map(|(_, step)| step),
+    );
+    require(
+        step.is_none_or(|step| step.kind != Kind::HostCommand),
+        Withheld::HostUsesIt,
+    )?;
     let is_elsewhere = step.is_some_and(|step| step.stance.mood == Mood::Elsewhere);
     let is_out_of_reach = page.facts.is_out_of_reach(at) && !group.has_access_at(mention);
     require(!is_elsewhere && !is_out_of_reach, Withheld::OutOfReach)?;
-    let line = text::tail(&page.source[..at], LONGEST_COMMAND).rsplit('\n').next().unwrap_or_default();
-    require(!USER_CHANGES.iter().any(|command| line.contains(command)), Withheld::OtherUser)?;
-    let mut comments = page.facts.suppressions.iter().filter(|comment| comment.covers.contains(at));
-    require(!comments.any(|comment| MOVABLE.contains(&comment.rule.as_str())), Withheld::Accepted)?;
-    require(!page.text(mention.span).contains("XXX"), Withheld::MatchesATemplate)?;
+    let line = text::tail(&page.source[..at], LONGEST_COMMAND)
+        .rsplit('\n')
+        .next()
+        .unwrap_or_default();
+    require(
+        !USER_CHANGES.iter().any(|command| line.contains(command)),
+        Withheld::OtherUser,
+    )?;
+    let mut comments = page
+        .facts
+        .suppressions
+        .iter()
+        .filter(|comment| comment.covers.contains(at));
+    require(
+        !comments.any(|comment| MOVABLE.contains(&comment.rule.as_str())),
+        Withheld::Accepted,
+    )?;
+    require(
+        !page.text(mention.span).contains("XXX"),
+        Withheld::MatchesATemplate,
+    )?;
     require(!page.source[..at].ends_with("]("), Withheld::LinkTarget)
 }
 
 /// Every access is at a mention, or goes through a variable or a `cd` that an earlier mention set.
 fn is_spelled_out(page: &Page, group: &Group) -> bool {
     let is_at_mention = |access: &Access| {
-        let next = group.mentions.partition_point(|mention| mention.span.end <= access.span.start);
-        group.mentions.get(next).is_some_and(|mention| mention.span.overlaps(access.span))
+        let next = group
+            .mentions
+            .partition_point(|mention| mention.span.end <= access.span.start);
+        group
+            .mentions
+            .get(next)
+            .is_some_and(|mention| mention.span.overlaps(access.span))
     };
     let may_carry = |access: &Access| {
         matches!(access.effect, Effect::Name | Effect::Use | Effect::Consume)
@@ -82,12 +142,21 @@ fn is_spelled_out(page: &Page, group: &Group) -> bool {
 
 /// The text makes the path, and any directory above it. Otherwise something else counts on that place.
 pub fn check_created(page: &Page, group: &Group) -> Result<(), Withheld> {
-    let position =
-        group.accesses.iter().position(|access| access.effect.may_write()).ok_or(Withheld::NotCreated)?;
+    let position = group
+        .accesses
+        .iter()
+        .position(|access| access.effect.may_write())
+        .ok_or(Withheld::NotCreated)?;
     let (earlier, first) = (&group.accesses[..position], group.accesses[position]);
-    let sweeps_first =
-        earlier.iter().any(|access| access.effect == Effect::Delete && access.name.is_pattern());
+    let sweeps_first = earlier
+        .iter()
+        .any(|access| access.effect == Effect::Delete && access.name.is_pattern());
     require(!sweeps_first, Withheld::SweptFirst)?;
-    let is_redirect = page.source[..first.span.start].trim_end_matches([' ', '"']).ends_with('>');
-    require(!(is_redirect && first.name.is_in_temp() && first.name.is_nested()), Withheld::ParentNotMade)
+    let is_redirect = page.source[..first.span.start]
+        .trim_end_matches([' ', '"'])
+        .ends_with('>');
+    require(
+        !(is_redirect && first.name.is_in_temp() && first.name.is_nested()),
+        Withheld::ParentNotMade,
+    )
 }

@@ -8,10 +8,19 @@ use serde::de::IgnoredAny;
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Output {
-    BaselineOrJson { version: u32, findings: Vec<Finding> },
-    State { version: u32, resources: Vec<Resource> },
+    BaselineOrJson {
+        version: u32,
+        findings: Vec<Finding>,
+    },
+    State {
+        version: u32,
+        resources: Vec<Resource>,
+    },
     Gitlab(Vec<Finding>),
-    Sarif { version: String, runs: Vec<Run> },
+    Sarif {
+        version: String,
+        runs: Vec<Run>,
+    },
 }
 
 #[derive(Deserialize)]

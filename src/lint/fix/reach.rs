@@ -21,19 +21,42 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn of(Survey { sightings, file_names, has_gaps }: Survey) -> Self {
+    pub fn of(
+        Survey {
+            sightings,
+            file_names,
+            has_gaps,
+        }: Survey,
+    ) -> Self {
         let files = file_names.into_iter().map(|name| (name, None)).collect();
-        let mut reach = Self { files, has_gaps, ..Self::default() };
-        for sighting in sightings.into_iter().filter(|sighting| sighting.speaks_of_temp) {
+        let mut reach = Self {
+            files,
+            has_gaps,
+            ..Self::default()
+        };
+        for sighting in sightings
+            .into_iter()
+            .filter(|sighting| sighting.speaks_of_temp)
+        {
             let path = &sighting.path;
-            let namesake = reach.files.entry(path.file_name().unwrap_or_default().to_owned()).or_default();
+            let namesake = reach
+                .files
+                .entry(path.file_name().unwrap_or_default().to_owned())
+                .or_default();
             namesake.get_or_insert_with(|| path.clone());
             if is_document(path) || runs_elsewhere(path) {
                 continue;
             }
-            let shared = sighting.temp_names.iter().filter(|name| name.key() < Key::PerRun);
-            reach.patterns.extend(shared.filter_map(|name| Some((name.loose_family()?, path.clone()))));
-            reach.with_bare_root.extend(sighting.with_bare_root.map(|text| (path.clone(), text)));
+            let shared = sighting
+                .temp_names
+                .iter()
+                .filter(|name| name.key() < Key::PerRun);
+            reach
+                .patterns
+                .extend(shared.filter_map(|name| Some((name.loose_family()?, path.clone()))));
+            reach
+                .with_bare_root
+                .extend(sighting.with_bare_root.map(|text| (path.clone(), text)));
         }
         reach
     }
@@ -46,14 +69,17 @@ impl Reach {
         shown: impl Fn(&Path) -> String,
     ) -> Result<(), Risk> {
         for script in &code.scripts {
-            let file =
-                self.files.get(OsStr::new(script)).ok_or_else(|| Risk::UnreadScript(script.clone()))?;
-            file.as_ref().map_or(Ok(()), |file| Err(Risk::ReachedBy(shown(file))))?;
+            let file = self
+                .files
+                .get(OsStr::new(script))
+                .ok_or_else(|| Risk::UnreadScript(script.clone()))?;
+            file.as_ref()
+                .map_or(Ok(()), |file| Err(Risk::ReachedBy(shown(file))))?;
         }
-        match families
-            .iter()
-            .find_map(|family| self.by_pattern(family).or_else(|| self.by_word(family, code)))
-        {
+        match families.iter().find_map(|family| {
+            self.by_pattern(family)
+                .or_else(|| self.by_word(family, code))
+        }) {
             Some(file) => Err(Risk::ReachedBy(shown(file))),
             None => require(!self.has_gaps, Risk::TooMuchIgnored),
         }
@@ -69,12 +95,18 @@ impl Reach {
     /// Code that may be anything can take the directory from one file and the name from another.
     fn by_word(&self, family: &Family, code: &OtherCode) -> Option<&Path> {
         let mut files = self.with_bare_root.iter();
-        files.find(|(_, text)| code.may_be_anything || text.contains(family.stem())).map(|(file, _)| &**file)
+        files
+            .find(|(_, text)| code.may_be_anything || text.contains(family.stem()))
+            .map(|(file, _)| &**file)
     }
 }
 
 pub fn is_document(file: &Path) -> bool {
-    file.extension().is_some_and(|ending| ["md", "mdx", "rst", "txt"].iter().any(|known| ending == *known))
+    file.extension().is_some_and(|ending| {
+        ["md", "mdx", "rst", "txt"]
+            .iter()
+            .any(|known| ending == *known)
+    })
 }
 
 pub fn is_script(file: &Path, text: &str) -> bool {
@@ -86,5 +118,7 @@ fn runs_elsewhere(file: &Path) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     name.contains("Dockerfile")
         || name.contains("Containerfile")
-        || file.parent().is_some_and(|folder| folder.ends_with(".github/workflows"))
+        || file
+            .parent()
+            .is_some_and(|folder| folder.ends_with(".github/workflows"))
 }

@@ -27,7 +27,9 @@ pub enum Risk {
     Observed,
 
     // The path.
-    #[error("the block may not make it anew before it uses it, so it may be kept state or an input")]
+    #[error(
+        "the block may not make it anew before it uses it, so it may be kept state or an input"
+    )]
     NotMadeFirst,
     #[error("its name may stand for other files too")]
     NameVaries,
@@ -59,6 +61,8 @@ pub enum Risk {
     // What is never safe.
     #[error("the reader has to carry the directory from block to block")]
     CarriedByReader,
-    #[error("all files that use it change together, and this separates worktrees but not two agents in one")]
+    #[error(
+        "all files that use it change together, and this separates worktrees but not two agents in one"
+    )]
     HandOff,
 }

@@ -37,14 +37,25 @@ impl Sets {
 
     pub fn join_covered(&mut self) {
         let all = 0..self.families.len();
-        let patterns: Vec<_> = all.clone().filter(|&index| self.families[index].varies()).collect();
+        let patterns: Vec<_> = all
+            .clone()
+            .filter(|&index| self.families[index].varies())
+            .collect();
         for other in all {
             // With too many to compare, any of them may cover any name.
             let covers = |&&pattern: &&usize| {
-                patterns.len() > MAX_PATTERNS || self.families[pattern].covers(&self.families[other])
+                patterns.len() > MAX_PATTERNS
+                    || self.families[pattern].covers(&self.families[other])
             };
-            let covering: Vec<_> = patterns.iter().take(MAX_PATTERNS).filter(covers).copied().collect();
-            covering.into_iter().for_each(|pattern| self.join(pattern, other));
+            let covering: Vec<_> = patterns
+                .iter()
+                .take(MAX_PATTERNS)
+                .filter(covers)
+                .copied()
+                .collect();
+            covering
+                .into_iter()
+                .for_each(|pattern| self.join(pattern, other));
         }
     }
 }

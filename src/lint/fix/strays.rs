@@ -27,9 +27,16 @@ impl<'p> Strays<'p> {
         for (start, line) in temp::lines(&facts.source.text) {
             let is_here = |at: &usize| !facts.is_out_of_reach(start + at);
             let slashes = line.match_indices('/').map(|(at, _)| at);
-            strays.embedded.extend(slashes.filter_map(|at| embedded(line, at).filter(|_| is_here(&at))));
+            strays
+                .embedded
+                .extend(slashes.filter_map(|at| embedded(line, at).filter(|_| is_here(&at))));
         }
-        let accesses = || facts.accesses.iter().filter(|access| access.name.is_in_temp());
+        let accesses = || {
+            facts
+                .accesses
+                .iter()
+                .filter(|access| access.name.is_in_temp())
+        };
         let made: HashSet<_> = accesses()
             .filter(|access| access.effect.may_write())
             .map(|access| access.name.family())
@@ -38,7 +45,11 @@ impl<'p> Strays<'p> {
             .filter(|access| !made.contains(&access.name.family()))
             .map(|access| (access.name.as_str(), &access.name))
             .collect();
-        let commands = facts.steps.iter().enumerate().filter(|(_, step)| step.kind != Kind::Prose);
+        let commands = facts
+            .steps
+            .iter()
+            .enumerate()
+            .filter(|(_, step)| step.kind != Kind::Prose);
         strays.with_bare_root = commands
             .filter(|(_, step)| names_bare_root(step.text.text()))
             .map(|(index, step)| (index, step.text.whole_span()))
@@ -51,20 +62,37 @@ impl<'p> Strays<'p> {
     }
 
     /// `steps` are those in which the families are used.
-    pub fn check(&self, source: &str, families: &[Family], steps: &HashSet<usize>) -> Result<(), Withheld> {
+    pub fn check(
+        &self,
+        source: &str,
+        families: &[Family],
+        steps: &HashSet<usize>,
+    ) -> Result<(), Withheld> {
         let strays = self.embedded.len() + self.unmade.len() + self.with_bare_root.len();
         require(strays <= MAX_STRAYS, Withheld::TooManyStrays(MAX_STRAYS))?;
         for family in families {
             let Family::Temp(name) = family else { continue };
-            require(!self.embedded.iter().any(|embedded| family.covers(embedded)), Withheld::InLongerWord)?;
-            let mut others = self.unmade.values().filter(|other| !families.contains(&other.family()));
+            require(
+                !self.embedded.iter().any(|embedded| family.covers(embedded)),
+                Withheld::InLongerWord,
+            )?;
+            let mut others = self
+                .unmade
+                .values()
+                .filter(|other| !families.contains(&other.family()));
             if let Some(other) = others.find(|other| may_derive(name, other)) {
                 return Err(Withheld::MayGive(other.to_string()));
             }
             let reaches = |(step, span): &(usize, Span)| {
-                steps.contains(step) || words::occurrences(&source[span.range()], name).next().is_some()
+                steps.contains(step)
+                    || words::occurrences(&source[span.range()], name)
+                        .next()
+                        .is_some()
             };
-            require(!self.with_bare_root.iter().any(reaches), Withheld::ThroughRoot)?;
+            require(
+                !self.with_bare_root.iter().any(reaches),
+                Withheld::ThroughRoot,
+            )?;
         }
         Ok(())
     }
@@ -80,13 +108,18 @@ fn embedded(line: &str, at: usize) -> Option<Family> {
 
 pub fn names_bare_root(code: &str) -> bool {
     let is_bare = |line: &str, at: usize| {
-        let root =
-            temp::root(&line[at..]).filter(|_| spelling::can_start(line, at) && !line[..at].ends_with(":-"));
-        root.is_some_and(|root| spelling::length(line[at + root..].trim_start_matches(['/', '"'])) == 0)
+        let root = temp::root(&line[at..])
+            .filter(|_| spelling::can_start(line, at) && !line[..at].ends_with(":-"));
+        root.is_some_and(|root| {
+            spelling::length(line[at + root..].trim_start_matches(['/', '"'])) == 0
+        })
     };
-    let commands =
-        temp::lines(code).filter(|(_, line)| !line.trim_start().starts_with('#') && !line.contains("mktemp"));
-    commands.into_iter().any(|(_, line)| line.match_indices(['/', '$']).any(|(at, _)| is_bare(line, at)))
+    let commands = temp::lines(code)
+        .filter(|(_, line)| !line.trim_start().starts_with('#') && !line.contains("mktemp"));
+    commands.into_iter().any(|(_, line)| {
+        line.match_indices(['/', '$'])
+            .any(|(at, _)| is_bare(line, at))
+    })
 }
 
 /// `app.sql` gives `app.sql.gz` and `page` gives `page-1.png`; `$name.json` and `{a,b}.json` may be `a.json`.
@@ -94,7 +127,8 @@ fn may_derive(name: &str, other: &Name) -> bool {
     let (loosely, other) = (other.loose_family(), other.top().unwrap_or_default());
     let stem = name.split(['.', '*', '%']).next().unwrap_or(name);
     let extends_stem = other.strip_prefix(stem).is_some_and(|rest| {
-        !stem.is_empty() && (!rest.starts_with(char::is_alphabetic) || !stem.ends_with(char::is_alphanumeric))
+        !stem.is_empty()
+            && (!rest.starts_with(char::is_alphabetic) || !stem.ends_with(char::is_alphanumeric))
     });
     extends_stem || loosely.is_some_and(|pattern| pattern.covers(&Family::Temp(name.to_owned())))
 }

@@ -37,7 +37,10 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(path: &Path, error: &anyhow::Error) -> Self {
-        Self { path: path.to_owned(), message: format!("{error:#}") }
+        Self {
+            path: path.to_owned(),
+            message: format!("{error:#}"),
+        }
     }
 }
 
@@ -45,7 +48,11 @@ impl<'p> Index<'p> {
     pub fn new(project: &'p Project, mut files: Vec<File>, mut problems: Vec<Problem>) -> Self {
         files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         problems.sort();
-        Self { project, files, problems }
+        Self {
+            project,
+            files,
+            problems,
+        }
     }
 
     /// Gives one of its files new facts, or takes it out because it can no longer be checked.
@@ -63,7 +70,9 @@ impl<'p> Index<'p> {
 
     /// The place of a file in `files`.
     pub fn find(&self, path: &Path) -> Option<usize> {
-        self.files.binary_search_by(|file| file.path.as_os_str().cmp(path.as_os_str())).ok()
+        self.files
+            .binary_search_by(|file| file.path.as_os_str().cmp(path.as_os_str()))
+            .ok()
     }
 
     pub fn selected(&self) -> impl Iterator<Item = &File> {
@@ -87,6 +96,9 @@ impl<'p> Index<'p> {
 
 fn relative(path: &Path, base: &Path) -> String {
     let below = path.strip_prefix(base).map(Path::to_owned).ok();
-    let path = below.or_else(|| pathdiff::diff_paths(path, base)).unwrap_or_else(|| path.to_owned());
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    let path = below
+        .or_else(|| pathdiff::diff_paths(path, base))
+        .unwrap_or_else(|| path.to_owned());
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -46,7 +46,10 @@ pub fn join<'p>(files: &[&'p FileFacts]) -> Vec<Resource<'p>> {
             let Some(scope) = full.scope() else { continue };
             let is_sweep = access.effect == Effect::Delete && full.is_pattern();
             let mut name = full;
-            for owner in full.ancestors_and_self().filter(|_| !is_sweep).filter_map(|above| owners.get(above))
+            for owner in full
+                .ancestors_and_self()
+                .filter(|_| !is_sweep)
+                .filter_map(|above| owners.get(above))
             {
                 if owner.is_only_made && owner.name.key() < full.key() {
                     parents_of_keyed.insert(owner.name);
@@ -55,8 +58,11 @@ pub fn join<'p>(files: &[&'p FileFacts]) -> Vec<Resource<'p>> {
                     break;
                 }
             }
-            let resource =
-                resources.entry(name.as_str()).or_insert(Resource { name, scope, uses: Vec::new() });
+            let resource = resources.entry(name.as_str()).or_insert(Resource {
+                name,
+                scope,
+                uses: Vec::new(),
+            });
             resource.uses.push(Use { file, access });
         }
     }
@@ -68,7 +74,10 @@ pub fn join<'p>(files: &[&'p FileFacts]) -> Vec<Resource<'p>> {
             parents_of_keyed.contains(name) || uses.iter().any(|used| is_private_root(used.access));
         is_a_parent && !uses.iter().any(is_content)
     };
-    resources.into_values().filter(|resource| !only_holds_others(resource)).collect()
+    resources
+        .into_values()
+        .filter(|resource| !only_holds_others(resource))
+        .collect()
 }
 
 fn owners<'p>(accesses: impl Iterator<Item = &'p Access>) -> HashMap<&'p str, Owner<'p>> {
@@ -76,7 +85,10 @@ fn owners<'p>(accesses: impl Iterator<Item = &'p Access>) -> HashMap<&'p str, Ow
     for access @ Access { name, effect, .. } in accesses.filter(|access| access.name.is_in_temp()) {
         private_roots.extend(is_private_root(access).then_some(name));
         if effect.may_write() || matches!(effect, Effect::Delete | Effect::Consume) {
-            let owner = owners.entry(name.as_str()).or_insert(Owner { name, is_only_made: true });
+            let owner = owners.entry(name.as_str()).or_insert(Owner {
+                name,
+                is_only_made: true,
+            });
             owner.is_only_made &= matches!(effect, Effect::MakeDirectory | Effect::Consume);
         }
     }

@@ -16,10 +16,16 @@ impl Name {
             return Family::Exact(self.to_string());
         };
         // `<topic>.md` would claim every Markdown file, where `*.md` means to.
-        let without_extension = skeleton.rsplit_once('.').filter(|_| !spelling::is_pattern(top));
+        let without_extension = skeleton
+            .rsplit_once('.')
+            .filter(|_| !spelling::is_pattern(top));
         let stem = without_extension.map_or(&*skeleton, |(stem, _)| stem);
         let is_telling = stem.contains(char::is_alphanumeric) || !skeleton.contains('*');
-        Family::Temp(if is_telling { skeleton } else { top.replace(['{', '}'], "").replace('*', "∗") })
+        Family::Temp(if is_telling {
+            skeleton
+        } else {
+            top.replace(['{', '}'], "").replace('*', "∗")
+        })
     }
 
     /// With a `*` even where little else is left, as in `/tmp/$1`. `None` outside the temp directory.
@@ -39,7 +45,9 @@ impl Name {
 
     /// The first component below the temp directory.
     pub fn top(&self) -> Option<&str> {
-        spelling::components(self.below_root()).next().filter(|_| self.is_in_temp())
+        spelling::components(self.below_root())
+            .next()
+            .filter(|_| self.is_in_temp())
     }
 }
 
@@ -47,7 +55,9 @@ impl Family {
     /// What its names start with, up to an extension.
     pub fn stem(&self) -> &str {
         let (Self::Temp(name) | Self::Exact(name)) = self;
-        name.split(['.', '*']).find(|part| !part.is_empty()).unwrap_or_default()
+        name.split(['.', '*'])
+            .find(|part| !part.is_empty())
+            .unwrap_or_default()
     }
 
     pub fn varies(&self) -> bool {
@@ -58,12 +68,17 @@ impl Family {
     pub fn bounds(&self) -> (Self, Self) {
         let (Self::Temp(name) | Self::Exact(name)) = self;
         let start = name.split('*').next().unwrap_or(name);
-        (Self::Temp(start.to_owned()), Self::Temp(format!("{start}{}", char::MAX)))
+        (
+            Self::Temp(start.to_owned()),
+            Self::Temp(format!("{start}{}", char::MAX)),
+        )
     }
 
     /// Whether every name of `other` is one of this family's too.
     pub fn covers(&self, other: &Self) -> bool {
-        let (Self::Temp(skeleton), Self::Temp(name)) = (self, other) else { return self == other };
+        let (Self::Temp(skeleton), Self::Temp(name)) = (self, other) else {
+            return self == other;
+        };
         let mut literals = skeleton.split('*');
         let rest = name.strip_prefix(literals.next().unwrap_or_default());
         match literals.next_back() {
@@ -87,7 +102,9 @@ mod tests {
         let family = |written| Name::parse(written).family();
         let covers = |one, other| family(one).covers(&family(other));
         assert_eq!(family("/tmp/pr-<number>/a"), family("$TMPDIR/pr-${PR}/b"));
-        assert!(covers("/tmp/pr-$PR.md", "/tmp/pr-12.md") && covers("/tmp/*.png", "/tmp/a-<n>.png"));
+        assert!(
+            covers("/tmp/pr-$PR.md", "/tmp/pr-12.md") && covers("/tmp/*.png", "/tmp/a-<n>.png")
+        );
         assert!(
             !covers("/tmp/pr-$PR.md", "/tmp/pr-12.txt")
                 && !covers("/tmp/<topic>.md", "/tmp/a.md")

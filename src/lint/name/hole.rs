@@ -18,7 +18,9 @@ pub fn length(text: &str) -> Option<usize> {
         [b'$', b'{', ..] => Some(1 + bracketed(&text[1..], '{', '}')?),
         [b'$', b'(', ..] => Some(1 + bracketed(&text[1..], '(', ')')?),
         [b'$', b'$' | b'!', ..] => Some(2),
-        [b'$', ..] => Some(1 + words::leading_identifier(&text[1..]).len()).filter(|&length| length > 1),
+        [b'$', ..] => {
+            Some(1 + words::leading_identifier(&text[1..]).len()).filter(|&length| length > 1)
+        }
         [b'<', next, ..] if !b"/<( ".contains(next) => bracketed(text, '<', '>'),
         [b'{', ..] => bracketed(text, '{', '}'),
         [b'[', next, ..] if next.is_ascii_alphabetic() => bracketed(text, '[', ']'),
@@ -35,7 +37,10 @@ pub fn length(text: &str) -> Option<usize> {
 
 fn bracketed(text: &str, open: char, close: char) -> Option<usize> {
     let mut depth = 0;
-    for (at, c) in text.char_indices().take_while(|&(at, c)| at < LONGEST && c != '\n') {
+    for (at, c) in text
+        .char_indices()
+        .take_while(|&(at, c)| at < LONGEST && c != '\n')
+    {
         depth += i32::from(c == open) - i32::from(c == close);
         if depth == 0 {
             return Some(at + 1);
@@ -73,19 +78,29 @@ fn is_placeholder_word(word: &str) -> bool {
 /// How well one hole tells runs apart.
 pub fn key(hole: &str) -> Key {
     // With a constant to fall back on, all runs that lack the variable share it.
-    let fallback = hole.strip_prefix("${").and_then(|inner| inner.split_once(":-"));
+    let fallback = hole
+        .strip_prefix("${")
+        .and_then(|inner| inner.split_once(":-"));
     let surest = fallback.map_or(hole, |(_, fallback)| fallback);
     if mentions(surest, &NAMES.per_run) && !surest.contains("--per ") {
         return Key::PerRun;
     }
-    let is_an_id = hole.ends_with("$$") || hole.ends_with("$$}") || mentions(hole, &NAMES.per_session);
+    let is_an_id =
+        hole.ends_with("$$") || hole.ends_with("$$}") || mentions(hole, &NAMES.per_session);
     let is_always_set = !hole.contains(":-") || hole.contains("$$");
-    if is_an_id && is_always_set { Key::Session } else { Key::Weak }
+    if is_an_id && is_always_set {
+        Key::Session
+    } else {
+        Key::Weak
+    }
 }
 
 /// That of the best hole in any text.
 pub fn best_key(text: &str) -> Key {
-    ranges(text).map(|range| key(&text[range])).max().unwrap_or(Key::Constant)
+    ranges(text)
+        .map(|range| key(&text[range]))
+        .max()
+        .unwrap_or(Key::Constant)
 }
 
 pub fn is_per_run(text: &str) -> bool {
@@ -97,8 +112,13 @@ fn mentions(part: &str, list: &[String]) -> bool {
     let mut words = words::of(part).peekable();
     std::iter::from_fn(|| Some((words.next()?, words.peek().copied().unwrap_or_default()))).any(
         |(word, next)| {
-            let joined = || word.bytes().chain(next.bytes()).map(|byte| byte.to_ascii_lowercase());
-            list.iter().any(|listed| joined().take(listed.len()).eq(listed.bytes()))
+            let joined = || {
+                word.bytes()
+                    .chain(next.bytes())
+                    .map(|byte| byte.to_ascii_lowercase())
+            };
+            list.iter()
+                .any(|listed| joined().take(listed.len()).eq(listed.bytes()))
         },
     )
 }

@@ -16,7 +16,8 @@ pub fn is_secret_variable(name: &str) -> bool {
 
 /// Working data: `pr-body.md`, `settings.json.tmp`.
 pub fn is_scratch(file_name: &str) -> bool {
-    let is_message = || ends_in(file_name, &NAMES.data_endings) && words::any_in(file_name, &NAMES.messages);
+    let is_message =
+        || ends_in(file_name, &NAMES.data_endings) && words::any_in(file_name, &NAMES.messages);
     file_name.contains('.') && (words::any_in(file_name, &NAMES.scratch) || is_message())
 }
 

@@ -64,7 +64,13 @@ impl Name {
         let text = normalise(written);
         let file_name = text.len() - spelling::file_name(&text).len();
         let (scope, root) = place(&text, file_name);
-        Self { parts: parts(&text, root), text: text.into(), scope, root, file_name }
+        Self {
+            parts: parts(&text, root),
+            text: text.into(),
+            scope,
+            root,
+            file_name,
+        }
     }
 
     pub fn as_str(&self) -> &str {
@@ -77,7 +83,13 @@ impl Name {
     }
 
     pub fn key(&self) -> Key {
-        let key = |part: &Part| if let Part::Hole(_, key) = part { *key } else { Key::Constant };
+        let key = |part: &Part| {
+            if let Part::Hole(_, key) = part {
+                *key
+            } else {
+                Key::Constant
+            }
+        };
         self.parts.iter().map(key).max().unwrap_or(Key::Constant)
     }
 
@@ -89,7 +101,9 @@ impl Name {
     }
 
     pub fn is_pattern(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part, Part::Wildcard(_)))
+        self.parts
+            .iter()
+            .any(|part| matches!(part, Part::Wildcard(_)))
     }
 
     pub fn file_name(&self) -> &str {
@@ -120,7 +134,8 @@ impl Name {
 
     /// The directories between a temp directory and the name, from the topmost down, and then the name.
     pub fn ancestors_and_self(&self) -> impl Iterator<Item = &str> {
-        let ends = spelling::separators(&self.text).filter(|&at| self.is_in_temp() && at > self.root);
+        let ends =
+            spelling::separators(&self.text).filter(|&at| self.is_in_temp() && at > self.root);
         ends.map(|end| &self.text[..end]).chain([self.as_str()])
     }
 
@@ -162,22 +177,32 @@ fn normalise(written: &str) -> String {
     let path = with_root_resolved(written);
     let mut kept: Vec<&str> = Vec::new();
     for component in spelling::components(&path) {
-        let is_a_known_directory = |last: &&str| *last != ".." && !last.starts_with(['$', '~', '<', '{']);
+        let is_a_known_directory =
+            |last: &&str| *last != ".." && !last.starts_with(['$', '~', '<', '{']);
         match component {
             "" | "." => {}
             ".." if kept.last().is_some_and(is_a_known_directory) => drop(kept.pop()),
             _ => kept.push(component),
         }
     }
-    [if path.starts_with('/') { "/" } else { "" }, &kept.join("/")].concat()
+    [
+        if path.starts_with('/') { "/" } else { "" },
+        &kept.join("/"),
+    ]
+    .concat()
 }
 
 fn with_root_resolved(path: &str) -> String {
     match temp::root(path) {
-        Some(_) if path.starts_with('/') => path.strip_prefix("/private").unwrap_or(path).to_owned(),
+        Some(_) if path.starts_with('/') => {
+            path.strip_prefix("/private").unwrap_or(path).to_owned()
+        }
         Some(root) if path[..root].contains("XDG") => format!("$XDG_RUNTIME_DIR{}", &path[root..]),
         Some(root) => format!("{}/{}", temp::DIRECTORY, path[root..].replace('\\', "/")),
-        None => match ["$HOME", "${HOME}"].iter().find_map(|home| path.strip_prefix(home)) {
+        None => match ["$HOME", "${HOME}"]
+            .iter()
+            .find_map(|home| path.strip_prefix(home))
+        {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("~{rest}"),
             _ => path.to_owned(),
         },
@@ -189,7 +214,10 @@ fn place(text: &str, file_name: usize) -> (Option<Scope>, usize) {
     if let Some(root) = temp::root(text) {
         return (text[root..].starts_with('/').then_some(Scope::Temp), root);
     }
-    if text[..file_name].to_ascii_lowercase().contains("scratchpad") {
+    if text[..file_name]
+        .to_ascii_lowercase()
+        .contains("scratchpad")
+    {
         return (Some(Scope::Scratchpad), text.find('/').unwrap_or(0));
     }
     let scope = if text.starts_with("~/") {
@@ -205,7 +233,9 @@ fn place(text: &str, file_name: usize) -> (Option<Scope>, usize) {
 
 fn parts(text: &str, root: usize) -> Box<[Part]> {
     let wildcards = |literal: Range<usize>| {
-        text[literal.clone()].match_indices(['*', '?']).map(move |(at, _)| Part::Wildcard(literal.start + at))
+        text[literal.clone()]
+            .match_indices(['*', '?'])
+            .map(move |(at, _)| Part::Wildcard(literal.start + at))
     };
     let (mut parts, mut literal_start) = (Vec::new(), root);
     for hole in hole::ranges(&text[root..]).map(|range| root + range.start..root + range.end) {
@@ -223,7 +253,10 @@ mod tests {
 
     #[test]
     fn one_path_has_one_spelling() {
-        assert_eq!(Name::parse("/private/tmp//a/./b/../c/").as_str(), "/tmp/a/c");
+        assert_eq!(
+            Name::parse("/private/tmp//a/./b/../c/").as_str(),
+            "/tmp/a/c"
+        );
         assert_eq!(Name::parse("$env:TEMP\\a\\b").as_str(), "$TMPDIR/a/b");
         assert_eq!(Name::parse("${HOME}/a").as_str(), "~/a");
     }
@@ -238,7 +271,11 @@ mod tests {
             ("$(mktemp -d)/a", None, Key::PerRun),
             ("/tmp", None, Key::Constant),
         ] {
-            assert_eq!((Name::parse(written).scope(), Name::parse(written).key()), (scope, key), "{written}");
+            assert_eq!(
+                (Name::parse(written).scope(), Name::parse(written).key()),
+                (scope, key),
+                "{written}"
+            );
         }
     }
 }

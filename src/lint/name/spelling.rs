@@ -34,7 +34,11 @@ pub fn length(text: &str) -> usize {
         }
     }
     let path = text[..at].trim_end_matches(['.', '?', '\\']);
-    path.strip_suffix("**").filter(|path| !path.ends_with('/')).unwrap_or(path).trim_end_matches('.').len()
+    path.strip_suffix("**")
+        .filter(|path| !path.ends_with('/'))
+        .unwrap_or(path)
+        .trim_end_matches('.')
+        .len()
 }
 
 fn is_spaced_letter(c: char) -> bool {
@@ -47,7 +51,11 @@ pub(super) fn separators(path: &str) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         loop {
             let (at, byte) = (next, *path.as_bytes().get(next)?);
-            next += hole::OPENERS.contains(&byte).then(|| hole::length(&path[at..])).flatten().unwrap_or(1);
+            next += hole::OPENERS
+                .contains(&byte)
+                .then(|| hole::length(&path[at..]))
+                .flatten()
+                .unwrap_or(1);
             if byte == b'/' {
                 return Some(at);
             }

@@ -17,24 +17,36 @@ pub const DIRECTORY: &str = "$TMPDIR";
 /// The length of the shared temp directory that `text` starts with.
 pub fn root(text: &str) -> Option<usize> {
     let length = match text.as_bytes().first()? {
-        b'/' => NAMES.temp_directories.iter().find(|directory| text.starts_with(*directory)).map(String::len),
+        b'/' => NAMES
+            .temp_directories
+            .iter()
+            .find(|directory| text.starts_with(*directory))
+            .map(String::len),
         _ => variable(text).or_else(|| expression(text)),
     }?;
     let rest = &text[length..];
     let runs_on = rest.starts_with(|c: char| is_identifier_char(c) || c == '-')
-        || rest.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_identifier_char));
+        || rest
+            .strip_prefix('.')
+            .is_some_and(|rest| rest.starts_with(is_identifier_char));
     (!runs_on).then_some(length)
 }
 
 fn variable(text: &str) -> Option<usize> {
     let after = text.strip_prefix('$')?;
     let name = words::leading_identifier(after.strip_prefix('{').unwrap_or(after));
-    NAMES.temp_variables.iter().any(|variable| variable == name).then(|| hole::length(text)).flatten()
+    NAMES
+        .temp_variables
+        .iter()
+        .any(|variable| variable == name)
+        .then(|| hole::length(text))
+        .flatten()
 }
 
 fn expression(text: &str) -> Option<usize> {
     let starts = |expression: &&String| {
-        text.get(..expression.len()).is_some_and(|start| start.eq_ignore_ascii_case(expression))
+        text.get(..expression.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(expression))
     };
     NAMES.temp_expressions.iter().find(starts).map(String::len)
 }
@@ -46,7 +58,9 @@ pub fn paths(text: &str) -> Vec<Range<usize>> {
         if paths.last().is_some_and(|last| at < last.end) || !spelling::can_start(text, at) {
             continue;
         }
-        let Some(root) = root(&text[at..]) else { continue };
+        let Some(root) = root(&text[at..]) else {
+            continue;
+        };
         let below = &text[at + root..];
         let length = spelling::length(below);
         if length > 1 && below.starts_with(['/', '\\', '.']) {
@@ -75,14 +89,25 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// Every spelling of a temp directory holds one of these.
 pub fn spellings() -> Vec<String> {
-    let in_any_case = NAMES
-        .temp_expressions
+    let in_any_case = NAMES.temp_expressions.iter().flat_map(|written| {
+        [
+            written.clone(),
+            written.to_lowercase(),
+            written.to_uppercase(),
+        ]
+    });
+    let all: BTreeSet<_> = NAMES
+        .temp_directories
         .iter()
-        .flat_map(|written| [written.clone(), written.to_lowercase(), written.to_uppercase()]);
-    let all: BTreeSet<_> =
-        NAMES.temp_directories.iter().chain(&NAMES.temp_variables).cloned().chain(in_any_case).collect();
+        .chain(&NAMES.temp_variables)
+        .cloned()
+        .chain(in_any_case)
+        .collect();
     all.iter()
-        .filter(|longer| !all.iter().any(|other| other != *longer && longer.contains(other)))
+        .filter(|longer| {
+            !all.iter()
+                .any(|other| other != *longer && longer.contains(other))
+        })
         .cloned()
         .collect()
 }
@@ -101,7 +126,13 @@ mod tests {
             found("see /tmp/a.md, then (/var/tmp/<pr number>/b)."),
             ["/tmp/a.md", "/var/tmp/<pr number>/b"]
         );
-        assert_eq!(found("${TMPDIR:-/tmp}/a and %TEMP%\\b"), ["${TMPDIR:-/tmp}/a", "%TEMP%\\b"]);
-        assert_eq!(found("./tmp/a app/tmp/b /tmpfs/c host:/tmp/d /tmp /tmp/"), [""; 0]);
+        assert_eq!(
+            found("${TMPDIR:-/tmp}/a and %TEMP%\\b"),
+            ["${TMPDIR:-/tmp}/a", "%TEMP%\\b"]
+        );
+        assert_eq!(
+            found("./tmp/a app/tmp/b /tmpfs/c host:/tmp/d /tmp /tmp/"),
+            [""; 0]
+        );
     }
 }

@@ -47,8 +47,10 @@ fn documents() -> impl Strategy<Value = String> {
         "docker run --name @ x",
         "make all",
     ];
-    let command =
-        move || (select(templates.to_vec()), name()).prop_map(|(template, name)| template.replace('@', name));
+    let command = move || {
+        (select(templates.to_vec()), name())
+            .prop_map(|(template, name)| template.replace('@', name))
+    };
     let block = prop_oneof![
         3 => prop::collection::vec(command(), 1..4).prop_map(|lines| format!("```sh\n{}\n```", lines.join("\n"))),
         1 => (select(&["Run", "Never run"][..]), command()).prop_map(|(verb, command)| format!("{verb} `{command}`.")),

@@ -10,19 +10,28 @@ const MAX_BYTES: usize = 8000;
 const LONGEST_MESSAGE: usize = 400;
 
 pub fn text(report: &Report) -> String {
-    let mut text = "promptlint found state that two agents would share in the instructions you just edited. \
+    let mut text =
+        "promptlint found state that two agents would share in the instructions you just edited. \
         Mend the lines that you wrote.\n"
-        .to_owned();
+            .to_owned();
     let mut explained = HashSet::new();
     for (index, finding) in report.findings.iter().enumerate() {
-        let line =
-            inert(&format!("{}: {}: {}", report.place(finding.site), finding.rule.id, finding.message));
+        let line = inert(&format!(
+            "{}: {}: {}",
+            report.place(finding.site),
+            finding.rule.id,
+            finding.message
+        ));
         let mut entry = format!("\n{}\n", text::head(&line, LONGEST_MESSAGE));
         if explained.insert((&finding.rule.id, finding.variant)) {
             entry.extend(finding.remedy.lines().map(|line| inert(line) + "\n"));
         }
         if text.len() + entry.len() > MAX_BYTES {
-            return text + &format!("\n`promptlint check` lists {} more.\n", report.findings.len() - index);
+            return text
+                + &format!(
+                    "\n`promptlint check` lists {} more.\n",
+                    report.findings.len() - index
+                );
         }
         text += &entry;
     }

@@ -8,13 +8,26 @@ use crate::text::inert;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for finding in report.findings {
-        let command = if finding.level == Level::Note { "notice" } else { finding.level.name() };
+        let command = if finding.level == Level::Note {
+            "notice"
+        } else {
+            finding.level.name()
+        };
         let Place { path, start, end } = report.rooted_place(finding.site);
-        let mut properties = format!("file={},line={},endLine={}", property(&path), start.line, end.line);
+        let mut properties = format!(
+            "file={},line={},endLine={}",
+            property(&path),
+            start.line,
+            end.line
+        );
         if start.line == end.line {
             properties += &format!(",col={},endColumn={}", start.column, end.column);
         }
-        let witness = finding.witness.iter().zip(1..).map(|(event, number)| format!("{number}. {event}"));
+        let witness = finding
+            .witness
+            .iter()
+            .zip(1..)
+            .map(|(event, number)| format!("{number}. {event}"));
         let lines = [finding.message.clone()]
             .into_iter()
             .chain(witness)
@@ -29,7 +42,12 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     report.index.problems.iter().try_for_each(|problem| {
         let path = report.index.rooted(&problem.path);
-        writeln!(out, "::error file={},title=promptlint::{}", property(&path), data(&problem.message))
+        writeln!(
+            out,
+            "::error file={},title=promptlint::{}",
+            property(&path),
+            data(&problem.message)
+        )
     })
 }
 

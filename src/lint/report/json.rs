@@ -70,10 +70,10 @@ struct Problem<'r> {
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let index = report.index;
-    let problems = index
-        .problems
-        .iter()
-        .map(|problem| Problem { path: index.shown(&problem.path), message: &problem.message });
+    let problems = index.problems.iter().map(|problem| Problem {
+        path: index.shown(&problem.path),
+        message: &problem.message,
+    });
     let document = Document {
         version: 1,
         files: index.selected().count(),
@@ -101,7 +101,13 @@ fn entry<'r>(report: &Report, finding: &'r Finding, repair: &'r Repair) -> Entry
             .edits
             .iter()
             .map(|edit| Edit {
-                range: range(report, Site { span: edit.span, ..finding.site }),
+                range: range(
+                    report,
+                    Site {
+                        span: edit.span,
+                        ..finding.site
+                    },
+                ),
                 text: &edit.text,
             })
             .collect(),
@@ -116,12 +122,26 @@ fn entry<'r>(report: &Report, finding: &'r Finding, repair: &'r Repair) -> Entry
         fingerprint: &finding.fingerprint,
         location: location(finding.site),
         related: finding.related.iter().copied().map(location).collect(),
-        fix: if let Repair::Fix(planned) = repair { Some(fix(planned)) } else { None },
-        fix_withheld: if let Repair::Withheld(reason) = repair { Some(reason.to_string()) } else { None },
+        fix: if let Repair::Fix(planned) = repair {
+            Some(fix(planned))
+        } else {
+            None
+        },
+        fix_withheld: if let Repair::Withheld(reason) = repair {
+            Some(reason.to_string())
+        } else {
+            None
+        },
     }
 }
 
 fn range(report: &Report, site: Site) -> Range {
     let Place { path, start, end } = report.place(site);
-    Range { path, line: start.line, column: start.column, end_line: end.line, end_column: end.column }
+    Range {
+        path,
+        line: start.line,
+        column: start.column,
+        end_line: end.line,
+        end_column: end.column,
+    }
 }

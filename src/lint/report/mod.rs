@@ -52,13 +52,25 @@ struct Place {
 }
 
 impl<'p> Report<'p> {
-    pub fn new(index: &'p Index, findings: &'p [Finding], accepted: usize, outside: &'p dyn Outside) -> Self {
-        Self { index, findings, accepted, outside, repairs: OnceCell::new() }
+    pub fn new(
+        index: &'p Index,
+        findings: &'p [Finding],
+        accepted: usize,
+        outside: &'p dyn Outside,
+    ) -> Self {
+        Self {
+            index,
+            findings,
+            accepted,
+            outside,
+            repairs: OnceCell::new(),
+        }
     }
 
     /// One for each finding. They are planned only if they are asked for.
     pub fn repairs(&self) -> &[Repair] {
-        self.repairs.get_or_init(|| fix::plan(self.index, self.findings, self.outside))
+        self.repairs
+            .get_or_init(|| fix::plan(self.index, self.findings, self.outside))
     }
 
     pub fn write(&self, format: Format, colour: bool, out: &mut dyn Write) -> io::Result<()> {
@@ -94,30 +106,50 @@ impl<'p> Report<'p> {
 
     fn summary(&self) -> String {
         let tally = |level: Level| {
-            let number = self.findings.iter().filter(|finding| finding.level == level).count();
+            let number = self
+                .findings
+                .iter()
+                .filter(|finding| finding.level == level)
+                .count();
             (number > 0).then(|| text::count(number, level.name()))
         };
-        let levels: Vec<_> =
-            [Level::Error, Level::Warning, Level::Note].into_iter().filter_map(tally).collect();
-        let found = if levels.is_empty() { "no findings".to_owned() } else { levels.join(", ") };
-        let mut summary = format!("Checked {}: {found}.", text::count(self.index.selected().count(), "file"));
+        let levels: Vec<_> = [Level::Error, Level::Warning, Level::Note]
+            .into_iter()
+            .filter_map(tally)
+            .collect();
+        let found = if levels.is_empty() {
+            "no findings".to_owned()
+        } else {
+            levels.join(", ")
+        };
+        let mut summary = format!(
+            "Checked {}: {found}.",
+            text::count(self.index.selected().count(), "file")
+        );
         let fixable = |is_safe| {
             self.repairs()
                 .iter()
-                .filter(|repair| matches!(repair, Repair::Fix(fix) if fix.risk.is_none() == is_safe))
+                .filter(
+                    |repair| matches!(repair, Repair::Fix(fix) if fix.risk.is_none() == is_safe),
+                )
                 .count()
         };
         summary += &match (fixable(true), fixable(false)) {
             (0, 0) => String::new(),
             (safe, 0) => format!(" `--fix` repairs {safe}."),
             (0, risky) => format!(" `--fix --unsafe-fixes` repairs {risky}."),
-            (safe, risky) => format!(" `--fix` repairs {safe}, and {risky} more with `--unsafe-fixes`."),
+            (safe, risky) => {
+                format!(" `--fix` repairs {safe}, and {risky} more with `--unsafe-fixes`.")
+            }
         };
         if self.accepted > 0 {
             summary += &format!(" The baseline holds {} more.", self.accepted);
         }
         if !self.index.problems.is_empty() {
-            summary += &format!(" Could not check {}.", text::count(self.index.problems.len(), "file"));
+            summary += &format!(
+                " Could not check {}.",
+                text::count(self.index.problems.len(), "file")
+            );
         }
         summary
     }
@@ -128,7 +160,10 @@ impl<'p> Report<'p> {
 
     /// CI services want paths from the root of the repository, wherever the check ran.
     fn rooted_place(&self, site: Site) -> Place {
-        Place { path: self.index.rooted(&self.index.files[site.file].path), ..self.place(site) }
+        Place {
+            path: self.index.rooted(&self.index.files[site.file].path),
+            ..self.place(site)
+        }
     }
 }
 

@@ -14,9 +14,15 @@ use crate::text::{self, inert};
 const MAX_LABELS: usize = 6;
 
 pub fn write(report: &Report, colour: bool, out: &mut dyn Write) -> io::Result<()> {
-    let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let theme = if colour {
+        GraphicalTheme::unicode()
+    } else {
+        GraphicalTheme::unicode_nocolor()
+    };
     // Wrapping would break the commands that are there to be pasted.
-    let handler = GraphicalReportHandler::new_themed(theme).with_context_lines(0).with_wrap_lines(false);
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_context_lines(0)
+        .with_wrap_lines(false);
     for (finding, repair) in report.findings.iter().zip(report.repairs()) {
         let mut rendered = String::new();
         handler
@@ -29,8 +35,10 @@ pub fn write(report: &Report, colour: bool, out: &mut dyn Write) -> io::Result<(
 
 fn diagnostic(report: &Report, finding: &Finding, repair: &Repair) -> miette::Report {
     let file = &report.index.files[finding.site.file];
-    let (here, elsewhere): (Vec<&Site>, _) =
-        finding.related.iter().partition(|site| site.file == finding.site.file);
+    let (here, elsewhere): (Vec<&Site>, _) = finding
+        .related
+        .iter()
+        .partition(|site| site.file == finding.site.file);
 
     // One label for each thing that is done, before any second of a kind.
     let mut sites = vec![&finding.site];
@@ -40,30 +48,53 @@ fn diagnostic(report: &Report, finding: &Finding, repair: &Repair) -> miette::Re
         sites.push(rest.remove(rest.iter().position(is_new).unwrap_or(0)));
     }
     let spans: Vec<_> = sites.iter().map(|site| site.span).collect();
-    let (snippet, ranges) = Snippet::new(inert(&report.index.shown(&file.path)), &file.facts.source, &spans);
-    let labels = sites.iter().zip(ranges).enumerate().map(|(index, (site, range))| match index {
-        0 => LabeledSpan::new_primary_with_span(Some(label(site)), range),
-        _ => LabeledSpan::at(range, label(site)),
-    });
+    let (snippet, ranges) = Snippet::new(
+        inert(&report.index.shown(&file.path)),
+        &file.facts.source,
+        &spans,
+    );
+    let labels = sites
+        .iter()
+        .zip(ranges)
+        .enumerate()
+        .map(|(index, (site, range))| match index {
+            0 => LabeledSpan::new_primary_with_span(Some(label(site)), range),
+            _ => LabeledSpan::at(range, label(site)),
+        });
 
     let mut help = Vec::new();
     if !finding.witness.is_empty() {
         help.push("How it goes wrong:".to_owned());
-        help.extend(finding.witness.iter().zip(1..).map(|(event, number)| format!("  {number}. {event}")));
+        help.extend(
+            finding
+                .witness
+                .iter()
+                .zip(1..)
+                .map(|(event, number)| format!("  {number}. {event}")),
+        );
     }
     if !rest.is_empty() {
-        help.push(format!("This file has {} of it.", text::count(rest.len(), "more use")));
+        help.push(format!(
+            "This file has {} of it.",
+            text::count(rest.len(), "more use")
+        ));
     }
     help.extend(
-        elsewhere.iter().map(|site: &&Site| format!("Also {} at {}", participle(site), report.place(**site))),
+        elsewhere
+            .iter()
+            .map(|site: &&Site| format!("Also {} at {}", participle(site), report.place(**site))),
     );
     help.extend(finding.remedy.lines().map(str::to_owned));
     help.extend(match repair {
         Repair::Manual => None,
         Repair::Withheld(reason) => Some(format!("No automatic fix: {reason}.")),
-        Repair::Fix(fix) => Some(fix.risk.as_ref().map_or("`--fix` repairs this.".into(), |risk| {
-            format!("`--fix --unsafe-fixes` repairs this. Review it: {risk}.")
-        })),
+        Repair::Fix(fix) => Some(
+            fix.risk
+                .as_ref()
+                .map_or("`--fix` repairs this.".into(), |risk| {
+                    format!("`--fix --unsafe-fixes` repairs this. Review it: {risk}.")
+                }),
+        ),
     });
 
     let severity = match finding.level {
@@ -72,9 +103,18 @@ fn diagnostic(report: &Report, finding: &Finding, repair: &Repair) -> miette::Re
         Level::Note => Severity::Advice,
     };
     let diagnostic = MietteDiagnostic {
-        help: (!help.is_empty()).then(|| help.iter().map(|line| inert(line)).collect::<Vec<_>>().join("\n")),
+        help: (!help.is_empty()).then(|| {
+            help.iter()
+                .map(|line| inert(line))
+                .collect::<Vec<_>>()
+                .join("\n")
+        }),
         ..MietteDiagnostic::new(inert(&finding.message))
-            .with_code(inert(&format!("{}[{}]", finding.level.name(), finding.rule.id)))
+            .with_code(inert(&format!(
+                "{}[{}]",
+                finding.level.name(),
+                finding.rule.id
+            )))
             .with_severity(severity)
             .with_labels(labels)
     };

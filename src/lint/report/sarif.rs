@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_sarif::sarif::{
     self, ArtifactLocation, Invocation, Location, Message, MultiformatMessageString, Notification,
-    PhysicalLocation, Region, ReportingConfiguration, ReportingDescriptor, ResultLevel, Run, Sarif, Tool,
-    ToolComponent,
+    PhysicalLocation, Region, ReportingConfiguration, ReportingDescriptor, ResultLevel, Run, Sarif,
+    Tool, ToolComponent,
 };
 
 use super::{Finding, Place, Report, Site, reference};
@@ -15,7 +15,11 @@ use crate::catalog::rule::{Level, Rule};
 use crate::lint::index::Problem;
 use crate::text::{self, inert};
 
-const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 /// GitHub's limits.
 const LONGEST_DESCRIPTION: usize = 1024;
@@ -24,13 +28,21 @@ const MOST_RELATED: usize = 100;
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let index = report.index;
     let rules: Vec<_> = index.project.catalog.rules().map(descriptor).collect();
-    let driver =
-        ToolComponent::builder().name("promptlint").version(env!("CARGO_PKG_VERSION")).rules(rules).build();
+    let driver = ToolComponent::builder()
+        .name("promptlint")
+        .version(env!("CARGO_PKG_VERSION"))
+        .rules(rules)
+        .build();
     let notification = |problem: &Problem| {
-        let file =
-            PhysicalLocation::builder().artifact_location(artifact(&index.rooted(&problem.path))).build();
+        let file = PhysicalLocation::builder()
+            .artifact_location(artifact(&index.rooted(&problem.path)))
+            .build();
         let locations = vec![Location::builder().physical_location(file).build()];
-        Notification::builder().level("error").message(message(&problem.message)).locations(locations).build()
+        Notification::builder()
+            .level("error")
+            .message(message(&problem.message))
+            .locations(locations)
+            .build()
     };
     let invocation = Invocation::builder()
         .execution_successful(index.problems.is_empty())
@@ -40,10 +52,20 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         .tool(Tool::builder().driver(driver).build())
         .column_kind("unicodeCodePoints")
         .invocations(vec![invocation])
-        .results(report.findings.iter().map(|finding| result(report, finding)).collect::<Vec<_>>())
+        .results(
+            report
+                .findings
+                .iter()
+                .map(|finding| result(report, finding))
+                .collect::<Vec<_>>(),
+        )
         .build();
     text::write_json(
-        &Sarif::builder().schema(sarif::SCHEMA_URL).version("2.1.0").runs(vec![run]).build(),
+        &Sarif::builder()
+            .schema(sarif::SCHEMA_URL)
+            .version("2.1.0")
+            .runs(vec![run])
+            .build(),
         out,
     )
 }
@@ -51,16 +73,31 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 fn descriptor(rule: &Rule) -> ReportingDescriptor {
     // A project's own rule may have only an id.
     let first = |texts: &[&String]| {
-        let text = texts.iter().find(|text| !text.is_empty()).unwrap_or(&&rule.id).replace('\n', " ");
-        MultiformatMessageString::builder().text(crate::text::head(&text, LONGEST_DESCRIPTION)).build()
+        let text = texts
+            .iter()
+            .find(|text| !text.is_empty())
+            .unwrap_or(&&rule.id)
+            .replace('\n', " ");
+        MultiformatMessageString::builder()
+            .text(crate::text::head(&text, LONGEST_DESCRIPTION))
+            .build()
     };
     let help = reference::section(rule);
     ReportingDescriptor::builder()
         .id(&rule.id)
         .short_description(first(&[&rule.summary]))
         .full_description(first(&[&rule.why, &rule.summary]))
-        .help(MultiformatMessageString::builder().text(&help).markdown(&help).build())
-        .default_configuration(ReportingConfiguration::builder().level(rule.level.name()).build())
+        .help(
+            MultiformatMessageString::builder()
+                .text(&help)
+                .markdown(&help)
+                .build(),
+        )
+        .default_configuration(
+            ReportingConfiguration::builder()
+                .level(rule.level.name())
+                .build(),
+        )
         .build()
 }
 
@@ -72,18 +109,32 @@ fn result(report: &Report, finding: &Finding) -> sarif::Result {
     };
     let related = |(site, id): (&Site, i64)| {
         let access = message(site.effect.map_or("run", |effect| effect.verb()));
-        Location::builder().id(id).message(access).physical_location(physical(report, *site)).build()
+        Location::builder()
+            .id(id)
+            .message(access)
+            .physical_location(physical(report, *site))
+            .build()
     };
     // GitHub looks only at the second key.
-    let fingerprints =
-        ["promptlint/v1", "primaryLocationLineHash"].map(|key| (key.to_owned(), finding.fingerprint.clone()));
+    let fingerprints = ["promptlint/v1", "primaryLocationLineHash"]
+        .map(|key| (key.to_owned(), finding.fingerprint.clone()));
     sarif::Result::builder()
         .rule_id(&finding.rule.id)
         .level(level)
         .message(message(&finding.message))
-        .locations(vec![Location::builder().physical_location(physical(report, finding.site)).build()])
+        .locations(vec![
+            Location::builder()
+                .physical_location(physical(report, finding.site))
+                .build(),
+        ])
         .related_locations(
-            finding.related.iter().zip(1..).take(MOST_RELATED).map(related).collect::<Vec<_>>(),
+            finding
+                .related
+                .iter()
+                .zip(1..)
+                .take(MOST_RELATED)
+                .map(related)
+                .collect::<Vec<_>>(),
         )
         .partial_fingerprints(BTreeMap::from(fingerprints))
         .build()
@@ -96,15 +147,25 @@ fn physical(report: &Report, site: Site) -> PhysicalLocation {
         .start_column(start.column as i64)
         .end_line(end.line as i64)
         .end_column(end.column as i64);
-    PhysicalLocation::builder().artifact_location(artifact(&path)).region(region.build()).build()
+    PhysicalLocation::builder()
+        .artifact_location(artifact(&path))
+        .region(region.build())
+        .build()
 }
 
 fn artifact(path: &str) -> ArtifactLocation {
-    ArtifactLocation::builder().uri(utf8_percent_encode(path, ESCAPED_IN_URIS).to_string()).build()
+    ArtifactLocation::builder()
+        .uri(utf8_percent_encode(path, ESCAPED_IN_URIS).to_string())
+        .build()
 }
 
 /// In a SARIF message, brackets make a link and braces a placeholder.
 fn message(text: &str) -> Message {
-    let escaped = inert(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
-    Message::builder().text(escaped.replace('{', "{{").replace('}', "}}")).build()
+    let escaped = inert(text)
+        .replace('\\', "\\\\")
+        .replace('[', "\\[")
+        .replace(']', "\\]");
+    Message::builder()
+        .text(escaped.replace('{', "{{").replace('}', "}}"))
+        .build()
 }

@@ -11,8 +11,11 @@ use crate::lint::index::Index;
 use crate::lint::state::{Role, Shared};
 use crate::text::{self, inert};
 
-const ROLES: [(Role, &str); 3] =
-    [(Role::Writes, "writes"), (Role::Reads, "reads"), (Role::Deletes, "deletes")];
+const ROLES: [(Role, &str); 3] = [
+    (Role::Writes, "writes"),
+    (Role::Reads, "reads"),
+    (Role::Deletes, "deletes"),
+];
 
 /// GitHub draws no graph with more than 500 edges or 50,000 characters.
 const MAX_EDGES: usize = 400;
@@ -39,26 +42,43 @@ pub fn write(index: &Index, map: &[Shared], format: Format, out: &mut dyn Write)
 }
 
 fn key(shared: &Shared) -> &'static str {
-    if shared.is_constant { "constant" } else { "weak" }
+    if shared.is_constant {
+        "constant"
+    } else {
+        "weak"
+    }
 }
 
 fn table(index: &Index, map: &[Shared], out: &mut dyn Write) -> io::Result<()> {
     if map.is_empty() {
         return writeln!(out, "No shared state.");
     }
-    let names = map.iter().map(|shared| shared.name.width()).filter(|&width| width <= WIDEST_COLUMN);
+    let names = map
+        .iter()
+        .map(|shared| shared.name.width())
+        .filter(|&width| width <= WIDEST_COLUMN);
     let width = names.fold("RESOURCE".len(), usize::max);
     let mut row = |scope: &str, key: &str, name: &str, user: &str| {
         let padding = " ".repeat(width.saturating_sub(name.width()));
-        writeln!(out, "{}", inert(&format!("{scope:10}  {key:8}  {name}{padding}  {user}")))
+        writeln!(
+            out,
+            "{}",
+            inert(&format!("{scope:10}  {key:8}  {name}{padding}  {user}"))
+        )
     };
     row("SCOPE", "KEY", "RESOURCE", "USE")?;
     for shared in map {
         let uses = ROLES.iter().flat_map(|&(role, verb)| {
-            shared.sites(role).map(move |site| format!("{verb:7}  {}", Place::of(index, site)))
+            shared
+                .sites(role)
+                .map(move |site| format!("{verb:7}  {}", Place::of(index, site)))
         });
         let mut remarks: Vec<_> = shared.rules.iter().copied().collect();
-        remarks.extend(shared.has_several_writers().then_some("several files write it"));
+        remarks.extend(
+            shared
+                .has_several_writers()
+                .then_some("several files write it"),
+        );
         remarks.extend(shared.is_hand_off().then_some("a hand-off between files"));
         let mut head = [shared.reach.name(), key(shared), shared.name];
         for line in uses.chain((!remarks.is_empty()).then(|| format!("({})", remarks.join("; ")))) {
@@ -88,7 +108,10 @@ fn mermaid(index: &Index, map: &[Shared]) -> String {
             }
             edges += 1;
             if files.insert(file) {
-                graph += &format!("  f{file}[\"{}\"]\n", label(&index.shown(&index.files[file].path)));
+                graph += &format!(
+                    "  f{file}[\"{}\"]\n",
+                    label(&index.shown(&index.files[file].path))
+                );
             }
             graph += &match role {
                 Role::Writes => format!("  f{file} -->|writes| r{number}\n"),
@@ -97,13 +120,21 @@ fn mermaid(index: &Index, map: &[Shared]) -> String {
             };
         }
     }
-    if map.is_empty() { graph + "  none[\"No shared state\"]\n" } else { graph }
+    if map.is_empty() {
+        graph + "  none[\"No shared state\"]\n"
+    } else {
+        graph
+    }
 }
 
 /// As entity codes, nothing can end the label, the graph or a fence around it.
 fn label(name: &str) -> String {
     let escape = |c: char| {
-        if c.is_alphanumeric() || " /.-".contains(c) { c.to_string() } else { format!("#{};", u32::from(c)) }
+        if c.is_alphanumeric() || " /.-".contains(c) {
+            c.to_string()
+        } else {
+            format!("#{};", u32::from(c))
+        }
     };
     inert(name).chars().take(120).map(escape).collect()
 }
@@ -121,7 +152,9 @@ fn json(index: &Index, map: &[Shared]) -> Value {
             "hand_off": shared.is_hand_off(),
             "rules": shared.rules,
         });
-        ROLES.iter().for_each(|&(role, verb)| entry[verb] = shared.sites(role).map(location).collect());
+        ROLES
+            .iter()
+            .for_each(|&(role, verb)| entry[verb] = shared.sites(role).map(location).collect());
         entry
     };
     json!({ "version": 1, "resources": map.iter().map(entry).collect::<Value>() })

@@ -53,7 +53,11 @@ pub struct Model<'p> {
 
 impl<'p> Model<'p> {
     pub fn new(catalog: &'p Catalog, files: Vec<&'p FileFacts>) -> Self {
-        Self { catalog, resources: index::join(&files), files }
+        Self {
+            catalog,
+            resources: index::join(&files),
+            files,
+        }
     }
 
     /// One kind of fact, each with its file.
@@ -90,22 +94,45 @@ pub struct Site {
 
 impl From<&Use<'_>> for Site {
     fn from(used: &Use) -> Self {
-        Self { file: used.file, span: used.access.span, effect: Some(used.access.effect) }
+        Self {
+            file: used.file,
+            span: used.access.span,
+            effect: Some(used.access.effect),
+        }
     }
 }
 
 impl<'c> Fault<'c> {
     fn new(rule: &'c str, resource: &str, site: Site) -> Self {
         let (resource, detail) = (resource.to_owned(), String::new());
-        Self { rule, variant: None, resource, name: None, detail, site, related: Vec::new() }
+        Self {
+            rule,
+            variant: None,
+            resource,
+            name: None,
+            detail,
+            site,
+            related: Vec::new(),
+        }
     }
 
     fn of_command(rule: &'c str, resource: &str, file: usize, span: Span) -> Self {
-        Self::new(rule, resource, Site { file, span, effect: None })
+        Self::new(
+            rule,
+            resource,
+            Site {
+                file,
+                span,
+                effect: None,
+            },
+        )
     }
 
     fn of_name(rule: &'c str, name: &'c Name, site: Site) -> Self {
-        Self { name: Some(name), ..Self::new(rule, name.as_str(), site) }
+        Self {
+            name: Some(name),
+            ..Self::new(rule, name.as_str(), site)
+        }
     }
 
     fn of_use(rule: &'c str, used: &Use<'c>) -> Self {
@@ -114,32 +141,56 @@ impl<'c> Fault<'c> {
 
     /// At the first write among one file's `uses`, else at the first use.
     fn of_uses(rule: &'c str, name: &'c Name, uses: &[Use]) -> Self {
-        let first = |wanted: fn(Effect) -> bool| uses.iter().find(|used| wanted(used.access.effect));
-        let primary = first(Effect::may_write).or(first(|effect| effect != Effect::Name)).unwrap_or(&uses[0]);
-        Self { related: uses.iter().map(Site::from).collect(), ..Self::of_name(rule, name, primary.into()) }
+        let first =
+            |wanted: fn(Effect) -> bool| uses.iter().find(|used| wanted(used.access.effect));
+        let primary = first(Effect::may_write)
+            .or(first(|effect| effect != Effect::Name))
+            .unwrap_or(&uses[0]);
+        Self {
+            related: uses.iter().map(Site::from).collect(),
+            ..Self::of_name(rule, name, primary.into())
+        }
     }
 
     fn variant(self, variant: &'static str) -> Self {
-        Self { variant: Some(variant), ..self }
+        Self {
+            variant: Some(variant),
+            ..self
+        }
     }
 
     fn detail(self, detail: impl Into<String>) -> Self {
-        Self { detail: detail.into(), ..self }
+        Self {
+            detail: detail.into(),
+            ..self
+        }
     }
 }
 
 /// Points each file's fault for one resource at the others.
 fn cross_reference(faults: &mut [Fault]) {
-    let sites: Vec<_> = faults.iter().take(OTHER_FILES_SHOWN + 1).map(|fault| fault.site).collect();
+    let sites: Vec<_> = faults
+        .iter()
+        .take(OTHER_FILES_SHOWN + 1)
+        .map(|fault| fault.site)
+        .collect();
     for fault in faults {
         let file = fault.site.file;
-        fault.related.extend(sites.iter().filter(|site| site.file != file).take(OTHER_FILES_SHOWN));
+        fault.related.extend(
+            sites
+                .iter()
+                .filter(|site| site.file != file)
+                .take(OTHER_FILES_SHOWN),
+        );
     }
 }
 
 /// Every fault, whatever the settings.
 pub fn check<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
-    CHECKS.iter().flat_map(|check| (check.faults)(model)).collect()
+    CHECKS
+        .iter()
+        .flat_map(|check| (check.faults)(model))
+        .collect()
 }
 
 pub fn triggers(catalog: &Catalog) -> impl Iterator<Item = Trigger> {
@@ -152,8 +203,8 @@ pub fn merge(mut faults: Vec<Fault>) -> Vec<Fault> {
         (a.site.file, a.rule, &a.resource, a.site).cmp(&(b.site.file, b.rule, &b.resource, b.site))
     });
     faults.dedup_by(|later, first| {
-        let same =
-            (later.site.file, later.rule, &later.resource) == (first.site.file, first.rule, &first.resource);
+        let same = (later.site.file, later.rule, &later.resource)
+            == (first.site.file, first.rule, &first.resource);
         if same {
             first.related.push(later.site);
             first.related.append(&mut later.related);

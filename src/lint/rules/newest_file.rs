@@ -13,8 +13,9 @@ fn triggers(_: &Catalog) -> Vec<Trigger> {
     vec![
         Trigger::on(cues::words(Cue::Newest)),
         Trigger::on(["%T@", "--sort=time"]),
-        Trigger::on(["ls "])
-            .when(|hit| hit.starts_a_word() && sorts_by_time(&format!("ls {}", hit.rest_of_line()))),
+        Trigger::on(["ls "]).when(|hit| {
+            hit.starts_a_word() && sorts_by_time(&format!("ls {}", hit.rest_of_line()))
+        }),
     ]
 }
 
@@ -22,7 +23,9 @@ fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     (model.resources.iter())
         .filter(|resource| matches!(resource.scope, Scope::Temp | Scope::Home))
         .flat_map(|resource| &resource.uses)
-        .filter(|used| used.access.effect == Effect::PickNewest && used.access.name.key() <= Key::Weak)
+        .filter(|used| {
+            used.access.effect == Effect::PickNewest && used.access.name.key() <= Key::Weak
+        })
         .map(|used| Fault::of_use("newest-file", used))
         .collect()
 }

@@ -27,14 +27,19 @@ fn is_lock_file(name: &Name) -> bool {
 fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     let (mut faults, mut tested) = (Vec::new(), HashMap::new());
     // Not through resources: the race is the same under a directory that is not known.
-    for (file, access) in model.each(|facts| &facts.accesses).filter(|(_, access)| is_lock_file(&access.name))
+    for (file, access) in model
+        .each(|facts| &facts.accesses)
+        .filter(|(_, access)| is_lock_file(&access.name))
     {
         let (used, lock) = (Use { file, access }, (file, &access.name));
         match access.effect {
             Effect::Probe | Effect::Read => drop(tested.entry(lock).or_insert(Site::from(&used))),
             Effect::Lock => drop(tested.remove(&lock)),
             Effect::Create | Effect::MakeDirectory | Effect::Overwrite if !access.is_copy => {
-                let fault = |test| Fault { related: vec![test], ..Fault::of_use("racy-lock", &used) };
+                let fault = |test| Fault {
+                    related: vec![test],
+                    ..Fault::of_use("racy-lock", &used)
+                };
                 faults.extend(tested.remove(&lock).map(fault));
             }
             _ => {}

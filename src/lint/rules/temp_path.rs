@@ -15,7 +15,12 @@ pub fn triggers(_: &Catalog) -> Vec<Trigger> {
 }
 
 fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
-    model.resources.iter().filter(|resource| is_contended(resource)).flat_map(in_each_file).collect()
+    model
+        .resources
+        .iter()
+        .filter(|resource| is_contended(resource))
+        .flat_map(in_each_file)
+        .collect()
 }
 
 /// An input that nothing produces is not shared state, and a lock is shared on purpose.
@@ -32,8 +37,11 @@ fn is_contended(resource: &Resource) -> bool {
 
 fn in_each_file<'p>(resource: &Resource<'p>) -> Vec<Fault<'p>> {
     let acts_on_it = |uses: &&[Use]| uses.iter().any(|used| used.access.effect != Effect::Name);
-    let mut faults: Vec<_> =
-        resource.by_file().filter(acts_on_it).map(|uses| fault(resource, uses)).collect();
+    let mut faults: Vec<_> = resource
+        .by_file()
+        .filter(acts_on_it)
+        .map(|uses| fault(resource, uses))
+        .collect();
     cross_reference(&mut faults);
     faults
 }
@@ -42,7 +50,11 @@ fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Fault<'p> {
     if resource.name.key() != Key::Constant {
         let key = resource.name.holes().collect::<Vec<_>>().join(", ");
         let fault = Fault::of_uses("weak-key", resource.name, uses).detail(key);
-        return if resource.name.key() == Key::Session { fault.variant("session") } else { fault };
+        return if resource.name.key() == Key::Session {
+            fault.variant("session")
+        } else {
+            fault
+        };
     }
     let fault = Fault::of_uses("fixed-temp-path", resource.name, uses);
     let effect = fault.site.effect.unwrap_or(Effect::Name);
@@ -61,5 +73,6 @@ fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Fault<'p> {
 
 pub fn is_context_dump(used: &Use) -> bool {
     used.access.holds == Some(Private::Context)
-        || used.access.effect.may_write() && words::any_in(used.access.name.file_name(), &NAMES.context)
+        || used.access.effect.may_write()
+            && words::any_in(used.access.name.file_name(), &NAMES.context)
 }

@@ -12,16 +12,25 @@ fn triggers(_: &Catalog) -> Vec<Trigger> {
 }
 
 fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
-    let calls = model.commands().filter(|(_, command)| command.program == "mktemp");
-    calls.filter_map(|(file, command)| fault(file, command)).collect()
+    let calls = model
+        .commands()
+        .filter(|(_, command)| command.program == "mktemp");
+    calls
+        .filter_map(|(file, command)| fault(file, command))
+        .collect()
 }
 
 fn fault<'p>(file: usize, command: &Invocation) -> Option<Fault<'p>> {
     let fault = |resource, span| Fault::of_command("unportable-mktemp", resource, file, span);
     let is_dry_run = |flag: &str| {
-        flag == "--dry-run" || flag.starts_with('-') && !flag.starts_with("--") && flag.contains('u')
+        flag == "--dry-run"
+            || flag.starts_with('-') && !flag.starts_with("--") && flag.contains('u')
     };
-    if command.arguments.iter().any(|argument| is_dry_run(&argument.value)) {
+    if command
+        .arguments
+        .iter()
+        .any(|argument| is_dry_run(&argument.value))
+    {
         return Some(fault("mktemp -u", command.span).variant("dry-run"));
     }
     let (template, before) = command.arguments.split_last()?;
@@ -35,7 +44,10 @@ fn fault<'p>(file: usize, command: &Invocation) -> Option<Fault<'p>> {
         Some(fault(&template.value, template.span))
     } else {
         // A name that ends in a variable may get its Xs from there.
-        let ends_unknown = name == "..." || hole::all(name).last().is_some_and(|part| name.ends_with(part));
+        let ends_unknown = name == "..."
+            || hole::all(name)
+                .last()
+                .is_some_and(|part| name.ends_with(part));
         (!ends_unknown).then(|| fault(&template.value, template.span).variant("no-xs"))
     }
 }

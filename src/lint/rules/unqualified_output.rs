@@ -14,52 +14,93 @@ const RULE: &str = "unqualified-output";
 
 fn triggers(catalog: &Catalog) -> Vec<Trigger> {
     let mut triggers = vec![
-        Trigger::on(["scratchpad"]).when(|hit| hit.is_a_value() || hit.rest_of_line().contains('/')),
+        Trigger::on(["scratchpad"])
+            .when(|hit| hit.is_a_value() || hit.rest_of_line().contains('/')),
         Trigger::on(["~/", "$HOME", "${HOME}"])
             .when(|hit| hit.is_a_value() || may_name(hit, may_be_home_data)),
-        Trigger::on(["../"]).when(|hit| hit.is_a_value() || may_name(hit, may_be_beside_the_checkout)),
+        Trigger::on(["../"])
+            .when(|hit| hit.is_a_value() || may_name(hit, may_be_beside_the_checkout)),
         Trigger::on(["=~", "=.."]).when(|hit| hit.after.starts_with(['\n', ';'])),
         Trigger::on(NAMES.scratch.iter().chain(&NAMES.messages))
             .when(|hit| hit.is_word() && (hit.is_a_value() || may_name(hit, Name::is_scratch))),
     ];
-    let (table, flags) = (catalog.commands(), ARGUMENTS.output_flags.iter().map(|word| format!("-{word}")));
-    let writers = table.with_effect(Effect::Overwrite).filter_map(|name| name.split(' ').next_back());
-    let writers: Vec<_> = writers.map(|word| format!("{word} ")).chain(flags).chain([">".into()]).collect();
+    let (table, flags) = (
+        catalog.commands(),
+        ARGUMENTS.output_flags.iter().map(|word| format!("-{word}")),
+    );
+    let writers = table
+        .with_effect(Effect::Overwrite)
+        .filter_map(|name| name.split(' ').next_back());
+    let writers: Vec<_> = writers
+        .map(|word| format!("{word} "))
+        .chain(flags)
+        .chain([">".into()])
+        .collect();
     // In the checkout, any name is working data if it is written and later deleted.
-    let deleters = table.with_effect(Effect::Delete).map(|name| Trigger::command(name, &[]));
+    let deleters = table
+        .with_effect(Effect::Delete)
+        .map(|name| Trigger::command(name, &[]));
     triggers.extend(deleters.map(|trigger| trigger.for_names(is_constant_in_checkout, &writers)));
-    triggers.push(Trigger::on(&writers).for_names(is_stray, &writers).strict(true));
+    triggers.push(
+        Trigger::on(&writers)
+            .for_names(is_stray, &writers)
+            .strict(true),
+    );
     triggers
 }
 
 /// With a plain file name in place of any variables, as those may be known.
 fn may_name(hit: &Hit, test: fn(&Name) -> bool) -> bool {
     let with_values = |name: &Name| {
-        let variables = name.holes().filter(|hole| hole.starts_with('$') && !hole.contains(hit.literal));
-        Name::parse(&variables.fold(name.to_string(), |text, hole| text.replacen(hole, "a.txt", 1)))
+        let variables = name
+            .holes()
+            .filter(|hole| hole.starts_with('$') && !hole.contains(hit.literal));
+        Name::parse(&variables.fold(name.to_string(), |text, hole| {
+            text.replacen(hole, "a.txt", 1)
+        }))
     };
-    hit.name().is_some_and(|name| test(&name) || name.key() > Key::Constant && test(&with_values(&name)))
+    hit.name()
+        .is_some_and(|name| test(&name) || name.key() > Key::Constant && test(&with_values(&name)))
 }
 
 fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
-    let resources = model.resources.iter().filter(|resource| is_constant(resource.name));
-    resources.flat_map(|resource| resource.by_file().filter_map(|uses| fault(resource, uses))).collect()
+    let resources = model
+        .resources
+        .iter()
+        .filter(|resource| is_constant(resource.name));
+    resources
+        .flat_map(|resource| resource.by_file().filter_map(|uses| fault(resource, uses)))
+        .collect()
 }
 
 fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Option<Fault<'p>> {
     let name = resource.name;
-    let written =
-        uses.iter().position(|used| used.access.effect == Effect::Overwrite && !used.access.is_set_up)?;
-    let later = |wanted: fn(Effect) -> bool| uses[written..].iter().any(|used| wanted(used.access.effect));
-    let (is_read, is_deleted) = (later(Effect::reads), later(|effect| effect == Effect::Delete));
+    let written = uses
+        .iter()
+        .position(|used| used.access.effect == Effect::Overwrite && !used.access.is_set_up)?;
+    let later = |wanted: fn(Effect) -> bool| {
+        uses[written..]
+            .iter()
+            .any(|used| wanted(used.access.effect))
+    };
+    let (is_read, is_deleted) = (
+        later(Effect::reads),
+        later(|effect| effect == Effect::Delete),
+    );
     let shared_by = match resource.scope {
         Scope::Scratchpad => "all agents of the session",
         _ if uses[written].access.is_copy => return None,
         Scope::Home if name.is_scratch() => "all of the user's runs",
-        Scope::Home if may_be_home_data(name) && (is_loose(name) || is_read) => "all of the user's runs",
+        Scope::Home if may_be_home_data(name) && (is_loose(name) || is_read) => {
+            "all of the user's runs"
+        }
         Scope::AboveCheckout if name.is_scratch() || is_loose(name) => "all sibling worktrees",
-        Scope::Checkout if is_deleted || name.is_scratch() && is_read => "all agents in the checkout",
-        Scope::Checkout if is_stray(name) => return Some(Fault::of_uses(RULE, name, uses).variant("unread")),
+        Scope::Checkout if is_deleted || name.is_scratch() && is_read => {
+            "all agents in the checkout"
+        }
+        Scope::Checkout if is_stray(name) => {
+            return Some(Fault::of_uses(RULE, name, uses).variant("unread"));
+        }
         _ => return None,
     };
     Some(Fault::of_uses(RULE, name, uses).detail(shared_by))
@@ -90,5 +131,8 @@ fn is_loose(name: &Name) -> bool {
 fn is_stray(name: &Name) -> bool {
     let text = name.as_str().to_ascii_lowercase();
     let is_a_deliverable = || NAMES.deliverables.iter().any(|own| text.starts_with(own));
-    is_constant_in_checkout(name) && text.contains('.') && !text.contains('/') && !is_a_deliverable()
+    is_constant_in_checkout(name)
+        && text.contains('.')
+        && !text.contains('/')
+        && !is_a_deliverable()
 }

@@ -14,7 +14,9 @@ fn triggers(_: &Catalog) -> Vec<Trigger> {
 
 fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     let mut faults = Vec::new();
-    for (file, comment) in model.each(|facts| &facts.suppressions).filter(|(_, comment)| comment.rule != RULE)
+    for (file, comment) in model
+        .each(|facts| &facts.suppressions)
+        .filter(|(_, comment)| comment.rule != RULE)
     {
         let fault = Fault::of_command(RULE, &comment.rule, file, comment.span);
         faults.push(match model.catalog.rule(&comment.rule) {

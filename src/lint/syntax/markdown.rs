@@ -70,7 +70,10 @@ impl<'t> Outline<'t> {
             let rest = text.as_bytes().get(wanted..).unwrap_or_default();
             end = memchr::memmem::find(rest, b"\n\n").map_or(text.len(), |at| wanted + at + 1);
             let outline = Self::of_start(text, &untagged[..end]);
-            let later = outline.outermost.iter().filter(|(range, _)| range.start > offset);
+            let later = outline
+                .outermost
+                .iter()
+                .filter(|(range, _)| range.start > offset);
             if end == text.len() || later.count() > 1 {
                 return Self { tagged, ..outline };
             }
@@ -87,11 +90,24 @@ impl<'t> Outline<'t> {
                 _ => {}
             }
             if depth == 0 {
-                outermost.push((range.clone(), if let Event::End(tag) = event { Some(tag) } else { None }));
+                outermost.push((
+                    range.clone(),
+                    if let Event::End(tag) = event {
+                        Some(tag)
+                    } else {
+                        None
+                    },
+                ));
             }
             builder.event(text, event, range);
         }
-        Self { text, blocks: builder.blocks, tagged: Vec::new(), outermost, code_spans: builder.code_spans }
+        Self {
+            text,
+            blocks: builder.blocks,
+            tagged: Vec::new(),
+            outermost,
+            code_spans: builder.code_spans,
+        }
     }
 
     pub fn prose(&self, block: &Block) -> Prose {
@@ -105,12 +121,22 @@ impl<'t> Outline<'t> {
         for span in &code_spans {
             masked.replace_range(span.clone(), &CODE.to_string().repeat(span.len()));
         }
-        Prose { start, masked, code_spans }
+        Prose {
+            start,
+            masked,
+            code_spans,
+        }
     }
 
     pub fn code_ranges(&self) -> impl Iterator<Item = Range<usize>> {
-        let blocks = self.blocks.iter().filter(|block| matches!(block.body, Body::Code { .. }));
-        blocks.map(|block| &block.range).chain(&self.code_spans).cloned()
+        let blocks = self
+            .blocks
+            .iter()
+            .filter(|block| matches!(block.body, Body::Code { .. }));
+        blocks
+            .map(|block| &block.range)
+            .chain(&self.code_spans)
+            .cloned()
     }
 }
 
@@ -126,7 +152,10 @@ pub fn frontmatter(text: &str) -> Option<Frontmatter> {
     let mut lines = text::lines(text).peekable();
     lines.next().filter(is_fence)?;
     let start = lines.peek()?.0;
-    lines.find(is_fence).map(|(at, line)| Frontmatter { yaml: start..at, end: at + line.len() })
+    lines.find(is_fence).map(|(at, line)| Frontmatter {
+        yaml: start..at,
+        end: at + line.len(),
+    })
 }
 
 #[derive(Default)]
@@ -149,7 +178,11 @@ impl Builder {
     fn event(&mut self, text: &str, event: Event, range: Range<usize>) {
         match event {
             Event::Text(_) if self.in_code => {
-                if let Some(Block { body: Body::Code { lines, .. }, .. }) = self.blocks.last_mut() {
+                if let Some(Block {
+                    body: Body::Code { lines, .. },
+                    ..
+                }) = self.blocks.last_mut()
+                {
                     lines.push(range);
                 }
             }
@@ -182,7 +215,13 @@ impl Builder {
                     CodeBlockKind::Fenced(_) => range.start..text::line_end(text, range.start),
                     CodeBlockKind::Indented => 0..0,
                 };
-                self.add(range, Body::Code { info, lines: Vec::new() });
+                self.add(
+                    range,
+                    Body::Code {
+                        info,
+                        lines: Vec::new(),
+                    },
+                );
                 self.in_code = true;
                 self.lead = None;
             }
@@ -194,13 +233,16 @@ impl Builder {
                 self.headings.retain(|(open, _)| open < level);
                 self.lead = None;
             }
-            Tag::List(_) | Tag::BlockQuote(_) => self.intros.push(self.lead.take().or(self.intro())),
+            Tag::List(_) | Tag::BlockQuote(_) => {
+                self.intros.push(self.lead.take().or(self.intro()))
+            }
             Tag::Item => self.lead = None,
             Tag::Table(_) => self.column_heads.clear(),
             Tag::TableHead | Tag::TableRow => self.column = 0,
             Tag::TableCell => {
                 self.lead = None;
-                self.intros.push(self.column_heads.get(self.column).copied().flatten());
+                self.intros
+                    .push(self.column_heads.get(self.column).copied().flatten());
             }
             _ => {}
         }
@@ -208,7 +250,11 @@ impl Builder {
 
     fn close(&mut self, tag: TagEnd) {
         let is_heading = matches!(tag, TagEnd::Heading(_));
-        let finished = self.finish_inline(if is_heading { Body::Heading } else { Body::Prose });
+        let finished = self.finish_inline(if is_heading {
+            Body::Heading
+        } else {
+            Body::Prose
+        });
         match tag {
             TagEnd::Heading(level) => {
                 self.headings.extend(finished.map(|index| (level, index)));
@@ -251,7 +297,13 @@ impl Builder {
 
     fn add(&mut self, range: Range<usize>, body: Body) -> usize {
         let heading = self.headings.last().map(|&(_, index)| index);
-        self.blocks.push(Block { range, body, heading, lead: self.lead, intro: self.intro() });
+        self.blocks.push(Block {
+            range,
+            body,
+            heading,
+            lead: self.lead,
+            intro: self.intro(),
+        });
         self.blocks.len() - 1
     }
 
@@ -267,7 +319,8 @@ fn mask_tags(text: &str) -> (Cow<'_, str>, Vec<(Range<usize>, &str)>) {
     let mut open: Vec<(usize, &str)> = Vec::new();
     let mut tagged = Vec::new();
     for at in memchr::memchr_iter(b'<', text.as_bytes()) {
-        let before = text[..at].trim_end_matches(|c: char| " \t>-*+.)".contains(c) || c.is_ascii_digit());
+        let before =
+            text[..at].trim_end_matches(|c: char| " \t>-*+.)".contains(c) || c.is_ascii_digit());
         let after = text[at + 1..].strip_prefix('/').unwrap_or(&text[at + 1..]);
         if !(before.is_empty() || before.ends_with('\n'))
             || !after.starts_with(|c: char| c.is_ascii_alphabetic())

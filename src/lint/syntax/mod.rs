@@ -15,7 +15,9 @@ thread_local! {
 
 fn tree(language: impl Into<Language>, text: &str) -> Tree {
     PARSER.with_borrow_mut(|parser| {
-        parser.set_language(&language.into()).expect("the grammar suits the runtime");
+        parser
+            .set_language(&language.into())
+            .expect("the grammar suits the runtime");
         parser.parse(text, None).expect("the parser has a language")
     })
 }

@@ -34,13 +34,18 @@ pub struct Cache {
 impl Cache {
     pub fn load(worktree: &Path) -> Self {
         let name = name::signed("symbols", worktree.as_os_str().as_encoded_bytes());
-        let path = Base::for_snapshots().ok().map(|base| base.path().join(name));
+        let path = Base::for_snapshots()
+            .ok()
+            .map(|base| base.path().join(name));
         let read = |path: &PathBuf| {
             let bytes = fs::read(path).ok()?;
             let (sum, body) = bytes.split_at_checked(blake3::OUT_LEN)?;
             postcard::from_bytes(Some(body).filter(|body| checksum(body) == *sum)?).ok()
         };
-        Self { tags: path.as_ref().and_then(read).unwrap_or_default(), path }
+        Self {
+            tags: path.as_ref().and_then(read).unwrap_or_default(),
+            path,
+        }
     }
 
     pub fn get(&self, key: Key) -> Option<Arc<Tags>> {
@@ -52,11 +57,17 @@ impl Cache {
         if let Some(path) = self.path.as_ref().filter(|_| has_news)
             && let Ok(body) = postcard::to_stdvec(&current)
         {
-            let _ = scratch::write_whole(path, &[checksum(&body).as_bytes(), body.as_slice()].concat());
+            let _ = scratch::write_whole(
+                path,
+                &[checksum(&body).as_bytes(), body.as_slice()].concat(),
+            );
         }
     }
 }
 
 fn checksum(body: &[u8]) -> blake3::Hash {
-    blake3::Hasher::new().update(FORMAT.as_bytes()).update(body).finalize()
+    blake3::Hasher::new()
+        .update(FORMAT.as_bytes())
+        .update(body)
+        .finalize()
 }

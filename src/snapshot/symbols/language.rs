@@ -59,13 +59,15 @@ static LANGUAGES: [Language; 10] = {
 impl Language {
     pub fn of(path: &Path) -> Option<&'static Self> {
         let extension = path.extension()?.to_str()?;
-        LANGUAGES.iter().find(|language| language.extensions.contains(&extension))
+        LANGUAGES
+            .iter()
+            .find(|language| language.extensions.contains(&extension))
     }
 
     pub fn query(&self) -> &Query {
         self.compiled.get_or_init(|| {
-            let mut query =
-                Query::new(&(self.grammar)(), &self.queries.concat()).expect("the tests compile every query");
+            let mut query = Query::new(&(self.grammar)(), &self.queries.concat())
+                .expect("the tests compile every query");
             query.disable_capture("doc");
             query
         })

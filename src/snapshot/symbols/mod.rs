@@ -36,25 +36,55 @@ pub fn ranked(tree: &Tree, focus: &[PathBuf]) -> Result<Vec<Symbol>> {
     let (sources, cache) = rayon::join(|| sources::list(tree), || Cache::load(&tree.root));
     let sources = sources?;
     let is_large = sources.iter().map(|source| source.size).sum::<u64>() > MOST_PARSED_WHOLE;
-    let depth = if is_large { Depth::Outline } else { Depth::Whole };
+    let depth = if is_large {
+        Depth::Outline
+    } else {
+        Depth::Whole
+    };
     let read = |sources::Source { path, language, .. }| {
         let source = sources::read(&tree.root.join(&path))?;
         let key = cache::key(language, &source, depth);
-        let tags = cache.get(key).unwrap_or_else(|| tags::extract(language, &source, depth).into());
-        Some((key, SourceFile { is_test: sources::is_test(&path), path, family: language.family, tags }))
+        let tags = cache
+            .get(key)
+            .unwrap_or_else(|| tags::extract(language, &source, depth).into());
+        Some((
+            key,
+            SourceFile {
+                is_test: sources::is_test(&path),
+                path,
+                family: language.family,
+                tags,
+            },
+        ))
     };
-    let (keys, files): (Vec<_>, Vec<_>) = sources.into_par_iter().with_max_len(1).filter_map(read).unzip();
-    cache.store(keys.into_iter().zip(files.iter().map(|file| file.tags.clone())).collect());
+    let (keys, files): (Vec<_>, Vec<_>) = sources
+        .into_par_iter()
+        .with_max_len(1)
+        .filter_map(read)
+        .unzip();
+    cache.store(
+        keys.into_iter()
+            .zip(files.iter().map(|file| file.tags.clone()))
+            .collect(),
+    );
 
     let mut bias = vec![0.0; files.len()];
     let mut favour = |share: f64, is_favoured: &dyn Fn(&PathBuf) -> bool| {
-        let favoured: Vec<_> = (0..files.len()).filter(|&index| is_favoured(&files[index].path)).collect();
-        favoured.iter().for_each(|&index| bias[index] += share / favoured.len() as f64);
+        let favoured: Vec<_> = (0..files.len())
+            .filter(|&index| is_favoured(&files[index].path))
+            .collect();
+        favoured
+            .iter()
+            .for_each(|&index| bias[index] += share / favoured.len() as f64);
     };
-    favour(FOCUS_SHARE, &|path| focus.iter().any(|focus| path.starts_with(focus)));
+    favour(FOCUS_SHARE, &|path| {
+        focus.iter().any(|focus| path.starts_with(focus))
+    });
     if tree.head.as_ref().is_some_and(|head| head.commit.is_some()) {
         favour(UNCOMMITTED_SHARE, &|path| {
-            tree.changes.binary_search_by(|change| change.path.cmp(path)).is_ok()
+            tree.changes
+                .binary_search_by(|change| change.path.cmp(path))
+                .is_ok()
         });
     }
 
@@ -66,5 +96,8 @@ pub fn ranked(tree: &Tree, focus: &[PathBuf]) -> Result<Vec<Symbol>> {
             signature: definition.signature.clone(),
         }
     };
-    Ok(rank::definitions(&files, &bias).into_iter().map(symbol).collect())
+    Ok(rank::definitions(&files, &bias)
+        .into_iter()
+        .map(symbol)
+        .collect())
 }

@@ -12,18 +12,23 @@ pub enum Depth {
 
 /// The text to parse, without its line comments, and the lines of the bodies that were left out.
 pub fn split<'s>(language: &Language, source: &'s str, depth: Depth) -> (String, Vec<&'s str>) {
-    let marker = if matches!(language.family, "python" | "ruby") { "#" } else { "//" };
+    let marker = if matches!(language.family, "python" | "ruby") {
+        "#"
+    } else {
+        "//"
+    };
     let (mut parsed, mut bodies) = (String::with_capacity(source.len()), Vec::new());
     let mut function_indent = None;
     for line in source.split_inclusive('\n') {
         let code = line.trim();
         let indent = line.len() - line.trim_start().len();
-        let is_comment =
-            code.starts_with(marker) && !["*/", "\"\"\"", "`;"].iter().any(|end| code.contains(end));
+        let is_comment = code.starts_with(marker)
+            && !["*/", "\"\"\"", "`;"].iter().any(|end| code.contains(end));
         let is_attribute = code.starts_with("#[") && code.ends_with(")]");
         if is_comment || is_attribute || code.is_empty() {
             parsed.push('\n');
-        } else if function_indent.is_some_and(|outer| indent > outer || indent == 0 && code.starts_with('#'))
+        } else if function_indent
+            .is_some_and(|outer| indent > outer || indent == 0 && code.starts_with('#'))
         {
             bodies.push(code);
             parsed.push('\n');
@@ -37,13 +42,17 @@ pub fn split<'s>(language: &Language, source: &'s str, depth: Depth) -> (String,
 }
 
 fn opens_body(line: &str, before: &str) -> bool {
-    let is_type = ["class ", "struct ", "enum ", "trait ", "impl", "record ", "mod "]
-        .iter()
-        .any(|word| line.contains(word));
+    let is_type = [
+        "class ", "struct ", "enum ", "trait ", "impl", "record ", "mod ",
+    ]
+    .iter()
+    .any(|word| line.contains(word));
     match line {
         "{" => before.ends_with(')'),
         // Tables, macros and unit tests.
-        _ if ["[", "! {", "!(", "mod tests {"].iter().any(|end| line.ends_with(end))
+        _ if ["[", "! {", "!(", "mod tests {"]
+            .iter()
+            .any(|end| line.ends_with(end))
             || line.starts_with("macro_rules!") =>
         {
             true

@@ -31,15 +31,24 @@ type Target = (usize, usize);
 /// Every definition, the most important first. `bias` is the extra attention that each file gets.
 pub fn definitions(files: &[SourceFile], bias: &[f64]) -> Vec<Target> {
     let graph = Graph::new(files);
-    let edges: Vec<_> = (0..files.len()).into_par_iter().map(|file| graph.edges_from(file)).collect();
+    let edges: Vec<_> = (0..files.len())
+        .into_par_iter()
+        .map(|file| graph.edges_from(file))
+        .collect();
 
     let even = |file: &SourceFile| if file.is_test { 0.3 } else { 1.0 } / files.len() as f64;
-    let start: Vec<_> = files.iter().zip(bias).map(|(file, bias)| even(file) + bias).collect();
+    let start: Vec<_> = files
+        .iter()
+        .zip(bias)
+        .map(|(file, bias)| even(file) + bias)
+        .collect();
     let mut rank = start.clone();
     for _ in 0..ROUNDS {
         let mut next = start.clone();
         for (from, edges) in edges.iter().enumerate() {
-            edges.iter().for_each(|&((to, _), share)| next[to] += DAMPING * rank[from] * share);
+            edges
+                .iter()
+                .for_each(|&((to, _), share)| next[to] += DAMPING * rank[from] * share);
         }
         rank = next;
     }
@@ -53,11 +62,20 @@ pub fn definitions(files: &[SourceFile], bias: &[f64]) -> Vec<Target> {
     for (from, edges) in edges.iter().enumerate() {
         // Unlike rank, a vote is not used up: a file that uses much says more about each thing.
         let vote = rank[from] * (edges.len() as f64).sqrt();
-        edges.iter().for_each(|&((file, definition), share)| scores[file][definition] += vote * share);
+        edges
+            .iter()
+            .for_each(|&((file, definition), share)| scores[file][definition] += vote * share);
     }
-    files.iter().zip(&mut scores).for_each(|(file, scores)| credit_types(&file.tags, scores));
-    let mut ranked: Vec<_> =
-        graph.definers.into_values().flatten().map(|target| (scores[target.0][target.1], target)).collect();
+    files
+        .iter()
+        .zip(&mut scores)
+        .for_each(|(file, scores)| credit_types(&file.tags, scores));
+    let mut ranked: Vec<_> = graph
+        .definers
+        .into_values()
+        .flatten()
+        .map(|target| (scores[target.0][target.1], target))
+        .collect();
     ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     ranked.into_iter().map(|(_, target)| target).collect()
 }
@@ -66,13 +84,16 @@ pub fn definitions(files: &[SourceFile], bias: &[f64]) -> Vec<Target> {
 /// put a file in focus on top.
 fn own_scores(file: &SourceFile, rank: f64, bias: f64) -> Vec<f64> {
     let weight = |definition: &Definition| {
-        let uses =
-            reference(&file.tags, definition.name).map_or(0, |reference| reference.free + reference.member);
+        let uses = reference(&file.tags, definition.name)
+            .map_or(0, |reference| reference.free + reference.member);
         f64::from(1 + uses).sqrt() * prominence(definition)
     };
     let weights: Vec<_> = file.tags.definitions.iter().map(weight).collect();
     let total: f64 = weights.iter().sum();
-    weights.into_iter().map(|weight| (0.02 * rank + 4.0 * bias) * weight / total).collect()
+    weights
+        .into_iter()
+        .map(|weight| (0.02 * rank + 4.0 * bias) * weight / total)
+        .collect()
 }
 
 /// To use a method is to use its type, which is taken to be the last public one before it.
@@ -93,7 +114,11 @@ fn prominence(definition: &Definition) -> f64 {
         Kind::Method => 0.7,
         Kind::Constant => 0.4,
     };
-    if definition.is_private { 0.1 * kind } else { kind }
+    if definition.is_private {
+        0.1 * kind
+    } else {
+        kind
+    }
 }
 
 fn reference(tags: &Tags, name: Name) -> Option<&Reference> {
@@ -122,7 +147,11 @@ impl<'f> Graph<'f> {
                 }
             }
         }
-        Self { files, definers, modules: files.iter().map(module_name).collect() }
+        Self {
+            files,
+            definers,
+            modules: files.iter().map(module_name).collect(),
+        }
     }
 
     /// The definitions that a file uses, each with its share of the file's rank.
@@ -130,12 +159,17 @@ impl<'f> Graph<'f> {
         let file = &self.files[from];
         let mut edges = Vec::new();
         for reference in &file.tags.references {
-            let Some(targets) = self.definers.get(&(file.family, reference.name)) else { continue };
-            if targets.len() > MOST_DEFINERS || targets.iter().any(|&(definer, _)| definer == from) {
+            let Some(targets) = self.definers.get(&(file.family, reference.name)) else {
+                continue;
+            };
+            if targets.len() > MOST_DEFINERS || targets.iter().any(|&(definer, _)| definer == from)
+            {
                 continue;
             }
-            let likelihoods: Vec<_> =
-                targets.iter().map(|&target| self.likelihood(file, reference, target)).collect();
+            let likelihoods: Vec<_> = targets
+                .iter()
+                .map(|&target| self.likelihood(file, reference, target))
+                .collect();
             let rivals = likelihoods.iter().sum::<f64>().max(1.0) * (targets.len() as f64).sqrt();
             let uses = f64::from(reference.free + reference.member).sqrt();
             edges.extend(
@@ -147,7 +181,10 @@ impl<'f> Graph<'f> {
         }
         // A file with few, doubtful references passes on less than all of its rank.
         let total = 3.0 + edges.iter().map(|(_, weight)| weight).sum::<f64>();
-        edges.into_iter().map(|(target, weight)| (target, weight / total)).collect()
+        edges
+            .into_iter()
+            .map(|(target, weight)| (target, weight / total))
+            .collect()
     }
 
     fn likelihood(&self, from: &SourceFile, used: &Reference, (index, position): Target) -> f64 {
@@ -181,9 +218,15 @@ impl<'f> Graph<'f> {
 
 fn module_name(file: &SourceFile) -> Name {
     let stem = file.path.file_stem().unwrap_or_default();
-    let is_folder = file.family == "go" || ["mod", "index", "__init__"].iter().any(|name| stem == *name);
+    let is_folder = file.family == "go"
+        || ["mod", "index", "__init__"]
+            .iter()
+            .any(|name| stem == *name);
     let name = if is_folder {
-        file.path.parent().and_then(|folder| folder.file_name()).unwrap_or(stem)
+        file.path
+            .parent()
+            .and_then(|folder| folder.file_name())
+            .unwrap_or(stem)
     } else {
         stem
     };

@@ -28,8 +28,17 @@ pub fn of(source: &str, root: Node, name: Node, definition: Node) -> String {
     let before = text::tail(&source[..name.start_byte()], LONGEST);
     let line = before.rsplit('\n').next().unwrap_or_default().trim_start();
     let range = name.start_byte() - line.len()..definition.end_byte().max(name.end_byte());
-    let top = root.descendant_for_byte_range(range.start, range.end).unwrap_or(root);
-    let mut writer = Writer { source, name, written_to: range.start, range, depth: 0, text: String::new() };
+    let top = root
+        .descendant_for_byte_range(range.start, range.end)
+        .unwrap_or(root);
+    let mut writer = Writer {
+        source,
+        name,
+        written_to: range.start,
+        range,
+        depth: 0,
+        text: String::new(),
+    };
     let _ = writer.visit(top);
 
     let joined = writer.text.replace("( ", "(").replace(", )", ")");
@@ -102,13 +111,17 @@ impl Writer<'_> {
     }
 
     fn write(&mut self, node: Node, token: &str) -> ControlFlow<()> {
-        let gap = self.source.get(self.written_to..node.start_byte()).unwrap_or_default();
+        let gap = self
+            .source
+            .get(self.written_to..node.start_byte())
+            .unwrap_or_default();
         if self.follows_name(node) {
             let ends_the_heading = self.depth == 0 && (token == "{" || gap.contains('\n'));
             if ends_the_heading || self.text.len() > 2 * LONGEST {
                 return ControlFlow::Break(());
             }
-            self.depth += i32::from(matches!(token, "(" | "[")) - i32::from(matches!(token, ")" | "]"));
+            self.depth +=
+                i32::from(matches!(token, "(" | "[")) - i32::from(matches!(token, ")" | "]"));
         }
         if !gap.is_empty() && !self.text.is_empty() {
             self.text.push(' ');

@@ -60,8 +60,12 @@ pub fn extract(language: &Language, source: &str, depth: Depth) -> Tags {
     let (source, bodies) = outline::split(language, source, depth);
     let source = source.as_str();
     let mut parser = Parser::new();
-    parser.set_language(&(language.grammar)()).expect("the grammar suits the runtime");
-    let tree = parser.parse(source, None).expect("the parser has a language");
+    parser
+        .set_language(&(language.grammar)())
+        .expect("the grammar suits the runtime");
+    let tree = parser
+        .parse(source, None)
+        .expect("the parser has a language");
     let query = language.query();
 
     // By position, as several patterns may match one name. A definition wins.
@@ -76,8 +80,8 @@ pub fn extract(language: &Language, source: &str, depth: Depth) -> Tags {
                 .map(|capture| (query.capture_names()[capture.index as usize], capture.node))
         };
         let node = captures().find(|(label, _)| *label == "name");
-        let tag =
-            captures().find(|(label, _)| label.starts_with("definition.") || label.starts_with("reference."));
+        let tag = captures()
+            .find(|(label, _)| label.starts_with("definition.") || label.starts_with("reference."));
         if let (Some((_, node)), Some((tag, whole))) = (node, tag) {
             let entry = found.entry(node.start_byte()).or_insert((node, tag, whole));
             if entry.1.starts_with("reference.") {
@@ -86,13 +90,17 @@ pub fn extract(language: &Language, source: &str, depth: Depth) -> Tags {
         }
     }
 
-    let mut tags = Tags { imported: imported_words(source), ..Tags::default() };
+    let mut tags = Tags {
+        imported: imported_words(source),
+        ..Tags::default()
+    };
     let mut used: Vec<_> = bodies.into_iter().flat_map(calls).collect();
     for (start, (node, tag, whole)) in found {
         match tag.strip_prefix("definition.") {
             Some(kind) => {
                 let signature = signature::of(source, tree.root_node(), node, whole);
-                tags.definitions.extend(definition(language, source, node, kind, signature));
+                tags.definitions
+                    .extend(definition(language, source, node, kind, signature));
             }
             None => used.push((&source[..start], &source[node.byte_range()])),
         }
@@ -103,36 +111,52 @@ pub fn extract(language: &Language, source: &str, depth: Depth) -> Tags {
         if text.len() > 1 && !standard.contains(qualifier(before).unwrap_or(text)) {
             let reference = references.entry(name(text)).or_default();
             let is_member = before.ends_with('.') || before.ends_with("->");
-            *(if is_member { &mut reference.member } else { &mut reference.free }) += 1;
+            *(if is_member {
+                &mut reference.member
+            } else {
+                &mut reference.free
+            }) += 1;
         }
     }
-    tags.references =
-        references.into_iter().map(|(name, reference)| Reference { name, ..reference }).collect();
+    tags.references = references
+        .into_iter()
+        .map(|(name, reference)| Reference { name, ..reference })
+        .collect();
     tags
 }
 
 /// Each name that a bracket follows, with the text before it.
 fn calls(line: &str) -> impl Iterator<Item = (&str, &str)> {
-    line.match_indices('(')
-        .map(|(at, _)| line[..at].split_at(line[..at].trim_end_matches(words::is_identifier_char).len()))
+    line.match_indices('(').map(|(at, _)| {
+        line[..at].split_at(line[..at].trim_end_matches(words::is_identifier_char).len())
+    })
 }
 
 /// The `a` of `a::b`, given the text before `b`.
 fn qualifier(before: &str) -> Option<&str> {
-    before.strip_suffix("::")?.rsplit(|c| !words::is_identifier_char(c)).next()
+    before
+        .strip_suffix("::")?
+        .rsplit(|c| !words::is_identifier_char(c))
+        .next()
 }
 
 /// Names that come from the standard library here, though the project may define its own elsewhere.
 fn standard_names<'s>(language: &Language, source: &'s str) -> HashSet<&'s str> {
     let mut names = HashSet::from(["std"]);
     if language.family == "rust" {
-        names.extend(["core", "alloc", "Result", "Option", "Box", "Vec", "String", "Self", "Default"]);
+        names.extend([
+            "core", "alloc", "Result", "Option", "Box", "Vec", "String", "Self", "Default",
+        ]);
         for (at, _) in ["use std::", "use core::", "use alloc::"]
             .iter()
             .flat_map(|opening| source.match_indices(opening))
         {
             names.extend(
-                source[at..].split(';').next().unwrap_or_default().split(|c| !words::is_identifier_char(c)),
+                source[at..]
+                    .split(';')
+                    .next()
+                    .unwrap_or_default()
+                    .split(|c| !words::is_identifier_char(c)),
             );
         }
     }
@@ -154,7 +178,9 @@ fn definition(
         // C's query takes each `enum colour` for a definition.
         "type"
             if before.ends_with("enum ")
-                && !source[node.end_byte()..].trim_start().starts_with(['{', ':']) =>
+                && !source[node.end_byte()..]
+                    .trim_start()
+                    .starts_with(['{', ':']) =>
         {
             return None;
         }
@@ -182,12 +208,17 @@ fn definition(
 }
 
 fn imported_words(source: &str) -> Vec<Name> {
-    let openings = ["use ", "pub use ", "mod ", "import ", "from ", "} from ", "#include", "require", "\""];
-    let is_import =
-        |line: &&str| openings.iter().any(|opening| line.starts_with(opening)) || line.contains("require(");
+    let openings = [
+        "use ", "pub use ", "mod ", "import ", "from ", "} from ", "#include", "require", "\"",
+    ];
+    let is_import = |line: &&str| {
+        openings.iter().any(|opening| line.starts_with(opening)) || line.contains("require(")
+    };
     let lines = source.lines().map(str::trim_start).filter(is_import);
-    let mut names: Vec<_> =
-        lines.flat_map(|line| line.split(|c| !words::is_identifier_char(c) && c != '-')).map(name).collect();
+    let mut names: Vec<_> = lines
+        .flat_map(|line| line.split(|c| !words::is_identifier_char(c) && c != '-'))
+        .map(name)
+        .collect();
     names.sort_unstable();
     names.dedup();
     names

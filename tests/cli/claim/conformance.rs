@@ -42,7 +42,9 @@ for_each_store![
 
 fn a_refusal_says_who_and_until_when(new: NewProject) {
     let project = new("");
-    let token = project.run("claim acquire a ./a --holder \"o'neil'); DROP TABLE x; --\"").ok();
+    let token = project
+        .run("claim acquire a ./a --holder \"o'neil'); DROP TABLE x; --\"")
+        .ok();
     let refusal = project
         .run_in("../second", "claim acquire b a")
         .fails(3, "held by o'neil'); DROP TABLE x; -- since 20");
@@ -55,9 +57,13 @@ fn a_refusal_says_who_and_until_when(new: NewProject) {
     assert_eq!(listed.json()["claims"].as_array().unwrap().len(), 1);
     assert!(!listed.stdout.contains(&token));
 
-    project.run_in("../second", &format!("claim release {token}")).ok();
+    project
+        .run_in("../second", &format!("claim release {token}"))
+        .ok();
     assert_eq!(state(&project, "a"), "free");
-    project.run(&format!("claim release {token}")).fails(5, "expired or unknown");
+    project
+        .run(&format!("claim release {token}"))
+        .fails(5, "expired or unknown");
 }
 
 fn once_stays_finished_until_reopened(new: NewProject) {
@@ -69,22 +75,36 @@ fn once_stays_finished_until_reopened(new: NewProject) {
     let token = project.run(acquire).ok();
     project.run(reopen).fails(3, "is held by");
     project.run(&format!("claim done {token}")).ok();
-    project.run(&format!("claim release {token}")).fails(5, "expired or unknown");
-    project.run(&format!("{acquire} --wait 1h")).fails(4, "finished for good");
+    project
+        .run(&format!("claim release {token}"))
+        .fails(5, "expired or unknown");
+    project
+        .run(&format!("{acquire} --wait 1h"))
+        .fails(4, "finished for good");
     project.run(reopen).ok();
     project.run(reopen).fails(2, "nothing to reopen");
     project.run(acquire).ok();
     assert_eq!(
-        project.run("claim status knowledge/research/a.md --format json").json()["reopened"][0]["reason"],
+        project
+            .run("claim status knowledge/research/a.md --format json")
+            .json()["reopened"][0]["reason"],
         "wrong data"
     );
 }
 
 fn the_default_can_be_claimed_again_once_stale(new: NewProject) {
     let project = new("freshness = \"1h\"");
-    project.run(&format!("claim done {}", project.run("claim acquire a").ok())).ok();
+    project
+        .run(&format!(
+            "claim done {}",
+            project.run("claim acquire a").ok()
+        ))
+        .ok();
     project.run("claim acquire a").fails(4, "is fresh until");
-    project.write("promptlint.toml", project.read("promptlint.toml").replace("1h", "1ms"));
+    project.write(
+        "promptlint.toml",
+        project.read("promptlint.toml").replace("1h", "1ms"),
+    );
     project.run("claim acquire a").ok();
 }
 
@@ -94,35 +114,54 @@ fn an_expired_token_is_worthless(new: NewProject) {
     project.run(&format!("claim renew {old}")).ok();
     project.run(&format!("claim renew {old} --ttl 1ms")).ok();
     eventually(|| state(&project, "b") == "free");
-    project.run(&format!("claim renew {old}")).fails(5, "expired");
+    project
+        .run(&format!("claim renew {old}"))
+        .fails(5, "expired");
     project.run("claim acquire a").ok();
     for action in ["renew", "done", "release"] {
-        project.run(&format!("claim {action} {old}")).fails(5, "expired");
+        project
+            .run(&format!("claim {action} {old}"))
+            .fails(5, "expired");
     }
-    assert_eq!([state(&project, "a"), state(&project, "b")], ["held", "free"]);
+    assert_eq!(
+        [state(&project, "a"), state(&project, "b")],
+        ["held", "free"]
+    );
 }
 
 fn a_name_cannot_pass_for_a_path(new: NewProject) {
     let project = new("");
     project.run("claim acquire a").ok();
-    project.run("claim acquire --key a --key artifact:a --key path:a").ok();
-    project.run("claim acquire --key a").fails(3, "key:a is held");
+    project
+        .run("claim acquire --key a --key artifact:a --key path:a")
+        .ok();
+    project
+        .run("claim acquire --key a")
+        .fails(3, "key:a is held");
 }
 
 fn configs_that_differ_still_exclude(new: NewProject) {
     let project = new("freshness = \"0s\"");
     project.write(
         "../second/promptlint.toml",
-        project.read("promptlint.toml").replace("knowledge/research", "other"),
+        project
+            .read("promptlint.toml")
+            .replace("knowledge/research", "other"),
     );
     let acquire = "claim acquire knowledge/research/a.md";
     assert_eq!(
-        project.run_in("../second", "claim key knowledge/research/a.md").ok(),
+        project
+            .run_in("../second", "claim key knowledge/research/a.md")
+            .ok(),
         "artifact:knowledge/research/a.md"
     );
     let token = project.run(acquire).ok();
-    project.run_in("../second", acquire).fails(3, "research:a is held");
-    project.run_in("../second", &format!("claim done {token}")).ok();
+    project
+        .run_in("../second", acquire)
+        .fails(3, "research:a is held");
+    project
+        .run_in("../second", &format!("claim done {token}"))
+        .ok();
     project.run_in("../second", acquire).fails(4, "for good");
 }
 
@@ -130,8 +169,12 @@ fn a_token_that_cannot_be_printed_is_given_back(new: NewProject) {
     let project = new("");
     let closed_pipe = io::pipe().unwrap().1;
     let full_disk = File::create("/dev/full").ok().map(Stdio::from);
-    for output in full_disk.into_iter().chain([closed_pipe.into(), File::open("/dev/null").unwrap().into()]) {
-        Run::of(project.command("claim acquire a").stdout(output)).fails(2, "the claim was given back");
+    for output in full_disk
+        .into_iter()
+        .chain([closed_pipe.into(), File::open("/dev/null").unwrap().into()])
+    {
+        Run::of(project.command("claim acquire a").stdout(output))
+            .fails(2, "the claim was given back");
         assert_eq!(state(&project, "a"), "free");
     }
 }
@@ -140,19 +183,31 @@ fn a_long_wait_names_the_holder(new: NewProject) {
     let project = new("");
     let token = project.run("claim acquire a --holder first").ok();
     let mut waiter = project.start_in(".", "claim acquire a --wait 1m");
-    assert_eq!(first_remark(&mut waiter), "promptlint: waiting for artifact:a, which is held by first");
+    assert_eq!(
+        first_remark(&mut waiter),
+        "promptlint: waiting for artifact:a, which is held by first"
+    );
     project.run(&format!("claim release {token}")).ok();
     Run::after(waiter).ok();
 }
 
 /// Waits for a line on standard error.
 pub fn first_remark(child: &mut Child) -> String {
-    BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap()
+    BufReader::new(child.stderr.as_mut().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap()
 }
 
 fn race(project: &Sandbox, racers: usize, arguments: impl Fn(usize) -> String) -> Vec<Run> {
     let start = |racer| project.start_in([".", "../second"][racer % 2], &arguments(racer));
-    (0..racers).map(start).collect::<Vec<Child>>().into_iter().map(Run::after).collect()
+    (0..racers)
+        .map(start)
+        .collect::<Vec<Child>>()
+        .into_iter()
+        .map(Run::after)
+        .collect()
 }
 
 fn a_race_has_exactly_one_winner(new: NewProject) {
@@ -171,13 +226,20 @@ fn a_race_has_exactly_one_winner(new: NewProject) {
 fn overlapping_sets_are_taken_whole(new: NewProject) {
     let project = new("");
     let sets = ["a b c", "c b a", "c d", "d a"];
-    let runs = race(&project, 16, |racer| format!("claim run --wait 60s {} -- true", sets[racer % 4]));
+    let runs = race(&project, 16, |racer| {
+        format!("claim run --wait 60s {} -- true", sets[racer % 4])
+    });
     assert!(runs.iter().all(|run| run.code == 0));
 
-    let runs = race(&project, 16, |racer| format!("claim acquire {}", sets[racer % 4]));
+    let runs = race(&project, 16, |racer| {
+        format!("claim acquire {}", sets[racer % 4])
+    });
     let winners: Vec<_> = (0..16).filter(|&racer| runs[racer].code == 0).collect();
     assert_eq!(winners.len(), 1, "every two of the sets overlap");
-    assert_eq!(project.run("claim list").ok().lines().count(), sets[winners[0] % 4].split(' ').count());
+    assert_eq!(
+        project.run("claim list").ok().lines().count(),
+        sets[winners[0] % 4].split(' ').count()
+    );
 }
 
 fn sigkill_loses_no_acknowledged_claim(new: NewProject) {
@@ -185,26 +247,43 @@ fn sigkill_loses_no_acknowledged_claim(new: NewProject) {
     let mut acknowledged = Vec::new();
     for round in 0..30 {
         let start = |racer| {
-            (racer, project.start_in(".", &format!("claim acquire {round}-{racer}-a {round}-{racer}-b")))
+            (
+                racer,
+                project.start_in(
+                    ".",
+                    &format!("claim acquire {round}-{racer}-a {round}-{racer}-b"),
+                ),
+            )
         };
         let mut racers: Vec<_> = (0..4).map(start).collect();
         // Once one has its token, the others are at every stage of getting theirs.
         racers[0].1.wait().unwrap();
         thread::sleep(Duration::from_micros(200 * round));
-        racers.iter_mut().for_each(|(_, child)| child.kill().unwrap());
-        let runs = racers.into_iter().map(|(racer, child)| (racer, Run::after(child)));
+        racers
+            .iter_mut()
+            .for_each(|(_, child)| child.kill().unwrap());
+        let runs = racers
+            .into_iter()
+            .map(|(racer, child)| (racer, Run::after(child)));
         acknowledged.extend(
-            runs.filter(|(_, run)| !run.stdout.is_empty()).map(|(racer, _)| format!(":{round}-{racer}-a ")),
+            runs.filter(|(_, run)| !run.stdout.is_empty())
+                .map(|(racer, _)| format!(":{round}-{racer}-a ")),
         );
     }
     let list = project.run("claim list").ok();
     assert!(acknowledged.len() >= 30 && acknowledged.iter().all(|claim| list.contains(claim)));
-    assert_eq!(list.matches("-a is held").count(), list.matches("-b is held").count());
+    assert_eq!(
+        list.matches("-a is held").count(),
+        list.matches("-b is held").count()
+    );
 }
 
 fn a_counter_under_claim_run_loses_no_increment(new: NewProject) {
     let project = new("");
-    assert_eq!(count_to_200(&project, [".", "../second"], "counter"), "200\n");
+    assert_eq!(
+        count_to_200(&project, [".", "../second"], "counter"),
+        "200\n"
+    );
 }
 
 /// Eight workers, in two places, each add one to a file 25 times.

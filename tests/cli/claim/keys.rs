@@ -7,12 +7,21 @@ use crate::support::Sandbox;
 fn a_namespace_covers_whole_leading_components() {
     let project = project("");
     for (path, key) in [
-        ("scripts/research/training/README.md", "artifact:scripts/research/training/README.md"),
-        ("scripts/research/evals/README.md", "artifact:scripts/research/evals/README.md"),
+        (
+            "scripts/research/training/README.md",
+            "artifact:scripts/research/training/README.md",
+        ),
+        (
+            "scripts/research/evals/README.md",
+            "artifact:scripts/research/evals/README.md",
+        ),
         ("knowledge/research/a/note.md", "research:a/note"),
         ("knowledge/research/b/note.md", "research:b/note"),
         ("knowledge/research/a/note", "research:./a/note"),
-        ("knowledge/research-old/x.md", "artifact:knowledge/research-old/x.md"),
+        (
+            "knowledge/research-old/x.md",
+            "artifact:knowledge/research-old/x.md",
+        ),
     ] {
         assert_eq!(project.run(&format!("claim key {path}")).ok(), key);
     }
@@ -39,7 +48,9 @@ fn every_spelling_of_a_file_agrees() {
         ("../second", file.into()),
     ] {
         assert_eq!(
-            project.run_in(directory, &format!("claim key '{spelling}'")).ok(),
+            project
+                .run_in(directory, &format!("claim key '{spelling}'"))
+                .ok(),
             "research:a/note",
             "{spelling}"
         );
@@ -52,7 +63,10 @@ fn case_folds_when_git_says_so() {
     project.git("config core.ignorecase false");
     assert_eq!(project.run("claim key Été.md").ok(), "artifact:Été.md");
     project.git("config core.ignorecase true");
-    assert_eq!(project.run("claim key Knowledge/Research/Été.MD").ok(), "research:été");
+    assert_eq!(
+        project.run("claim key Knowledge/Research/Été.MD").ok(),
+        "research:été"
+    );
 }
 
 #[test]
@@ -62,11 +76,17 @@ fn what_is_not_the_repositorys_is_refused() {
     project.link("loop", "loop");
     project.git("init -q inner");
     for path in ["../x", "out/x", "inner/x"] {
-        project.run(&format!("claim key {path}")).fails(2, "outside the repository");
+        project
+            .run(&format!("claim key {path}"))
+            .fails(2, "outside the repository");
     }
     project.run("claim key loop").fails(2, "too many levels");
-    project.run("claim acquire --global a").fails(2, "--global takes --key");
-    Sandbox::with(&[]).run("claim acquire --key a").fails(2, "not in a git repository");
+    project
+        .run("claim acquire --global a")
+        .fails(2, "--global takes --key");
+    Sandbox::with(&[])
+        .run("claim acquire --key a")
+        .fails(2, "not in a git repository");
 }
 
 #[test]

@@ -10,16 +10,23 @@ mod stress;
 
 use crate::support::{Sandbox, eventually};
 
-const RESEARCH: &str =
-    "[[claims.namespace]]\nname = \"research\"\nprefix = \"knowledge/research\"\npolicy = \"once\"\n";
+const RESEARCH: &str = "[[claims.namespace]]\nname = \"research\"\nprefix = \"knowledge/research\"\npolicy = \"once\"\n";
 
 /// A repository with a second worktree at `../second`.
 fn project(settings: &str) -> Sandbox {
-    let project = Sandbox::repository(&[("promptlint.toml", &format!("[claims]\n{settings}\n{RESEARCH}"))]);
+    let project = Sandbox::repository(&[(
+        "promptlint.toml",
+        &format!("[claims]\n{settings}\n{RESEARCH}"),
+    )]);
     project.git("worktree add -q --detach ../second");
     project
 }
 
 fn state(project: &Sandbox, subject: &str) -> String {
-    project.run(&format!("claim status --format json {subject}")).json()["state"].as_str().unwrap().to_owned()
+    project
+        .run(&format!("claim status --format json {subject}"))
+        .json()["state"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }

@@ -35,9 +35,19 @@ fn keeper(project: &Sandbox) -> Pid {
 #[test]
 fn any_ending_releases_the_claim() {
     let project = project("");
-    assert_eq!(project.run("claim run a -- sh -c 'echo out; exit 7'").fails(7, "").stdout, "out\n");
-    project.run("claim run a -- sh -c 'kill -9 $$'").fails(137, "");
-    project.run("claim run a -- ./absent").fails(2, "cannot run ./absent");
+    assert_eq!(
+        project
+            .run("claim run a -- sh -c 'echo out; exit 7'")
+            .fails(7, "")
+            .stdout,
+        "out\n"
+    );
+    project
+        .run("claim run a -- sh -c 'kill -9 $$'")
+        .fails(137, "");
+    project
+        .run("claim run a -- ./absent")
+        .fails(2, "cannot run ./absent");
     assert_eq!(state(&project, "a"), "free");
 }
 
@@ -45,23 +55,41 @@ fn any_ending_releases_the_claim() {
 fn a_refused_command_does_not_run() {
     let project = project("");
     project.run("claim acquire a").ok();
-    project.run("claim run a --wait 50ms -- touch ran").fails(3, "is held");
+    project
+        .run("claim run a --wait 50ms -- touch ran")
+        .fails(3, "is held");
     assert!(!project.root.join("ran").exists());
 }
 
 #[test]
 fn signals_are_forwarded() {
     let project = project("");
-    let child = start(&project, "", "trap \"exit 42\" TERM; touch started; while :; do sleep 0.1; done");
+    let child = start(
+        &project,
+        "",
+        "trap \"exit 42\" TERM; touch started; while :; do sleep 0.1; done",
+    );
     signal(&child, Signal::TERM);
-    assert_eq!((Run::after(child).code, state(&project, "a").as_str()), (42, "free"));
+    assert_eq!(
+        (Run::after(child).code, state(&project, "a").as_str()),
+        (42, "free")
+    );
 }
 
 #[test]
 fn the_lease_is_renewed_while_the_command_runs() {
     let project = project("");
-    let child = start(&project, "--ttl 6s", "touch started; until [ -e stop ]; do sleep 0.1; done");
-    let until = || project.run("claim status a --format json").json()["until"].as_str().unwrap().to_owned();
+    let child = start(
+        &project,
+        "--ttl 6s",
+        "touch started; until [ -e stop ]; do sleep 0.1; done",
+    );
+    let until = || {
+        project.run("claim status a --format json").json()["until"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
     let first = until();
     eventually(|| until() > first);
     project.write("stop", "");
@@ -91,32 +119,52 @@ fn an_ignored_signal_stays_ignored() {
 fn the_claim_is_held_until_a_child_has_cleaned_up() {
     let project = project("");
     let clean_up = "touch cleaning; until [ -e stop ]; do sleep 0.05; done; exit";
-    project.write("child.sh", format!("trap '{clean_up}' TERM; touch started; sleep 600 & wait"));
+    project.write(
+        "child.sh",
+        format!("trap '{clean_up}' TERM; touch started; sleep 600 & wait"),
+    );
     let mut child = start(&project, "", "sh child.sh; true");
     signal(&child, Signal::TERM);
     assert!(
-        first_remark(&mut child).contains("waiting for what it started, with the claim still held: sh (")
+        first_remark(&mut child)
+            .contains("waiting for what it started, with the claim still held: sh (")
     );
     assert_eq!(state(&project, "a"), "held");
     project.write("stop", "");
-    assert_eq!((Run::after(child).code, state(&project, "a").as_str()), (143, "free"));
+    assert_eq!(
+        (Run::after(child).code, state(&project, "a").as_str()),
+        (143, "free")
+    );
 }
 
 #[test]
 fn a_signal_ends_what_the_command_left_behind() {
     let project = project("");
-    let mut child = start(&project, "", r#"trap "" INT TERM; sleep 600 & touch started; exit 7"#);
+    let mut child = start(
+        &project,
+        "",
+        r#"trap "" INT TERM; sleep 600 & touch started; exit 7"#,
+    );
     assert!(first_remark(&mut child).contains("sleep ("));
     signal(&child, Signal::TERM);
-    assert_eq!((Run::after(child).code, state(&project, "a").as_str()), (7, "free"));
+    assert_eq!(
+        (Run::after(child).code, state(&project, "a").as_str()),
+        (7, "free")
+    );
 }
 
 /// Runs a line of shell on a terminal, and types `keys` once it has started.
 #[cfg(target_os = "linux")]
 fn on_a_terminal(project: &Sandbox, line: &str, keys: &str) -> Run {
     let mut script = project.program("script");
-    script.args(["--quiet", "--return", "--command", line, "/dev/null"]).env("P", BINARY);
-    let mut script = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    script
+        .args(["--quiet", "--return", "--command", line, "/dev/null"])
+        .env("P", BINARY);
+    let mut script = script
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     eventually(|| project.root.join("started").exists());
     let mut keyboard = script.stdin.take().unwrap();
     keyboard.write_all(keys.as_bytes()).unwrap();
@@ -126,19 +174,29 @@ fn on_a_terminal(project: &Sandbox, line: &str, keys: &str) -> Run {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_command_with_piped_input_can_ask_on_the_terminal() {
-    let line =
-        r#"echo piped | $P claim run a -- sh -c 'touch started; read a; read b </dev/tty; echo "$a+$b"'"#;
-    assert!(on_a_terminal(&project(""), line, "typed\n").ok().ends_with("piped+typed"));
+    let line = r#"echo piped | $P claim run a -- sh -c 'touch started; read a; read b </dev/tty; echo "$a+$b"'"#;
+    assert!(
+        on_a_terminal(&project(""), line, "typed\n")
+            .ok()
+            .ends_with("piped+typed")
+    );
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_reaches_the_command_once() {
     let project = project("");
-    let script =
-        r#"trap "echo hit >> hits" INT; touch started; until [ -e hits ]; do sleep 0.05; done; sleep 0.3"#;
-    on_a_terminal(&project, &format!("exec $P claim run a -- sh -c '{script}'"), "\x03").ok();
-    assert_eq!((project.read("hits").as_str(), state(&project, "a").as_str()), ("hit\n", "free"));
+    let script = r#"trap "echo hit >> hits" INT; touch started; until [ -e hits ]; do sleep 0.05; done; sleep 0.3"#;
+    on_a_terminal(
+        &project,
+        &format!("exec $P claim run a -- sh -c '{script}'"),
+        "\x03",
+    )
+    .ok();
+    assert_eq!(
+        (project.read("hits").as_str(), state(&project, "a").as_str()),
+        ("hit\n", "free")
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -170,7 +228,17 @@ fn a_stopped_command_is_woken_to_take_its_signal() {
 #[cfg(target_os = "linux")]
 #[test]
 fn an_ignored_sigchld_hides_no_exit_code() {
-    let arguments = ["--ignore-signal=CHLD", BINARY, "claim", "run", "a", "--", "sh", "-c", "exit 7"];
+    let arguments = [
+        "--ignore-signal=CHLD",
+        BINARY,
+        "claim",
+        "run",
+        "a",
+        "--",
+        "sh",
+        "-c",
+        "exit 7",
+    ];
     let project = project("");
     Run::of(project.program("env").args(arguments)).fails(7, "");
 }
@@ -204,9 +272,15 @@ fn the_command_does_not_outlive_a_killed_promptlint() {
 #[test]
 fn the_command_does_not_outlive_the_lease_of_a_stopped_promptlint() {
     let project = project("");
-    let child = start(&project, "--ttl 3s", &format!("echo $$ > command; {SLEEPS_IN_A_CHILD}"));
+    let child = start(
+        &project,
+        "--ttl 3s",
+        &format!("echo $$ > command; {SLEEPS_IN_A_CHILD}"),
+    );
     signal(&child, Signal::STOP);
-    project.run("claim run a --wait 1m -- sh -c '! kill -0 $(cat command)'").ok();
+    project
+        .run("claim run a --wait 1m -- sh -c '! kill -0 $(cat command)'")
+        .ok();
     signal(&child, Signal::CONT);
     assert_eq!(Run::after(child).fails(5, "the lease was lost").stdout, "");
 }
@@ -217,7 +291,12 @@ fn the_command_does_not_outlive_a_killed_keeper() {
     let project = project("");
     let child = start(&project, "", SLEEPS_IN_A_CHILD);
     kill_process(keeper(&project), Signal::KILL).unwrap();
-    assert_eq!(Run::after(child).fails(2, "the command was killed too").stdout, "");
+    assert_eq!(
+        Run::after(child)
+            .fails(2, "the command was killed too")
+            .stdout,
+        ""
+    );
     assert_eq!(state(&project, "a"), "free");
 }
 
@@ -234,7 +313,10 @@ fn a_stopped_keeper_is_woken() {
 fn a_global_key_excludes_across_repositories() {
     let project = project("");
     project.git("init -q ../unrelated");
-    assert_eq!(count_to_200(&project, [".", "../unrelated"], "--global --key counter"), "200\n");
+    assert_eq!(
+        count_to_200(&project, [".", "../unrelated"], "--global --key counter"),
+        "200\n"
+    );
 }
 
 #[test]

@@ -32,12 +32,23 @@ fn is_refused_untouched(project: &Sandbox, message: &str) {
 #[test]
 fn a_store_of_format_1_opens_whole() {
     let project = project("");
-    project.write(STORE, fs::read(repository_file("fixtures/formats/claims-1.sqlite3")).unwrap());
+    project.write(
+        STORE,
+        fs::read(repository_file("fixtures/formats/claims-1.sqlite3")).unwrap(),
+    );
     assert_eq!(
-        [state(&project, "held.md"), state(&project, "knowledge/research/done.md")],
+        [
+            state(&project, "held.md"),
+            state(&project, "knowledge/research/done.md")
+        ],
         ["held", "finished"]
     );
-    assert!(project.run("claim status --key release").ok().ends_with("by fixture: shipped too soon"));
+    assert!(
+        project
+            .run("claim status --key release")
+            .ok()
+            .ends_with("by fixture: shipped too soon")
+    );
     let token = fs::read_to_string(repository_file("fixtures/formats/claims-1.token")).unwrap();
     project.run(&format!("claim release {token}")).ok();
 }
@@ -47,16 +58,25 @@ fn a_newer_damaged_or_foreign_store_is_refused_untouched() {
     let project = project("");
     project.run("claim acquire a").ok();
     let intact = fs::read(store(&project)).unwrap();
-    Connection::open(store(&project)).unwrap().execute_batch("PRAGMA user_version = 2").unwrap();
+    Connection::open(store(&project))
+        .unwrap()
+        .execute_batch("PRAGMA user_version = 2")
+        .unwrap();
     is_refused_untouched(&project, "format 2, from a newer promptlint");
 
-    project.write(STORE, [&intact[..4096], &vec![0xAA; intact.len() - 4096]].concat());
+    project.write(
+        STORE,
+        [&intact[..4096], &vec![0xAA; intact.len() - 4096]].concat(),
+    );
     is_refused_untouched(&project, "malformed");
     project.write(STORE, "not a database at all, but somebody's notes");
     is_refused_untouched(&project, "not a database");
 
     fs::remove_file(store(&project)).unwrap();
-    Connection::open(store(&project)).unwrap().execute_batch("CREATE TABLE mine (a)").unwrap();
+    Connection::open(store(&project))
+        .unwrap()
+        .execute_batch("CREATE TABLE mine (a)")
+        .unwrap();
     is_refused_untouched(&project, "some other program's database");
 }
 
@@ -76,8 +96,12 @@ fn wait_bounds_the_wait_for_a_busy_store() {
     let project = project("");
     project.run("claim list").ok();
     let _lock = lock(&project);
-    project.run("claim acquire a --wait 0s").fails(2, "it is busy");
-    project.run("claim run a --wait 100ms -- true").fails(2, "it is busy");
+    project
+        .run("claim acquire a --wait 0s")
+        .fails(2, "it is busy");
+    project
+        .run("claim run a --wait 100ms -- true")
+        .fails(2, "it is busy");
 }
 
 #[test]
@@ -85,14 +109,19 @@ fn a_commit_that_is_held_up_does_not_use_up_the_lease() {
     let project = project("");
     project.run("claim list").ok();
     let reader = Connection::open(store(&project)).unwrap();
-    reader.execute_batch("BEGIN; SELECT count(*) FROM promptlint_claims").unwrap();
+    reader
+        .execute_batch("BEGIN; SELECT count(*) FROM promptlint_claims")
+        .unwrap();
     let mut child = project.start_in(".", "claim acquire a --ttl 1s");
     first_remark(&mut child);
     let freed = UNIX_EPOCH.elapsed().unwrap().as_millis();
     reader.execute_batch("COMMIT").unwrap();
     Run::after(child).ok();
-    let end: i64 =
-        reader.query_row("SELECT expires_at FROM promptlint_claims", [], |row| row.get(0)).unwrap();
+    let end: i64 = reader
+        .query_row("SELECT expires_at FROM promptlint_claims", [], |row| {
+            row.get(0)
+        })
+        .unwrap();
     assert!(end > freed as i64);
 }
 
@@ -102,20 +131,27 @@ fn old_git_finds_the_same_store_or_is_refused_by_its_version() {
     project.write("sub/file", "");
     project.run("claim acquire --key k").ok();
     let path = env::var("PATH").unwrap();
-    project.environment.push(("PATH", format!("{}/old:{path}", project.root.display())));
+    project
+        .environment
+        .push(("PATH", format!("{}/old:{path}", project.root.display())));
     let install = |version: &str| {
         let echo_unknown_flag =
             r#"case $2 in --path-format=*) echo "$2"; shift 2; set -- rev-parse "$@";; esac"#;
         let banner = format!("[ $1 != version ] || exec echo git version {version}");
-        let script = format!("#!/bin/sh\n{banner}\n{echo_unknown_flag}\nPATH='{path}' exec git \"$@\"\n");
+        let script =
+            format!("#!/bin/sh\n{banner}\n{echo_unknown_flag}\nPATH='{path}' exec git \"$@\"\n");
         project.write_program("old/git", &script);
     };
     install("2.30.1 '(Apple Git-130)'");
     for directory in [".", "sub", "../second"] {
-        project.run_in(directory, "claim acquire --key k").fails(3, "is held");
+        project
+            .run_in(directory, "claim acquire --key k")
+            .fails(3, "is held");
     }
     install("2.9.5");
-    project.run("claim acquire --key k").fails(2, "git version 2.9.5 is too old: 2.18 or later is needed");
+    project
+        .run("claim acquire --key k")
+        .fails(2, "git version 2.9.5 is too old: 2.18 or later is needed");
 }
 
 #[test]
@@ -129,10 +165,18 @@ fn a_store_that_cannot_be_written_names_the_setting() {
 fn a_relative_store_starts_at_the_main_worktree_and_is_private() {
     let mut project = project("store = \"state/claims.db\"");
     project.run_in("../second", "claim acquire a").ok();
-    let mode = |path| fs::metadata(project.root.join(path)).unwrap().permissions().mode() & 0o777;
+    let mode = |path| {
+        fs::metadata(project.root.join(path))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777
+    };
     assert_eq!([mode("state"), mode("state/claims.db")], [0o700, 0o600]);
     assert_eq!(state(&project, "a"), "held");
-    project.environment.push(("PROMPTLINT_STORE", "other.db".into()));
+    project
+        .environment
+        .push(("PROMPTLINT_STORE", "other.db".into()));
     assert_eq!(state(&project, "a"), "free");
 }
 
@@ -140,14 +184,29 @@ fn a_relative_store_starts_at_the_main_worktree_and_is_private() {
 fn no_message_about_a_url_shows_its_password() {
     let mut settings = vec![
         ("store = \"mysql://u:hunter2@h/d\"", "not `mysql://`"),
-        ("store = \"postgres:/u:hunter2@h/d\"", "seems to name a server"),
-        ("store = \"host=h password=hunter2\"", "seems to name a server"),
+        (
+            "store = \"postgres:/u:hunter2@h/d\"",
+            "seems to name a server",
+        ),
+        (
+            "store = \"host=h password=hunter2\"",
+            "seems to name a server",
+        ),
         ("store = postgres://u:hunter2@h/d", "line 2"),
     ];
     if !cfg!(feature = "postgres") {
-        settings.push(("store = \"postgres://u:hunter2@h/d\"", "--features postgres"));
+        settings.push((
+            "store = \"postgres://u:hunter2@h/d\"",
+            "--features postgres",
+        ));
     }
     for (setting, message) in settings {
-        assert!(!project(setting).run("claim list").fails(2, message).stderr.contains("hunter2"));
+        assert!(
+            !project(setting)
+                .run("claim list")
+                .fails(2, message)
+                .stderr
+                .contains("hunter2")
+        );
     }
 }

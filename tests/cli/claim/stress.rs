@@ -48,7 +48,10 @@ pub fn no_signal_makes_two_holds_overlap(new: NewProject) {
             let (project, holds, mut random) = (&project, &holds, Rng::with_seed(rival));
             scope.spawn(move || {
                 while holds.load(Ordering::Relaxed) < wanted {
-                    holds.fetch_add(hold(project, rival % KEYS, &mut random).into(), Ordering::Relaxed);
+                    holds.fetch_add(
+                        hold(project, rival % KEYS, &mut random).into(),
+                        Ordering::Relaxed,
+                    );
                 }
             });
         }
@@ -60,7 +63,10 @@ pub fn no_signal_makes_two_holds_overlap(new: NewProject) {
         let mut turns: Vec<_> = log.lines().map(str::to_owned).collect();
         turns.dedup();
         for turn in turns {
-            assert!(seen.insert(turn.clone()), "{turn} went on after the next holder had begun");
+            assert!(
+                seen.insert(turn.clone()),
+                "{turn} went on after the next holder had begun"
+            );
         }
     }
     assert!(seen.len() >= wanted);
@@ -69,25 +75,49 @@ pub fn no_signal_makes_two_holds_overlap(new: NewProject) {
 /// Whether the command got to run.
 fn hold(project: &Sandbox, key: u64, random: &mut Rng) -> bool {
     let is_linux = cfg!(target_os = "linux");
-    let script = random.choice(&COMMANDS[..if is_linux { 5 } else { 3 }]).unwrap();
-    let signal = random.choice([Signal::KILL, Signal::STOP, Signal::TERM]).filter(|_| random.u8(..4) == 0);
+    let script = random
+        .choice(&COMMANDS[..if is_linux { 5 } else { 3 }])
+        .unwrap();
+    let signal = random
+        .choice([Signal::KILL, Signal::STOP, Signal::TERM])
+        .filter(|_| random.u8(..4) == 0);
     let targets = [Target::Supervisor, Target::ItsGroup, Target::Keeper];
-    let target = *random.choice(&targets[..if is_linux { 3 } else { 2 }]).unwrap();
+    let target = *random
+        .choice(&targets[..if is_linux { 3 } else { 2 }])
+        .unwrap();
 
-    let mut command =
-        project.command(&format!("claim run --key {key} --wait 1m --ttl {}ms", random.u32(80..600)));
-    command.args(["--", "sh", "-c", &format!(r#"echo "$HOLD" >> "$LOG"; echo $PPID; {script}"#)]);
-    command
-        .env("LOG", format!("log-{key}"))
-        .env("HOLD", format!("{:x} `{script}` {signal:?}", random.u64(..)));
+    let mut command = project.command(&format!(
+        "claim run --key {key} --wait 1m --ttl {}ms",
+        random.u32(80..600)
+    ));
+    command.args([
+        "--",
+        "sh",
+        "-c",
+        &format!(r#"echo "$HOLD" >> "$LOG"; echo $PPID; {script}"#),
+    ]);
+    command.env("LOG", format!("log-{key}")).env(
+        "HOLD",
+        format!("{:x} `{script}` {signal:?}", random.u64(..)),
+    );
     command.env("BEATS", if signal.is_some() { "50" } else { "2" });
-    let mut child = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut child = command
+        .process_group(0)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
 
     // Some are hit while they are still asking for the claim.
     let is_early = target != Target::Keeper && random.u8(..4) == 0;
-    let keeper =
-        if is_early { None } else { output.next().and_then(|pid| Pid::from_raw(pid.ok()?.parse().ok()?)) };
+    let keeper = if is_early {
+        None
+    } else {
+        output
+            .next()
+            .and_then(|pid| Pid::from_raw(pid.ok()?.parse().ok()?))
+    };
     if let Some(signal) = signal {
         thread::sleep(Duration::from_millis(random.u64(..150)));
         disturb(&child, keeper, target, signal);

@@ -101,7 +101,9 @@ const COMPOUNDS: &[&str] = &[
     "work() {\nS\n}\nS\nwork",
 ];
 /// For statements of one line.
-const JOINTS: &[&str] = &["\n", "\n", "\n", "\n", "\n\n", "; ", " && ", " || ", " &&\n  "];
+const JOINTS: &[&str] = &[
+    "\n", "\n", "\n", "\n", "\n\n", "; ", " && ", " || ", " &&\n  ",
+];
 
 struct Generator {
     random: Rng,
@@ -113,13 +115,28 @@ impl Generator {
     fn block(seed: usize) -> String {
         let mut random = Rng::with_seed(seed as u64);
         let has_variable = random.u8(..5) == 0;
-        let mut generator = Self { random, stem: stem(seed), has_variable };
-        let mut block = if has_variable { format!("FILE={}a.txt\n", generator.stem) } else { String::new() };
+        let mut generator = Self {
+            random,
+            stem: stem(seed),
+            has_variable,
+        };
+        let mut block = if has_variable {
+            format!("FILE={}a.txt\n", generator.stem)
+        } else {
+            String::new()
+        };
         let first = generator.random.usize(..2);
         for position in 0..generator.random.usize(2..6) {
-            let statement =
-                if position == first { generator.one_of(MAKERS, 0) } else { generator.statement(0) };
-            let joint = if statement.contains('\n') { "\n" } else { generator.pick(JOINTS) };
+            let statement = if position == first {
+                generator.one_of(MAKERS, 0)
+            } else {
+                generator.statement(0)
+            };
+            let joint = if statement.contains('\n') {
+                "\n"
+            } else {
+                generator.pick(JOINTS)
+            };
             block.extend([&*statement, joint]);
         }
         block + "true"
@@ -175,13 +192,18 @@ fn beside(seed: usize, block: &str) -> Vec<(&'static str, String)> {
         ("lib.sh", "build() { dir=docs; workdir=docs; }\n".to_owned()),
         ("tidy.sh", "rm -f copy.txt\n".to_owned()),
     ];
-    files.extend(block.contains("peek.sh").then(|| ("peek.sh", format!("cat {}a.txt\n", stem(seed)))));
+    files.extend(
+        block
+            .contains("peek.sh")
+            .then(|| ("peek.sh", format!("cat {}a.txt\n", stem(seed)))),
+    );
     files
 }
 
 #[test]
 fn a_safe_fix_changes_only_the_path() {
-    let wanted = std::env::var("PROMPTLINT_TEST_BLOCKS").map_or(QUICK_SAMPLE, |count| count.parse().unwrap());
+    let wanted = std::env::var("PROMPTLINT_TEST_BLOCKS")
+        .map_or(QUICK_SAMPLE, |count| count.parse().unwrap());
     let (mut generated, mut tried) = (0, 0);
     while tried < wanted {
         let project = Sandbox::with(&[]);
@@ -197,11 +219,18 @@ fn a_safe_fix_changes_only_the_path() {
         assert!(project.run("check --fix").code < 2);
 
         let with_fix = |(seed, block)| (seed, block, project.read(&format!("{seed}/AGENTS.md")));
-        let fixed: Vec<_> = blocks.into_iter().map(with_fix).filter(|(_, old, new)| old != new).collect();
+        let fixed: Vec<_> = blocks
+            .into_iter()
+            .map(with_fix)
+            .filter(|(_, old, new)| old != new)
+            .collect();
         assert!(!fixed.is_empty(), "no block has a safe fix");
         fixed.par_iter().for_each(|(seed, old, new)| {
             let files = beside(*seed, old);
-            let files: Vec<_> = files.iter().map(|(path, text)| (*path, text.as_str())).collect();
+            let files: Vec<_> = files
+                .iter()
+                .map(|(path, text)| (*path, text.as_str()))
+                .collect();
             assert_same_behaviour(old, new, &files);
         });
         generated += BLOCKS_PER_PROJECT;

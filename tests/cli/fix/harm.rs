@@ -41,7 +41,10 @@ fn a_path_that_is_not_certainly_made_anew_stays() {
         ("curl -C - -o /tmp/o.txt example.com\ncat /tmp/o.txt", kept),
         ("cp -t build /tmp/a.md /tmp/b.md", kept),
         ("tar -xf a.tar -C /tmp/tree", "may count on where it is"),
-        ("STATE=/tmp/feed\nmkdir -p \"$STATE\"\npoll --state-dir \"$STATE\"", kept),
+        (
+            "STATE=/tmp/feed\nmkdir -p \"$STATE\"\npoll --state-dir \"$STATE\"",
+            kept,
+        ),
     ]);
 }
 
@@ -65,12 +68,27 @@ fn a_new_line_goes_only_where_nothing_can_observe_it() {
 #[test]
 fn every_use_is_in_one_call_and_one_shell() {
     assert_objections(&[
-        ("# Call 1:\nmake | tee /tmp/o.txt\n\n# Call 2:\ngrep ERROR /tmp/o.txt", "a call of its own"),
-        ("make > /tmp/o.txt &\ntail -f /tmp/o.txt", "a call of its own"),
-        ("work() { date > /tmp/o.txt; }\nexport -f work\nbash -c work", "`export` may change or show"),
+        (
+            "# Call 1:\nmake | tee /tmp/o.txt\n\n# Call 2:\ngrep ERROR /tmp/o.txt",
+            "a call of its own",
+        ),
+        (
+            "make > /tmp/o.txt &\ntail -f /tmp/o.txt",
+            "a call of its own",
+        ),
+        (
+            "work() { date > /tmp/o.txt; }\nexport -f work\nbash -c work",
+            "`export` may change or show",
+        ),
         ("work() { date > /tmp/o.txt; }\nwork", "a function uses it"),
-        ("date > /tmp/o.txt\nsh -c \"cat /tmp/o.txt\"", "not simply as a file"),
-        ("source ./lib.sh\ndate > /tmp/o.txt\nbuild\nrm /tmp/o.txt", "`source` may change or show"),
+        (
+            "date > /tmp/o.txt\nsh -c \"cat /tmp/o.txt\"",
+            "not simply as a file",
+        ),
+        (
+            "source ./lib.sh\ndate > /tmp/o.txt\nbuild\nrm /tmp/o.txt",
+            "`source` may change or show",
+        ),
     ]);
 }
 
@@ -79,12 +97,24 @@ fn a_script_that_may_reach_the_path_keeps_it_in_place() {
     let block = fenced("echo a > /tmp/o.txt\nsh ./v.sh");
     for (script, ignored, expected) in [
         ("cat /tmp/o.txt", "v.sh", "v.sh names it too"),
-        ("# Check the fingerprint.\ncat /tmp/o.txt", "", "v.sh names it too"),
-        (r#"{"version": 1, "resources": ["/tmp/o.txt"]}"#, "", "v.sh names it too"),
+        (
+            "# Check the fingerprint.\ncat /tmp/o.txt",
+            "",
+            "v.sh names it too",
+        ),
+        (
+            r#"{"version": 1, "resources": ["/tmp/o.txt"]}"#,
+            "",
+            "v.sh names it too",
+        ),
         ("cat \"$TMPDIR/$1\"", "v.sh", "may run v.sh"),
         ("cd /tmp && cat o.*", "", "may run v.sh"),
     ] {
-        let report = objection(&[("AGENTS.md", &block), ("v.sh", script), (".gitignore", ignored)]);
+        let report = objection(&[
+            ("AGENTS.md", &block),
+            ("v.sh", script),
+            (".gitignore", ignored),
+        ]);
         assert!(report.contains(expected), "{script}\n{report}");
     }
     assert!(objection(&[("AGENTS.md", &block)]).contains("v.sh, which is not in the project"));
@@ -92,9 +122,12 @@ fn a_script_that_may_reach_the_path_keeps_it_in_place() {
 
 #[test]
 fn a_saved_report_is_no_dependant() {
-    for command in
-        ["check --format json", "check --format sarif", "check --format gitlab", "state --format json"]
-    {
+    for command in [
+        "check --format json",
+        "check --format sarif",
+        "check --format gitlab",
+        "state --format json",
+    ] {
         let project = Sandbox::with(&[("AGENTS.md", &fenced(READ_BACK))]);
         project.write("saved.json", project.run(command).stdout);
         project.run("check --fix").fails(0, "fixed 1 finding");
@@ -103,7 +136,9 @@ fn a_saved_report_is_no_dependant() {
 
 #[test]
 fn a_template_keeps_its_mode_and_its_distinct_names() {
-    assert_is_fixed_without_harm("f=$(mktemp /tmp/key.XXXXXX.pem)\necho a > \"$f\"\nmv \"$f\" key.pem");
+    assert_is_fixed_without_harm(
+        "f=$(mktemp /tmp/key.XXXXXX.pem)\necho a > \"$f\"\nmv \"$f\" key.pem",
+    );
     assert_is_fixed_without_harm(
         "mkdir -p notes\nfor i in 1 2 3; do\n  f=$(mktemp /tmp/note.XXXXXX.md)\n  mv \"$f\" notes/\ndone\nls notes | wc -l",
     );
@@ -133,8 +168,14 @@ fn a_sentence_is_never_written_into_a_script() {
 fn a_failure_that_is_tolerated_may_leave_the_old_file_in_use() {
     let kept = "may be kept state or an input";
     assert_objections(&[
-        ("curl -fo /tmp/o.txt example.com || echo stale\ncat /tmp/o.txt", kept),
-        ("if ! cp a.txt /tmp/o.txt; then echo stale; fi\ncat /tmp/o.txt", kept),
+        (
+            "curl -fo /tmp/o.txt example.com || echo stale\ncat /tmp/o.txt",
+            kept,
+        ),
+        (
+            "if ! cp a.txt /tmp/o.txt; then echo stale; fi\ncat /tmp/o.txt",
+            kept,
+        ),
         ("curl \"${flags[@]}\" -o /tmp/o.txt example.com", kept),
         ("date | tee \"$mode\" /tmp/o.txt", kept),
         ("cp a.conf /tmp/conf.d", kept),
@@ -144,14 +185,26 @@ fn a_failure_that_is_tolerated_may_leave_the_old_file_in_use() {
 #[test]
 fn the_new_name_gets_into_no_data() {
     assert_objections(&[
-        ("date > /tmp/o.txt\nsha256sum /tmp/o.txt > new.sum", "`sha256sum` may count"),
-        ("date > /tmp/o.txt\ngit config core.excludesFile /tmp/o.txt", "`git` may count"),
+        (
+            "date > /tmp/o.txt\nsha256sum /tmp/o.txt > new.sum",
+            "`sha256sum` may count",
+        ),
+        (
+            "date > /tmp/o.txt\ngit config core.excludesFile /tmp/o.txt",
+            "`git` may count",
+        ),
     ]);
 }
 
 #[test]
 fn the_shell_stays_the_same_and_can_enter_the_directory() {
-    for command in ["umask 177", "newgrp docker", "sudo -i", "poetry shell", "bash"] {
+    for command in [
+        "umask 177",
+        "newgrp docker",
+        "sudo -i",
+        "poetry shell",
+        "bash",
+    ] {
         assert_objections(&[(
             &format!("date > /tmp/o.txt\n{command}\ncat /tmp/o.txt"),
             "may change or show",
@@ -162,7 +215,10 @@ fn the_shell_stays_the_same_and_can_enter_the_directory() {
 #[test]
 fn other_blocks_of_the_file_have_a_say() {
     for (other, expected) in [
-        ("echo 'import o' > /tmp/check.py\npython3 /tmp/check.py", "beside it"),
+        (
+            "echo 'import o' > /tmp/check.py\npython3 /tmp/check.py",
+            "beside it",
+        ),
         ("find /tmp -name '*.py'", "in another way too"),
         ("source envsetup", "`source` may change"),
         ("export TMPDIR=.tmp", "`TMPDIR=` may change"),
@@ -175,14 +231,22 @@ fn other_blocks_of_the_file_have_a_say() {
 #[test]
 fn a_file_that_is_only_glanced_at_has_its_new_path_printed() {
     let project = Sandbox::with(&[("AGENTS.md", &fenced("du > /tmp/o.txt\ntail -2 /tmp/o.txt"))]);
-    assert!(project.run("check --diff").stdout.contains("echo \"${dir:?}/o.txt\""));
+    assert!(
+        project
+            .run("check --diff")
+            .stdout
+            .contains("echo \"${dir:?}/o.txt\"")
+    );
 }
 
 #[test]
 fn code_may_put_the_path_together_from_two_files() {
     let block = fenced("date > /tmp/o.txt\nmake show");
-    let files =
-        [("AGENTS.md", &*block), ("paths.mk", "WORK = /tmp"), ("Makefile", "show:; cat $(WORK)/o.txt")];
+    let files = [
+        ("AGENTS.md", &*block),
+        ("paths.mk", "WORK = /tmp"),
+        ("Makefile", "show:; cat $(WORK)/o.txt"),
+    ];
     assert!(objection(&files).contains("may run paths.mk"));
     let block = fenced("date > /tmp/o.txt\nbash -e ../bin/publish");
     assert!(objection(&[("AGENTS.md", &block)]).contains("publish, which is not in the project"));
@@ -192,6 +256,9 @@ fn code_may_put_the_path_together_from_two_files() {
 fn a_template_whose_rename_could_differ_stays() {
     assert_objections(&[
         ("f=$(mktemp /tmp/a.XXXXXX.$RANDOM.md)", "its suffix varies"),
-        ("export f=$(mktemp /tmp/a.XXXXXX.md) && echo go", "not simply kept in a variable"),
+        (
+            "export f=$(mktemp /tmp/a.XXXXXX.md) && echo go",
+            "not simply kept in a variable",
+        ),
     ]);
 }

@@ -31,18 +31,32 @@ struct Case {
 /// Runs every case with its file saved in the way that `save` says.
 fn check_cases(save: fn(&str) -> String) {
     let cases: BTreeMap<String, Case> =
-        toml::from_str(&fs::read_to_string(repository_file("fixtures/fixes.toml")).unwrap()).unwrap();
+        toml::from_str(&fs::read_to_string(repository_file("fixtures/fixes.toml")).unwrap())
+            .unwrap();
     for (name, case) in cases {
-        let (path, before) = (case.path.as_deref().unwrap_or("AGENTS.md"), save(&case.before));
+        let (path, before) = (
+            case.path.as_deref().unwrap_or("AGENTS.md"),
+            save(&case.before),
+        );
         let project = Sandbox::with(&[(path, &before)]);
-        case.beside.iter().for_each(|(path, text)| project.write(path, text));
+        case.beside
+            .iter()
+            .for_each(|(path, text)| project.write(path, text));
         let after = case.after.as_deref().map_or(before.clone(), save);
         project.run("check --fix");
-        assert_eq!(&project.read(path), if case.safe { &after } else { &before }, "{name}");
+        assert_eq!(
+            &project.read(path),
+            if case.safe { &after } else { &before },
+            "{name}"
+        );
         let run = project.run(ALL);
         assert_eq!(project.read(path), after, "{name}");
         match case.withheld {
-            Some(reason) => assert!(run.code == 1 && run.stdout.contains(&reason), "{name}: {}", run.stdout),
+            Some(reason) => assert!(
+                run.code == 1 && run.stdout.contains(&reason),
+                "{name}: {}",
+                run.stdout
+            ),
             None => assert_eq!(run.code, 0, "{name}: {}", run.stdout),
         }
     }
@@ -66,28 +80,79 @@ fn lone_carriage_returns_stay() {
 #[test]
 fn a_block_is_safe_only_if_nothing_else_has_a_say() {
     let risk = |files: &[(&str, &str)]| {
-        Sandbox::with(files).findings("")[0]["fix"]["risk"].as_str().unwrap_or("none").to_owned()
+        Sandbox::with(files).findings("")[0]["fix"]["risk"]
+            .as_str()
+            .unwrap_or("none")
+            .to_owned()
     };
     let with_tools = format!("---\nallowed-tools: Bash(du:*)\n---\n{BLOCK}");
     for (files, expected) in [
         (&[("AGENTS.md", BLOCK), ("CLAUDE.md", BLOCK)][..], "none"),
-        (&[("AGENTS.md", BLOCK), ("CLAUDE.md", "Run `sed -i 1d /tmp/sizes.txt`.")], "separates worktrees"),
-        (&[("AGENTS.md", &BLOCK.replace("cat", "# In a second terminal\ncat"))], "a call of its own"),
+        (
+            &[
+                ("AGENTS.md", BLOCK),
+                ("CLAUDE.md", "Run `sed -i 1d /tmp/sizes.txt`."),
+            ],
+            "separates worktrees",
+        ),
+        (
+            &[(
+                "AGENTS.md",
+                &BLOCK.replace("cat", "# In a second terminal\ncat"),
+            )],
+            "a call of its own",
+        ),
         (&[("GEMINI.md", BLOCK)], "Gemini"),
         (&[("more.md", BLOCK), ("GEMINI.md", "@more.md\n")], "Gemini"),
         (
-            &[("AGENTS.md", BLOCK), (".gemini/settings.json", r#"{"context": {"fileName": "AGENTS.md"}}"#)],
+            &[
+                ("AGENTS.md", BLOCK),
+                (
+                    ".gemini/settings.json",
+                    r#"{"context": {"fileName": "AGENTS.md"}}"#,
+                ),
+            ],
             "Gemini",
         ),
         (&[("a/SKILL.md", &with_tools)], "allowed-tools"),
-        (&[("a/more.md", BLOCK), ("a/SKILL.md", "---\nallowed-tools: Read\n---\n")], "allowed-tools"),
-        (&[("AGENTS.md", BLOCK), ("docs/guide.md", "See /tmp/sizes.txt.")], "docs/guide.md names it"),
-        (&[("AGENTS.md", &format!("{BLOCK}\nAttach `sizes.txt`.\n"))], "another block or sentence"),
-        (&[("AGENTS.md", &BLOCK.replace("du >", "du >>"))], "may not make it anew"),
-        (&[("AGENTS.md", &BLOCK.replace("```sh", "```fish"))], "outside a shell block"),
-        (&[("AGENTS.md", &BLOCK.replace("\ndu", "\n$ du").replace("\ncat", "\n$ cat"))], "a call of its own"),
         (
-            &[("AGENTS.md", &BLOCK.replace("cat /tmp/sizes.txt", "cat '/tmp/sizes.txt'"))],
+            &[
+                ("a/more.md", BLOCK),
+                ("a/SKILL.md", "---\nallowed-tools: Read\n---\n"),
+            ],
+            "allowed-tools",
+        ),
+        (
+            &[
+                ("AGENTS.md", BLOCK),
+                ("docs/guide.md", "See /tmp/sizes.txt."),
+            ],
+            "docs/guide.md names it",
+        ),
+        (
+            &[("AGENTS.md", &format!("{BLOCK}\nAttach `sizes.txt`.\n"))],
+            "another block or sentence",
+        ),
+        (
+            &[("AGENTS.md", &BLOCK.replace("du >", "du >>"))],
+            "may not make it anew",
+        ),
+        (
+            &[("AGENTS.md", &BLOCK.replace("```sh", "```fish"))],
+            "outside a shell block",
+        ),
+        (
+            &[(
+                "AGENTS.md",
+                &BLOCK.replace("\ndu", "\n$ du").replace("\ncat", "\n$ cat"),
+            )],
+            "a call of its own",
+        ),
+        (
+            &[(
+                "AGENTS.md",
+                &BLOCK.replace("cat /tmp/sizes.txt", "cat '/tmp/sizes.txt'"),
+            )],
             "would not be expanded",
         ),
     ] {
@@ -96,15 +161,27 @@ fn a_block_is_safe_only_if_nothing_else_has_a_say() {
 }
 
 fn hand_off() -> Sandbox {
-    Sandbox::with(&[("AGENTS.md", RACE), ("CLAUDE.md", "Read `/tmp/sizes.txt`. Run `df > /tmp/own`.\n")])
+    Sandbox::with(&[
+        ("AGENTS.md", RACE),
+        ("CLAUDE.md", "Read `/tmp/sizes.txt`. Run `df > /tmp/own`.\n"),
+    ])
 }
 
 #[test]
 fn a_hand_off_changes_in_all_its_files() {
     let project = hand_off();
-    assert!(project.run("check").stdout.contains("separates worktrees but not two agents in one"));
+    assert!(
+        project
+            .run("check")
+            .stdout
+            .contains("separates worktrees but not two agents in one")
+    );
     project.run(ALL).fails(0, "fixed 3 findings in 2 files");
-    assert!(project.read("AGENTS.md").starts_with("Run `promptlint scratch --per worktree` once"));
+    assert!(
+        project
+            .read("AGENTS.md")
+            .starts_with("Run `promptlint scratch --per worktree` once")
+    );
     assert!(
         project
             .read("CLAUDE.md")
@@ -123,9 +200,14 @@ fn a_hand_off_changes_in_none_if_one_file_cannot() {
     );
     let broken = b"Read `/tmp/sizes.txt`. \xff\n";
     project.write("CLAUDE.md", broken);
-    project.run(ALL).fails(1, "CLAUDE.md was left alone: it is not valid UTF-8");
+    project
+        .run(ALL)
+        .fails(1, "CLAUDE.md was left alone: it is not valid UTF-8");
     assert_eq!(
-        (project.read("AGENTS.md").as_str(), &fs::read(project.root.join("CLAUDE.md")).unwrap()[..]),
+        (
+            project.read("AGENTS.md").as_str(),
+            &fs::read(project.root.join("CLAUDE.md")).unwrap()[..]
+        ),
         (RACE, &broken[..])
     );
     assert_eq!(fs::read_dir(&project.root).unwrap().count(), 2);
@@ -134,16 +216,27 @@ fn a_hand_off_changes_in_none_if_one_file_cannot() {
 #[test]
 fn the_diff_writes_nothing_and_git_applies_it() {
     let files = [
-        ("a b/AGENTS.md", &*format!("\u{feff}{}", BLOCK.replace('\n', "\r\n"))),
+        (
+            "a b/AGENTS.md",
+            &*format!("\u{feff}{}", BLOCK.replace('\n', "\r\n")),
+        ),
         ("CLAUDE.md", "Run `df > /tmp/own`."),
         ("c/AGENTS.md", &BLOCK.replace('\n', "\r")),
     ];
     let (patched, fixed) = (Sandbox::repository(&files), Sandbox::with(&files));
-    patched.write("../patch", patched.run("check --diff --unsafe-fixes").fails(1, "").stdout);
+    patched.write(
+        "../patch",
+        patched
+            .run("check --diff --unsafe-fixes")
+            .fails(1, "")
+            .stdout,
+    );
     assert_eq!(patched.git("status --porcelain"), "");
     patched.git("apply ../patch");
     fixed.run(ALL).ok();
-    files.iter().for_each(|(path, _)| assert_eq!(patched.read(path), fixed.read(path)));
+    files
+        .iter()
+        .for_each(|(path, _)| assert_eq!(patched.read(path), fixed.read(path)));
 }
 
 #[test]
@@ -157,5 +250,7 @@ fn what_the_baseline_accepts_is_not_fixed_and_the_baseline_is_no_dependant() {
 
 #[test]
 fn standard_input_cannot_be_fixed() {
-    Sandbox::with(&[]).run("check --fix -").fails(2, "standard input cannot be fixed");
+    Sandbox::with(&[])
+        .run("check --fix -")
+        .fails(2, "standard input cannot be fixed");
 }

@@ -14,7 +14,8 @@ use crate::support::{Run, Sandbox};
 const SHELLS: [&str; 3] = ["bash", "dash", "zsh"];
 
 /// What `mktemp` makes up: a directory, or the middle of a file's name.
-static RANDOM_DIRECTORY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"/tmp/[\w-]+\.\w{6}/").unwrap());
+static RANDOM_DIRECTORY: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"/tmp/[\w-]+\.\w{6}/").unwrap());
 static RANDOM_PART: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\.\w{6}\.").unwrap());
 
 /// Each file's name with its mode and content.
@@ -36,7 +37,10 @@ pub fn fenced(block: &str) -> String {
 #[track_caller]
 pub fn assert_same_behaviour(before: &str, after: &str, beside: &[(&str, &str)]) {
     for shell in SHELLS {
-        let (old, new) = (run_twice(shell, before, beside), run_twice(shell, after, beside));
+        let (old, new) = (
+            run_twice(shell, before, beside),
+            run_twice(shell, after, beside),
+        );
         let story = format!("in {shell}:\n{before}\n{after}\n{old:#?}\n{new:#?}");
         for (old, new) in old.iter().zip(&new) {
             assert!(
@@ -44,7 +48,12 @@ pub fn assert_same_behaviour(before: &str, after: &str, beside: &[(&str, &str)])
                 "{story}"
             );
             // The old place also holds what the run before left there.
-            assert!(new.temp.iter().all(|(name, file)| old.temp.get(name) == Some(file)), "{story}");
+            assert!(
+                new.temp
+                    .iter()
+                    .all(|(name, file)| old.temp.get(name) == Some(file)),
+                "{story}"
+            );
         }
         assert!(old[0].temp == new[0].temp, "{story}");
     }
@@ -56,17 +65,27 @@ fn run_twice(shell: &str, markdown: &str, beside: &[(&str, &str)]) -> [Outcome; 
     fs::create_dir(&temp).unwrap();
     let inward = |text: &str| text.replace("/tmp", temp.to_str().unwrap());
     let outward = |text: &str| {
-        let text = text.replace(temp.to_str().unwrap(), "/tmp").replace(project.top.to_str().unwrap(), "");
-        RANDOM_PART.replace_all(&RANDOM_DIRECTORY.replace_all(&text, "/tmp/"), ".").into_owned()
+        let text = text
+            .replace(temp.to_str().unwrap(), "/tmp")
+            .replace(project.top.to_str().unwrap(), "");
+        RANDOM_PART
+            .replace_all(&RANDOM_DIRECTORY.replace_all(&text, "/tmp/"), ".")
+            .into_owned()
     };
-    beside.iter().for_each(|(path, text)| project.write(path, inward(text)));
-    let block: Vec<_> = markdown.lines().filter(|line| !line.starts_with("```")).collect();
+    beside
+        .iter()
+        .for_each(|(path, text)| project.write(path, inward(text)));
+    let block: Vec<_> = markdown
+        .lines()
+        .filter(|line| !line.starts_with("```"))
+        .collect();
     project.write("../block", inward(&block.join("\n")) + "\n");
 
     [(); 2].map(|()| {
         let run = Run::of(project.program(shell).arg("../block").env("TMPDIR", &temp));
         // A fix may print the new path.
-        let is_a_path = |line: &&str| line.starts_with(temp.to_str().unwrap()) && !line.contains([' ', ':']);
+        let is_a_path =
+            |line: &&str| line.starts_with(temp.to_str().unwrap()) && !line.contains([' ', ':']);
         let output: Vec<_> = run.stdout.lines().filter(|line| !is_a_path(line)).collect();
         let outcome = Outcome {
             output: outward(&output.join("\n")),
@@ -84,9 +103,15 @@ fn files(directory: &Path, outward: impl Fn(&str) -> String) -> Files {
     let file = |entry: walkdir::DirEntry| {
         let mode = entry.path().metadata().unwrap().permissions().mode();
         let content = String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).into_owned();
-        (outward(entry.path().to_str().unwrap()), (mode, outward(&content)))
+        (
+            outward(entry.path().to_str().unwrap()),
+            (mode, outward(&content)),
+        )
     };
-    entries.filter(|entry| entry.file_type().is_file()).map(file).collect()
+    entries
+        .filter(|entry| entry.file_type().is_file())
+        .map(file)
+        .collect()
 }
 
 /// No later run can know their names.

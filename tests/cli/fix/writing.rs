@@ -27,7 +27,11 @@ fn a_file_that_changes_meanwhile_is_left_alone() {
     project.write("baseline", empty);
     baseline.write_all(empty.as_bytes()).unwrap();
     drop(baseline);
-    assert!(Run::after(child).stderr.contains("it changed after it was read"));
+    assert!(
+        Run::after(child)
+            .stderr
+            .contains("it changed after it was read")
+    );
     assert_eq!(project.read("AGENTS.md"), "Rewritten.\n");
 }
 
@@ -35,18 +39,40 @@ fn a_file_that_changes_meanwhile_is_left_alone() {
 fn the_mode_and_a_symlink_stay() {
     let project = Sandbox::with(&[("AGENTS.md", BLOCK)]);
     project.link("CLAUDE.md", "AGENTS.md");
-    fs::set_permissions(project.root.join("AGENTS.md"), fs::Permissions::from_mode(0o750)).unwrap();
+    fs::set_permissions(
+        project.root.join("AGENTS.md"),
+        fs::Permissions::from_mode(0o750),
+    )
+    .unwrap();
     project.run("check --fix CLAUDE.md").ok();
-    assert!(project.root.join("CLAUDE.md").is_symlink() && project.read("AGENTS.md").contains("mktemp"));
-    assert_eq!(fs::metadata(project.root.join("AGENTS.md")).unwrap().permissions().mode() & 0o777, 0o750);
+    assert!(
+        project.root.join("CLAUDE.md").is_symlink() && project.read("AGENTS.md").contains("mktemp")
+    );
+    assert_eq!(
+        fs::metadata(project.root.join("AGENTS.md"))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o750
+    );
 }
 
 #[test]
 fn hard_links_stay_joined() {
     let project = Sandbox::with(&[("AGENTS.md", BLOCK)]);
-    fs::hard_link(project.root.join("AGENTS.md"), project.root.join("CLAUDE.md")).unwrap();
+    fs::hard_link(
+        project.root.join("AGENTS.md"),
+        project.root.join("CLAUDE.md"),
+    )
+    .unwrap();
     project.run("check --fix").fails(0, "fixed 2 findings");
-    assert_eq!(fs::metadata(project.root.join("CLAUDE.md")).unwrap().nlink(), 2);
+    assert_eq!(
+        fs::metadata(project.root.join("CLAUDE.md"))
+            .unwrap()
+            .nlink(),
+        2
+    );
     assert_eq!(project.read("CLAUDE.md").matches("mktemp").count(), 1);
 }
 
@@ -62,7 +88,8 @@ fn wait_until(child: &mut Child, has_happened: impl Fn() -> bool) {
 }
 
 fn has_started_writing(project: &Sandbox) -> bool {
-    fs::read_dir(project.root.join("000")).unwrap().count() > 1 || project.read("000/AGENTS.md") != BLOCK
+    fs::read_dir(project.root.join("000")).unwrap().count() > 1
+        || project.read("000/AGENTS.md") != BLOCK
 }
 
 fn terminate(mut child: Child) {
@@ -73,7 +100,11 @@ fn terminate(mut child: Child) {
 }
 
 fn count_files(project: &Sandbox) -> usize {
-    WalkDir::new(&project.root).into_iter().flatten().filter(|entry| entry.file_type().is_file()).count()
+    WalkDir::new(&project.root)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+        .count()
 }
 
 #[test]
@@ -83,10 +114,19 @@ fn an_edit_during_the_run_is_kept() {
     wait_until(&mut child, || has_started_writing(&project));
     for number in 0..MANY {
         let path = project.root.join(format!("{number:03}/AGENTS.md"));
-        fs::File::options().append(true).open(path).unwrap().write_all(b"Mine.\n").unwrap();
+        fs::File::options()
+            .append(true)
+            .open(path)
+            .unwrap()
+            .write_all(b"Mine.\n")
+            .unwrap();
     }
     Run::after(child);
-    assert!((0..MANY).all(|number| project.read(&format!("{number:03}/AGENTS.md")).ends_with("Mine.\n")));
+    assert!((0..MANY).all(|number| {
+        project
+            .read(&format!("{number:03}/AGENTS.md"))
+            .ends_with("Mine.\n")
+    }));
 }
 
 #[test]
@@ -100,12 +140,19 @@ fn a_signal_leaves_no_draft() {
 
 #[test]
 fn a_signal_leaves_no_half_of_a_hand_off() {
-    let (writer, reader) = ("Save the plan to /tmp/plan.md.\n", "Read the plan from /tmp/plan.md.\n");
+    let (writer, reader) = (
+        "Save the plan to /tmp/plan.md.\n",
+        "Read the plan from /tmp/plan.md.\n",
+    );
     let project = Sandbox::with(&[("000/AGENTS.md", writer)]);
     (1..MANY).for_each(|number| project.write(&format!("{number:03}/AGENTS.md"), reader));
     let mut child = project.start_in(".", ALL);
     wait_until(&mut child, || project.read("000/AGENTS.md") != writer);
     terminate(child);
-    assert!((0..MANY).all(|number| !project.read(&format!("{number:03}/AGENTS.md")).contains("/tmp")));
+    assert!((0..MANY).all(|number| {
+        !project
+            .read(&format!("{number:03}/AGENTS.md"))
+            .contains("/tmp")
+    }));
     assert_eq!(count_files(&project), MANY);
 }

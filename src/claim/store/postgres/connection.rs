@@ -35,9 +35,15 @@ type Task = JoinHandle<Result<(), Error>>;
 impl Connection {
     pub fn open(url: &str, patience: Patience) -> Result<Self> {
         let url = Url::parse(url)?;
-        let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
+        let runtime = runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
         match runtime.block_on(first_to_answer(&url, patience)) {
-            Ok((client, task)) => Ok(Self { client, driver: Driver { runtime, task }, patience }),
+            Ok((client, task)) => Ok(Self {
+                client,
+                driver: Driver { runtime, task },
+                patience,
+            }),
             Err(error) => {
                 // A name lookup cannot be cancelled, and must not be waited for.
                 runtime.shutdown_background();
@@ -49,14 +55,18 @@ impl Connection {
     pub fn ask<T>(&self, request: impl AsyncFnOnce(&Client) -> Result<T, Error>) -> Result<T> {
         self.driver
             .runtime
-            .block_on(within(SILENCE, self.patience, async { Ok(request(&self.client).await?) }))
+            .block_on(within(SILENCE, self.patience, async {
+                Ok(request(&self.client).await?)
+            }))
     }
 }
 
 impl Drop for Driver {
     fn drop(&mut self) {
         // The socket closes with the runtime, whatever comes of this.
-        let _ = self.runtime.block_on(async { tokio::time::timeout(FAREWELL, &mut self.task).await });
+        let _ = self
+            .runtime
+            .block_on(async { tokio::time::timeout(FAREWELL, &mut self.task).await });
     }
 }
 
@@ -64,10 +74,17 @@ pub fn has_code(error: &anyhow::Error, code: &SqlState) -> bool {
     error.downcast_ref().and_then(Error::code) == Some(code)
 }
 
-async fn within<T>(limit: Duration, patience: Patience, work: impl Future<Output = Result<T>>) -> Result<T> {
+async fn within<T>(
+    limit: Duration,
+    patience: Patience,
+    work: impl Future<Output = Result<T>>,
+) -> Result<T> {
     // The server needs the time to say that a lock is taken.
     let limit = limit.min(patience.left_for_the_store().max(2 * LOCK_WAIT));
-    tokio::time::timeout(limit, work).await.ok().context("timed out: the server does not answer")?
+    tokio::time::timeout(limit, work)
+        .await
+        .ok()
+        .context("timed out: the server does not answer")?
 }
 
 async fn first_to_answer(url: &Url, patience: Patience) -> Result<(Client, Task)> {
@@ -87,8 +104,14 @@ async fn negotiate(config: &mut Config, tls: &Tls) -> Result<(Client, Task)> {
     let (first, second) = tls.attempts();
     match (connect(config.ssl_mode(first), tls).await, second) {
         (Err(error), Some(second)) if is_worth_another_try(&error) => {
-            let other_way = if second == SslMode::Disable { "without" } else { "with" };
-            connect(config.ssl_mode(second), tls).await.context(format!("{error:#}; and {other_way} TLS"))
+            let other_way = if second == SslMode::Disable {
+                "without"
+            } else {
+                "with"
+            };
+            connect(config.ssl_mode(second), tls)
+                .await
+                .context(format!("{error:#}; and {other_way} TLS"))
         }
         (outcome, _) => outcome,
     }
@@ -97,7 +120,8 @@ async fn negotiate(config: &mut Config, tls: &Tls) -> Result<(Client, Task)> {
 /// A wrong password is not sent again in the clear, and a root file that cannot be read is not done without.
 fn is_worth_another_try(error: &anyhow::Error) -> bool {
     let failed_in_tls = error.chain().any(|cause| cause.is::<native_tls::Error>());
-    error.is::<Error>() && (failed_in_tls || has_code(error, &SqlState::INVALID_AUTHORIZATION_SPECIFICATION))
+    error.is::<Error>()
+        && (failed_in_tls || has_code(error, &SqlState::INVALID_AUTHORIZATION_SPECIFICATION))
 }
 
 async fn connect(config: &Config, tls: &Tls) -> Result<(Client, Task)> {

@@ -28,7 +28,8 @@ pub fn open(url: &str, project: &str, patience: Patience) -> Result<Postgres> {
 
 impl Postgres {
     fn execute(&self, sql: &str) -> Result<()> {
-        self.connection.ask(async |client| client.batch_execute(sql).await)
+        self.connection
+            .ask(async |client| client.batch_execute(sql).await)
     }
 
     /// A stricter default would take its snapshot before the lock, and read stale rows. A client that
@@ -39,7 +40,10 @@ impl Postgres {
              SET LOCAL idle_in_transaction_session_timeout = '30s'",
             LOCK_WAIT.as_millis()
         ))?;
-        self.query("SELECT 1::BIGINT FROM pg_advisory_xact_lock(hashtextextended($1, 0))", &[lock.into()])?;
+        self.query(
+            "SELECT 1::BIGINT FROM pg_advisory_xact_lock(hashtextextended($1, 0))",
+            &[lock.into()],
+        )?;
         Ok(())
     }
 
@@ -79,7 +83,8 @@ impl Database for Postgres {
     /// To stop waiting for this would not undo it.
     fn commit(&mut self) -> Result<()> {
         self.connection.patience = self.connection.patience.without_limit();
-        self.execute("COMMIT").context("the change may or may not have been made")
+        self.execute("COMMIT")
+            .context("the change may or may not have been made")
     }
 
     fn was_locked(&self, error: &anyhow::Error) -> bool {

@@ -51,7 +51,9 @@ impl Tls {
         let trusts_system = url.ssl_root.as_deref() == Some("system");
         let mode = match &url.ssl_mode {
             Some(name) => Mode::named(name)?,
-            None if env::var("PGREQUIRESSL").is_ok_and(|value| value.starts_with('1')) => Mode::Require,
+            None if env::var("PGREQUIRESSL").is_ok_and(|value| value.starts_with('1')) => {
+                Mode::Require
+            }
             None if trusts_system => Mode::VerifyFull,
             None => Mode::Prefer,
         };
@@ -60,7 +62,10 @@ impl Tls {
             "`sslrootcert=system` needs `sslmode=verify-full`, as anybody can get a public certificate"
         );
         if mode == Mode::Disable || is_local_socket(server) {
-            return Ok(Self { mode: Mode::Disable, roots: None });
+            return Ok(Self {
+                mode: Mode::Disable,
+                roots: None,
+            });
         }
         let roots = match &url.ssl_root {
             Some(_) if trusts_system => Some(Roots::System),
@@ -114,7 +119,9 @@ impl Mode {
             "require" => Self::Require,
             "verify-ca" => Self::VerifyCa,
             "verify-full" => Self::VerifyFull,
-            _ => bail!("`sslmode` must be disable, allow, prefer, require, verify-ca or verify-full"),
+            _ => {
+                bail!("`sslmode` must be disable, allow, prefer, require, verify-ca or verify-full")
+            }
         })
     }
 }
@@ -131,7 +138,11 @@ fn refuse_further_checks() -> Result<()> {
 }
 
 fn is_local_socket(config: &Config) -> bool {
-    config.get_hostaddrs().is_empty() && !config.get_hosts().iter().any(|host| matches!(host, Host::Tcp(_)))
+    config.get_hostaddrs().is_empty()
+        && !config
+            .get_hosts()
+            .iter()
+            .any(|host| matches!(host, Host::Tcp(_)))
 }
 
 fn users_file(name: &str) -> Option<PathBuf> {

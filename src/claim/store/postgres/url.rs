@@ -17,8 +17,10 @@ const KEYWORDS: &str = "application_name channel_binding client_encoding connect
     target_session_attrs tcp_user_timeout user";
 
 /// The driver's options that the environment can set.
-const DEFAULTS: [(&str, &str); 2] =
-    [("channel_binding", "PGCHANNELBINDING"), ("connect_timeout", "PGCONNECT_TIMEOUT")];
+const DEFAULTS: [(&str, &str); 2] = [
+    ("channel_binding", "PGCHANNELBINDING"),
+    ("connect_timeout", "PGCONNECT_TIMEOUT"),
+];
 
 const INVALID: &str = "the URL is not valid";
 
@@ -33,7 +35,8 @@ pub struct Url {
 impl Url {
     pub fn parse(url: &str) -> Result<Self> {
         let (address, query) = split_at_query(url);
-        let (mut ssl_mode, mut ssl_root) = (env::var("PGSSLMODE").ok(), env::var("PGSSLROOTCERT").ok());
+        let (mut ssl_mode, mut ssl_root) =
+            (env::var("PGSSLMODE").ok(), env::var("PGSSLROOTCERT").ok());
         let (address, mut hosts) = Hosts::take_from(address).context(INVALID)?;
         let mut options = Vec::new();
         for (name, variable) in DEFAULTS {
@@ -58,7 +61,10 @@ impl Url {
             }
         }
 
-        let mut config: Config = format!("{address}?{}", options.join("&")).parse().ok().context(INVALID)?;
+        let mut config: Config = format!("{address}?{}", options.join("&"))
+            .parse()
+            .ok()
+            .context(INVALID)?;
         if let (None, Ok(password)) = (config.get_password(), env::var("PGPASSWORD")) {
             config.password(password);
         }
@@ -81,16 +87,35 @@ struct Hosts {
 impl Hosts {
     /// Returns the address without them, too.
     fn take_from(address: &str) -> Option<(String, Self)> {
-        let start = address.find('@').map(|at| at + 1).or(address.find("//").map(|at| at + 2))?;
-        let end = address[start..].find('/').map_or(address.len(), |length| start + length);
-        let parsed: Config = format!("postgres://@{}", &address[start..end]).parse().ok()?;
+        let start = address
+            .find('@')
+            .map(|at| at + 1)
+            .or(address.find("//").map(|at| at + 2))?;
+        let end = address[start..]
+            .find('/')
+            .map_or(address.len(), |length| start + length);
+        let parsed: Config = format!("postgres://@{}", &address[start..end])
+            .parse()
+            .ok()?;
         let name = |host: &Host| match host {
             Host::Tcp(name) => name.clone(),
             Host::Unix(folder) => folder.display().to_string(),
         };
-        let names = parsed.get_hosts().iter().map(name).filter(|name| !name.is_empty()).collect();
+        let names = parsed
+            .get_hosts()
+            .iter()
+            .map(name)
+            .filter(|name| !name.is_empty())
+            .collect();
         let ports = parsed.get_ports().iter().map(u16::to_string).collect();
-        Some(([&address[..start], &address[end..]].concat(), Self { names, ports, ..Self::default() }))
+        Some((
+            [&address[..start], &address[end..]].concat(),
+            Self {
+                names,
+                ports,
+                ..Self::default()
+            },
+        ))
     }
 
     fn each_with(&self, config: &Config) -> Result<Vec<Config>> {
@@ -98,12 +123,26 @@ impl Hosts {
         ensure!(count > 0, "the URL names no host");
         let server = |index: usize| {
             let mut server = config.clone();
-            server.host(self.names.get(index).or(self.addresses.get(index)).expect("one list is that long"));
+            server.host(
+                self.names
+                    .get(index)
+                    .or(self.addresses.get(index))
+                    .expect("one list is that long"),
+            );
             if let Some(address) = self.addresses.get(index) {
-                server.hostaddr(address.parse().ok().context("the option `hostaddr` is not an address")?);
+                server.hostaddr(
+                    address
+                        .parse()
+                        .ok()
+                        .context("the option `hostaddr` is not an address")?,
+                );
             }
             if let Some(port) = self.ports.get(index).or(self.ports.first()) {
-                server.port(port.parse().ok().context("the option `port` is not a port")?);
+                server.port(
+                    port.parse()
+                        .ok()
+                        .context("the option `port` is not a port")?,
+                );
             }
             Ok(server)
         };
@@ -122,7 +161,12 @@ fn list(value: Option<String>) -> Vec<String> {
 
 fn split_at_query(url: &str) -> (&str, &str) {
     let end_of_password = url.find('@').unwrap_or(0);
-    let has_options = |rest: &str| rest.split('?').take(1).flat_map(|query| query.split('&')).any(is_keyword);
+    let has_options = |rest: &str| {
+        rest.split('?')
+            .take(1)
+            .flat_map(|query| query.split('&'))
+            .any(is_keyword)
+    };
     let mut marks = url.match_indices('?').map(|(at, _)| at);
     let start = marks.find(|&at| at > end_of_password || has_options(&url[at + 1..]));
     start.map_or((url, ""), |at| (&url[..at], &url[at + 1..]))
@@ -133,14 +177,19 @@ fn checked(option: &str) -> Result<String> {
     let name = name(option).context("an option of the URL lacks its `=`")?;
     let option = option.replace('@', "%40");
     let refusal = || format!("the option `{name}` is not supported, or not with that value");
-    format!("postgres://?{option}").parse::<Config>().ok().with_context(refusal)?;
+    format!("postgres://?{option}")
+        .parse::<Config>()
+        .ok()
+        .with_context(refusal)?;
     Ok(option)
 }
 
 /// A password that was not encoded runs on into what looks like options.
 fn may_be_secret(parts: &[&str], index: usize) -> bool {
     parts[index..].iter().any(|part| part.contains('@'))
-        || parts[..index].iter().any(|part| name(part).as_deref() == Some("password"))
+        || parts[..index]
+            .iter()
+            .any(|part| name(part).as_deref() == Some("password"))
 }
 
 fn is_keyword(option: &str) -> bool {

@@ -17,7 +17,8 @@ pub struct Clause {
 }
 
 pub fn ends_in_colon(text: &str) -> bool {
-    text.trim_end_matches(['*', '_', ' ', '\n']).ends_with([':', '：'])
+    text.trim_end_matches(['*', '_', ' ', '\n'])
+        .ends_with([':', '：'])
 }
 
 pub fn sentences(text: &str, one_per_line: bool) -> Vec<Range<usize>> {
@@ -29,14 +30,20 @@ pub fn sentences(text: &str, one_per_line: bool) -> Vec<Range<usize>> {
         let ends = match c {
             '。' | '！' | '？' => true,
             '.' | '!' | '?' => {
-                after.trim_start_matches(['*', '"', ')']).starts_with([' ', '\n'])
-                    && !["e.g", "i.e", "etc", "vs", " ", "."].iter().any(|short| before.ends_with(short))
+                after
+                    .trim_start_matches(['*', '"', ')'])
+                    .starts_with([' ', '\n'])
+                    && !["e.g", "i.e", "etc", "vs", " ", "."]
+                        .iter()
+                        .any(|short| before.ends_with(short))
             }
             '\n' => {
                 let next = after.trim_start_matches([' ', '>']);
-                let starts_afresh =
-                    next.starts_with(|c: char| c.is_uppercase() || matches!(c, '*' | '<' | '❌' | '✅'));
-                !before.ends_with('\\') && (one_per_line && !after.starts_with(' ') || starts_afresh)
+                let starts_afresh = next.starts_with(|c: char| {
+                    c.is_uppercase() || matches!(c, '*' | '<' | '❌' | '✅')
+                });
+                !before.ends_with('\\')
+                    && (one_per_line && !after.starts_with(' ') || starts_afresh)
             }
             _ => false,
         };
@@ -104,7 +111,11 @@ pub fn clauses(sentence: &str) -> Vec<Clause> {
 
 fn pauses(sentence: &str) -> impl Iterator<Item = (usize, Pause)> {
     sentence.char_indices().filter_map(|(at, c)| {
-        let spaced = || sentence[at + c.len_utf8()..].trim_start_matches('*').starts_with([' ', '\n']);
+        let spaced = || {
+            sentence[at + c.len_utf8()..]
+                .trim_start_matches('*')
+                .starts_with([' ', '\n'])
+        };
         let pause = match c {
             '，' | '、' | '(' | ')' | '（' | '）' => Pause::Short,
             ',' if spaced() => Pause::Short,
@@ -161,7 +172,9 @@ impl Splitter<'_> {
             Cue::Narrate if self.state == State::Directing => match (self.verb, self.pause) {
                 (None, Some((pause, Pause::Colon))) => self.switch(pause, State::Narrating),
                 (None, _) => self.switch(self.last_long_pause(), State::Narrating),
-                (Some(verb), Some((pause, _))) if verb < pause => self.switch(pause, State::Narrating),
+                (Some(verb), Some((pause, _))) if verb < pause => {
+                    self.switch(pause, State::Narrating)
+                }
                 _ => {}
             },
             Cue::Condemn => {
@@ -172,7 +185,9 @@ impl Splitter<'_> {
                 }
             }
             Cue::Contrast if self.state != State::Narrating => self.switch(at, State::Directing),
-            cue if cue.is_verb() && cues::is_imperative(self.sentence, self.hits, index) => self.verb(hit),
+            cue if cue.is_verb() && cues::is_imperative(self.sentence, self.hits, index) => {
+                self.verb(hit)
+            }
             _ => {}
         }
     }
@@ -196,7 +211,9 @@ impl Splitter<'_> {
     }
 
     fn last_long_pause(&self) -> usize {
-        self.pause.filter(|&(_, pause)| pause == Pause::Long).map_or(self.start, |(at, _)| at)
+        self.pause
+            .filter(|&(_, pause)| pause == Pause::Long)
+            .map_or(self.start, |(at, _)| at)
     }
 
     fn switch(&mut self, at: usize, state: State) {
@@ -210,7 +227,11 @@ impl Splitter<'_> {
             State::Narrating => Mood::Mention,
         };
         if at > self.start {
-            self.clauses.push(Clause { range: self.start..at, mood, verb: self.first_verb });
+            self.clauses.push(Clause {
+                range: self.start..at,
+                mood,
+                verb: self.first_verb,
+            });
         }
         (self.start, self.state) = (at, state);
         (self.first_verb, self.verb, self.pause) = (None, None, None);
@@ -224,8 +245,17 @@ mod tests {
     /// The mood at each `X`.
     fn moods(sentence: &str) -> Vec<Mood> {
         let clauses = clauses(sentence);
-        let mood_at = |at| clauses.iter().find(|clause| clause.range.contains(&at)).unwrap().mood;
-        sentence.match_indices('X').map(|(at, _)| mood_at(at)).collect()
+        let mood_at = |at| {
+            clauses
+                .iter()
+                .find(|clause| clause.range.contains(&at))
+                .unwrap()
+                .mood
+        };
+        sentence
+            .match_indices('X')
+            .map(|(at, _)| mood_at(at))
+            .collect()
     }
 
     #[test]

@@ -15,21 +15,42 @@ pub enum Content {
     Other,
 }
 
-pub fn read(fence_line: &str, mut code: Excerpt, told_to_run: bool, table: &CommandTable) -> Content {
-    let info = fence_line.trim_start_matches(['`', '~', ' ', '\t']).to_ascii_lowercase();
-    let language = info.split([' ', ',', '{', ':', '\t']).next().unwrap_or_default();
+pub fn read(
+    fence_line: &str,
+    mut code: Excerpt,
+    told_to_run: bool,
+    table: &CommandTable,
+) -> Content {
+    let info = fence_line
+        .trim_start_matches(['`', '~', ' ', '\t'])
+        .to_ascii_lowercase();
+    let language = info
+        .split([' ', ',', '{', ':', '\t'])
+        .next()
+        .unwrap_or_default();
     let kind = match language {
         "!" => Kind::HostCommand,
         // A Bats test is a program that is shown, and its runner gives it a directory of its own.
         _ if code.text().lines().any(|line| line.starts_with("@test ")) => return Content::Other,
-        "python" | "javascript" | "js" | "" | "text" if has_shebang(code.text()) => Kind::ShellBlock,
-        "bash" | "sh" | "shell" | "zsh" | "ksh" | "shellscript" | "console" | "terminal" | "sh-session"
-        | "shell-session" | "shellsession" => Kind::ShellBlock,
+        "python" | "javascript" | "js" | "" | "text" if has_shebang(code.text()) => {
+            Kind::ShellBlock
+        }
+        "bash" | "sh" | "shell" | "zsh" | "ksh" | "shellscript" | "console" | "terminal"
+        | "sh-session" | "shell-session" | "shellsession" => Kind::ShellBlock,
         "fish" => Kind::OtherShell,
         "powershell" | "pwsh" | "ps1" | "ps" | "bat" | "batch" | "cmd" => Kind::WindowsShell,
-        "python" | "py" | "python3" | "javascript" | "js" | "mjs" | "node" | "typescript" | "ts" => {
-            let is_fed_to_a_command = code.text().lines().next().is_some_and(|line| line.contains(" <<"));
-            if told_to_run || is_fed_to_a_command { Kind::Script } else { Kind::Program }
+        "python" | "py" | "python3" | "javascript" | "js" | "mjs" | "node" | "typescript"
+        | "ts" => {
+            let is_fed_to_a_command = code
+                .text()
+                .lines()
+                .next()
+                .is_some_and(|line| line.contains(" <<"));
+            if told_to_run || is_fed_to_a_command {
+                Kind::Script
+            } else {
+                Kind::Program
+            }
         }
         "markdown" | "md" | "prompt" => return Content::Markdown(code),
         "diff" | "patch" => {
@@ -60,21 +81,27 @@ fn step(mut code: Excerpt, kind: Kind) -> Content {
 }
 
 fn blank_all(code: &mut Excerpt, find: fn(&str) -> Vec<Range<usize>>) {
-    find(code.text()).into_iter().for_each(|range| code.blank(range));
+    find(code.text())
+        .into_iter()
+        .for_each(|range| code.blank(range));
 }
 
 fn starts_as_shell(code: &str, table: &CommandTable) -> bool {
-    let first =
-        text::lines(code).find(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
-    let holds_fence = code.lines().any(|line| line.trim_start().starts_with("```"));
-    !holds_fence && first.is_some_and(|(at, _)| command_line::is_shell_line(code[at..].trim_start(), table))
+    let first = text::lines(code)
+        .find(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    let holds_fence = code
+        .lines()
+        .any(|line| line.trim_start().starts_with("```"));
+    !holds_fence
+        && first.is_some_and(|(at, _)| command_line::is_shell_line(code[at..].trim_start(), table))
 }
 
 /// Without any indentation. In a diagram, that is layout rather than ever more code blocks.
 pub fn flush_left(code: &Excerpt) -> Excerpt {
     let end = code.text().len();
     code.select(
-        text::lines(code.text()).map(|(at, line)| at + text::indent(line)..end.min(at + line.len() + 1)),
+        text::lines(code.text())
+            .map(|(at, line)| at + text::indent(line)..end.min(at + line.len() + 1)),
     )
 }
 
@@ -96,15 +123,17 @@ fn prompts_and_output(code: &str) -> Vec<Range<usize>> {
             continue;
         }
         continues = line.ends_with(['\\', '|']) || line.ends_with("&&");
-        heredoc_end = line.split_once("<<").and_then(|(_, rest)| text::words::of(rest).next());
+        heredoc_end = line
+            .split_once("<<")
+            .and_then(|(_, rest)| text::words::of(rest).next());
     }
     blanks
 }
 
 /// The code as it is after the diff.
 fn added_lines(diff: &Excerpt) -> Excerpt {
-    let kept =
-        text::lines(diff.text()).filter(|(_, line)| line.starts_with(['+', ' ']) && !line.starts_with("+++"));
+    let kept = text::lines(diff.text())
+        .filter(|(_, line)| line.starts_with(['+', ' ']) && !line.starts_with("+++"));
     diff.select(kept.map(|(at, line)| at + 1..(at + line.len() + 1).min(diff.text().len())))
 }
 
@@ -116,7 +145,9 @@ fn disowned_lines(code: &str) -> Vec<Range<usize>> {
     for (at, line) in text::lines(code) {
         let trimmed = line.trim();
         let label = |comment: &str| {
-            (!comment.contains(directive::MARK)).then(|| context::label_mood(comment)).flatten()
+            (!comment.contains(directive::MARK))
+                .then(|| context::label_mood(comment))
+                .flatten()
         };
         let comment = trimmed.strip_prefix('#').or(trimmed.strip_prefix("//"));
         if let Some(comment) = comment {

@@ -13,7 +13,11 @@ pub fn is_inline_command(code: &str) -> bool {
     let code = code.trim();
     let is_call = code[words::leading_identifier(code).len()..].starts_with(['(', '.'])
         && !code.starts_with(['(', '.']);
-    let is_call = is_call && code.split(' ').next().is_some_and(|first| first.contains('('));
+    let is_call = is_call
+        && code
+            .split(' ')
+            .next()
+            .is_some_and(|first| first.contains('('));
     let mut depth = 0_usize;
     let has_arguments = code.chars().any(|c| {
         match c {
@@ -23,7 +27,8 @@ pub fn is_inline_command(code: &str) -> bool {
         }
         c.is_whitespace() && depth == 0
     });
-    !is_call && (has_arguments || code.contains("=$(") || code.starts_with("$(") && code.ends_with(')'))
+    !is_call
+        && (has_arguments || code.contains("=$(") || code.starts_with("$(") && code.ends_with(')'))
 }
 
 /// Whether the first line of an untagged block is shell.
@@ -38,7 +43,8 @@ pub fn is_shell_line(line: &str, table: &CommandTable) -> bool {
 /// The length of the command that `text` starts with. It ends where ordinary words begin.
 pub fn leading_command(text: &str, table: &CommandTable) -> Option<usize> {
     let is_program_char = |c: char| c.is_ascii_alphanumeric() || "_-./$~{}".contains(c);
-    let mut tokens = tokens(Some(text).filter(|text| text.trim_start().starts_with(is_program_char))?);
+    let mut tokens =
+        tokens(Some(text).filter(|text| text.trim_start().starts_with(is_program_char))?);
     let (mut end, program) = tokens.next()?;
     if program.starts_with(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '-')
         || !program.chars().all(is_program_char)
@@ -51,20 +57,32 @@ pub fn leading_command(text: &str, table: &CommandTable) -> Option<usize> {
     for (index, (token_end, token)) in tokens.enumerate() {
         let word = token.trim_end_matches(['.', ',', ')', ':']);
         let is_plain = word.chars().all(|c| c.is_ascii_lowercase());
-        if token.starts_with(['(', '#']) || token.contains(CODE) || !token.starts_with(|c: char| c.is_ascii())
+        if token.starts_with(['(', '#'])
+            || token.contains(CODE)
+            || !token.starts_with(|c: char| c.is_ascii())
         {
             break;
         }
         if is_plain && cues::has(word, Cue::Filler) {
             break;
         }
-        let is_flag =
-            word.trim_start_matches('-').starts_with(char::is_alphanumeric) && word.starts_with('-');
-        let is_subcommand = index == 0 && table.find(program, &[word]).is_some_and(|(_, length)| length == 1);
-        is_command |= OPERATORS.contains(&word) || word.starts_with(">/") || is_flag || is_subcommand;
+        let is_flag = word
+            .trim_start_matches('-')
+            .starts_with(char::is_alphanumeric)
+            && word.starts_with('-');
+        let is_subcommand = index == 0
+            && table
+                .find(program, &[word])
+                .is_some_and(|(_, length)| length == 1);
+        is_command |=
+            OPERATORS.contains(&word) || word.starts_with(">/") || is_flag || is_subcommand;
         is_command |= is_known && word.contains('/');
         let closes_sentence = word.len() < token.len() && !word.is_empty() && !token.contains('(');
-        end = if closes_sentence { token_end - (token.len() - word.len()) } else { token_end };
+        end = if closes_sentence {
+            token_end - (token.len() - word.len())
+        } else {
+            token_end
+        };
         if closes_sentence {
             break;
         }
@@ -84,7 +102,9 @@ fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
                 _ if c == '\n' => return Some(offset),
                 Some(open) if c == open => quote = None,
                 None if c == '"' || c == '\'' => quote = Some(c),
-                None if c == ' ' || c == '\t' || rest[offset..].starts_with("</") => return Some(offset),
+                None if c == ' ' || c == '\t' || rest[offset..].starts_with("</") => {
+                    return Some(offset);
+                }
                 _ => {}
             }
             None

@@ -31,28 +31,46 @@ pub struct Context<'o> {
 impl<'o> Context<'o> {
     pub fn new(outline: &'o Outline, outer: Stance) -> Self {
         let labelled_tags = (outline.tagged.iter())
-            .filter_map(|(range, name)| Some((range.clone(), label_mood(&name.replace(['-', '_'], " "))?)))
+            .filter_map(|(range, name)| {
+                Some((range.clone(), label_mood(&name.replace(['-', '_'], " "))?))
+            })
             .collect();
-        Self { outline, outer, labels: HashMap::new(), labelled_tags }
+        Self {
+            outline,
+            outer,
+            labels: HashMap::new(),
+            labelled_tags,
+        }
     }
 
     /// The nearest label decides, so "Good:" holds under the heading "Anti-patterns".
     pub fn stance(&mut self, block: &Block) -> Stance {
         let blocks = &self.outline.blocks;
-        let lead =
-            block.lead.filter(|&lead| matches!(block.body, Body::Code { .. }) || self.ends_in_colon(lead));
+        let lead = block
+            .lead
+            .filter(|&lead| matches!(block.body, Body::Code { .. }) || self.ends_in_colon(lead));
         let intros = successors(block.intro, |&intro| blocks[intro].intro);
-        let near: Vec<_> = lead.into_iter().chain(intros).map(|index| self.label(index)).collect();
+        let near: Vec<_> = lead
+            .into_iter()
+            .chain(intros)
+            .map(|index| self.label(index))
+            .collect();
         let headings: Vec<_> = successors(block.heading, |&heading| blocks[heading].heading)
             .map(|index| self.label(index))
             .collect();
-        let tag = self.labelled_tags.iter().find(|(range, _)| range.contains(&block.range.start));
+        let tag = self
+            .labelled_tags
+            .iter()
+            .find(|(range, _)| range.contains(&block.range.start));
         let mood = (near.iter().find_map(|label| label.mood))
             .or(tag.map(|&(_, mood)| mood))
             .or(headings.iter().find_map(|label| label.mood))
             .filter(|_| self.outer.mood == Mood::Do)
             .unwrap_or(self.outer.mood);
-        Stance { mood, set_up: self.outer.set_up || near.iter().chain(&headings).any(|label| label.set_up) }
+        Stance {
+            mood,
+            set_up: self.outer.set_up || near.iter().chain(&headings).any(|label| label.set_up),
+        }
     }
 
     pub fn tells_to_run(&mut self, block: &Block) -> bool {
@@ -66,7 +84,9 @@ impl<'o> Context<'o> {
     fn label(&mut self, index: usize) -> Label {
         *self.labels.entry(index).or_insert_with(|| {
             let text = self.outline.prose(&self.outline.blocks[index]).masked;
-            let last = clause::sentences(&text, false).pop().map_or("", |range| &text[range]);
+            let last = clause::sentences(&text, false)
+                .pop()
+                .map_or("", |range| &text[range]);
             let hits = cues::find(last);
             Label {
                 mood: mood_of_label(last, &hits)
@@ -123,25 +143,37 @@ pub fn opening_label(text: &str) -> Option<Mood> {
     if opening.is_ascii() && !opening.contains([':', '-', '(', '.']) {
         return None;
     }
-    let hit = cues::find(opening).into_iter().find(|hit| matches!(hit.cue, Cue::Bad | Cue::Good))?;
+    let hit = cues::find(opening)
+        .into_iter()
+        .find(|hit| matches!(hit.cue, Cue::Bad | Cue::Good))?;
     let is_symbol = words::of(&opening[hit.range.clone()]).next().is_none();
     let rest = opening[hit.range.end..]
         .trim_start_matches(|c: char| c.is_alphabetic())
         .trim_start_matches(['*', ' ']);
     let stands_apart = is_symbol || rest.starts_with([':', '：', '—', '-', '(', '.']);
-    (words::of(&opening[..hit.range.start]).next().is_none() && stands_apart)
-        .then_some(if hit.cue == Cue::Bad { Mood::Dont } else { Mood::Do })
+    (words::of(&opening[..hit.range.start]).next().is_none() && stands_apart).then_some(
+        if hit.cue == Cue::Bad {
+            Mood::Dont
+        } else {
+            Mood::Do
+        },
+    )
 }
 
 /// The mood that a whole sentence gives to the block after it.
 fn lead_in_mood(sentence: &str, hits: &[Hit]) -> Option<Mood> {
     let last = clause::clauses(sentence).pop()?;
-    let in_last = |cue| hits.iter().any(|hit| hit.cue == cue && last.range.contains(&hit.range.start));
+    let in_last = |cue| {
+        hits.iter()
+            .any(|hit| hit.cue == cue && last.range.contains(&hit.range.start))
+    };
     if last.mood == Mood::Dont && in_last(Cue::Pointer) {
         Some(Mood::Dont)
     } else if in_last(Cue::Sample) && clause::ends_in_colon(sentence) && !in_last(Cue::Execute) {
         Some(Mood::Mention)
     } else {
-        hits.iter().any(|hit| hit.cue == Cue::Elsewhere).then_some(Mood::Elsewhere)
+        hits.iter()
+            .any(|hit| hit.cue == Cue::Elsewhere)
+            .then_some(Mood::Elsewhere)
     }
 }

@@ -6,7 +6,10 @@ use crate::text::{self, Excerpt, Span};
 
 pub const MARK: &str = "promptlint:";
 
-pub const WHOLE_FILE: Span = Span { start: 0, end: usize::MAX };
+pub const WHOLE_FILE: Span = Span {
+    start: 0,
+    end: usize::MAX,
+};
 
 /// One for each rule that a comment names, or one with an empty rule if it names none.
 #[derive(Debug)]
@@ -17,9 +20,18 @@ pub struct Suppression {
 }
 
 /// The HTML comments in `visible`, which is the part of `document` from `start` on, without its code.
-pub fn in_html(document: &Excerpt, start: usize, visible: &str, covers: &Range<usize>) -> Vec<Suppression> {
-    let marks = visible.match_indices(MARK).filter(|&(at, _)| visible[..at].trim_end().ends_with("<!--"));
-    marks.flat_map(|(at, _)| parse(document, start + at, covers.clone())).collect()
+pub fn in_html(
+    document: &Excerpt,
+    start: usize,
+    visible: &str,
+    covers: &Range<usize>,
+) -> Vec<Suppression> {
+    let marks = visible
+        .match_indices(MARK)
+        .filter(|&(at, _)| visible[..at].trim_end().ends_with("<!--"));
+    marks
+        .flat_map(|(at, _)| parse(document, start + at, covers.clone()))
+        .collect()
 }
 
 /// A comment in code covers its own line, or the next if it stands alone. Continued lines count as one.
@@ -35,7 +47,10 @@ pub fn in_code(code: &Excerpt) -> Vec<Suppression> {
         };
         Some(parse(code, at, logical_line(text, covered)))
     };
-    text.match_indices(MARK).filter_map(comment).flatten().collect()
+    text.match_indices(MARK)
+        .filter_map(comment)
+        .flatten()
+        .collect()
 }
 
 fn logical_line(text: &str, at: usize) -> Range<usize> {
@@ -52,8 +67,13 @@ fn logical_line(text: &str, at: usize) -> Range<usize> {
 fn parse(source: &Excerpt, at: usize, covers: Range<usize>) -> Vec<Suppression> {
     let line = &source.text()[at..text::line_end(source.text(), at)];
     let directive = line.split("--").next().unwrap_or(line).trim_end();
-    let before_reason = directive[MARK.len()..].split([':', '(']).next().unwrap_or_default();
-    let mut words = before_reason.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+    let before_reason = directive[MARK.len()..]
+        .split([':', '('])
+        .next()
+        .unwrap_or_default();
+    let mut words = before_reason
+        .split([' ', '\t', ','])
+        .filter(|word| !word.is_empty());
     let covers = match words.next() {
         Some("ignore") => source.span(covers),
         Some("ignore-file") => WHOLE_FILE,
@@ -65,10 +85,19 @@ fn parse(source: &Excerpt, at: usize, covers: Range<usize>) -> Vec<Suppression> 
         _ => return Vec::new(),
     };
     // Editors turn `--` into a dash.
-    let mut rules: Vec<_> = words.take_while(|word| !word.starts_with(['-', '–', '—'])).collect();
+    let mut rules: Vec<_> = words
+        .take_while(|word| !word.starts_with(['-', '–', '—']))
+        .collect();
     if rules.is_empty() {
         rules.push("");
     }
     let span = source.span(at..at + directive.len());
-    rules.into_iter().map(|rule| Suppression { rule: rule.to_owned(), span, covers }).collect()
+    rules
+        .into_iter()
+        .map(|rule| Suppression {
+            rule: rule.to_owned(),
+            span,
+            covers,
+        })
+        .collect()
 }

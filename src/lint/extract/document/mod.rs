@@ -108,28 +108,46 @@ pub fn read(
     let parts = embedded::parts(file, language);
     // In a string, an escape could hide a trigger.
     let triggers = triggers.filter(|_| language == Language::Markdown && parts.hooks.is_empty());
-    let mut signs = match triggers.map_or(Signs::Everywhere, |triggers| triggers.search(file.text())) {
-        Signs::Nowhere => return Ok(None),
-        Signs::At(places) => Some(places),
-        Signs::Everywhere => None,
-    };
+    let mut signs =
+        match triggers.map_or(Signs::Everywhere, |triggers| triggers.search(file.text())) {
+            Signs::Nowhere => return Ok(None),
+            Signs::At(places) => Some(places),
+            Signs::Everywhere => None,
+        };
 
-    let mut reader = Reader { commands, read: Document::default(), depth: 0 };
-    let stance = Stance { mood: Mood::Do, set_up: false };
-    parts.hooks.into_iter().for_each(|hook| reader.push(hook, Kind::HostCommand, Mood::Do, stance));
+    let mut reader = Reader {
+        commands,
+        read: Document::default(),
+        depth: 0,
+    };
+    let stance = Stance {
+        mood: Mood::Do,
+        set_up: false,
+    };
+    parts
+        .hooks
+        .into_iter()
+        .for_each(|hook| reader.push(hook, Kind::HostCommand, Mood::Do, stance));
     for (prompt, quotes) in parts.prompts {
         let start = file.text().len().saturating_sub(prompt.text().len());
-        let needed = signs.as_ref().map_or(prompt.text().len(), |signs| signs.last().saturating_sub(start));
+        let needed = signs.as_ref().map_or(prompt.text().len(), |signs| {
+            signs.last().saturating_sub(start)
+        });
         let outline = Outline::parse_past(prompt.text(), needed);
         let mut blocks: Vec<_> = outline.blocks.iter().collect();
         if let Some(signs) = signs.take() {
-            let ranges: Vec<_> =
-                blocks.iter().map(|block| start + block.range.start..start + block.range.end).collect();
+            let ranges: Vec<_> = blocks
+                .iter()
+                .map(|block| start + block.range.start..start + block.range.end)
+                .collect();
             let mut picked = signs.pick(&ranges).into_iter();
             blocks.retain(|_| picked.next() == Some(true));
         }
         reader.markdown(&prompt, &outline, &blocks, stance)?;
-        reader.read.prompts.push(Prompt::new(prompt.clone(), quotes, &outline, &blocks));
+        reader
+            .read
+            .prompts
+            .push(Prompt::new(prompt.clone(), quotes, &outline, &blocks));
     }
     Ok(Some(reader.read))
 }
@@ -154,18 +172,24 @@ impl Reader<'_> {
             match &block.body {
                 Body::Prose | Body::Heading => {
                     let (stance, prose) = (context.stance(block), outline.prose(block));
-                    let comments = directive::in_html(document, prose.start, &prose.masked, &block.range);
+                    let comments =
+                        directive::in_html(document, prose.start, &prose.masked, &block.range);
                     self.read.suppressions.extend(comments);
                     let one_per_line = self.depth > 0;
-                    for (text, kind, mood) in paragraph::read(document, &prose, one_per_line, self.commands) {
+                    for (text, kind, mood) in
+                        paragraph::read(document, &prose, one_per_line, self.commands)
+                    {
                         self.push(text, kind, mood, stance);
                     }
                 }
                 Body::Code { info, lines } => {
-                    let (fence, code) =
-                        (&document.text()[info.clone()], document.select(lines.iter().cloned()));
+                    let (fence, code) = (
+                        &document.text()[info.clone()],
+                        document.select(lines.iter().cloned()),
+                    );
                     let stance = context.stance(block);
-                    match code_block::read(fence, code, context.tells_to_run(block), self.commands) {
+                    match code_block::read(fence, code, context.tells_to_run(block), self.commands)
+                    {
                         Content::Step(text, kind) => self.push(text, kind, Mood::Do, stance),
                         Content::Markdown(inner) if fence.is_empty() && self.depth > 0 => {
                             self.inner_markdown(&code_block::flush_left(&inner), stance)?;
@@ -195,7 +219,12 @@ impl Reader<'_> {
         );
         let (outline, outside) = (Outline::parse(inner.text()), self.read.suppressions.len());
         self.depth += 1;
-        self.markdown(inner, &outline, &outline.blocks.iter().collect::<Vec<_>>(), stance)?;
+        self.markdown(
+            inner,
+            &outline,
+            &outline.blocks.iter().collect::<Vec<_>>(),
+            stance,
+        )?;
         self.depth -= 1;
         // An example of a comment must not silence the file that shows it.
         let shown = self.read.suppressions[outside..].iter_mut();
@@ -217,12 +246,21 @@ impl Reader<'_> {
         if mood == Mood::Do && kind != Kind::Prose {
             self.read.suppressions.extend(directive::in_code(&text));
         }
-        self.read.steps.push(Step { text, kind, stance: Stance { mood, ..around } });
+        self.read.steps.push(Step {
+            text,
+            kind,
+            stance: Stance { mood, ..around },
+        });
     }
 }
 
 /// Most clauses hold no path, file name or variable, and say nothing of how a key is made.
 fn names_nothing(clause: &str) -> bool {
-    !clause.trim_end_matches(['.', ' ']).contains(['/', '\\', '$', '`', '.'])
-        && !ARGUMENTS.shortening_words.iter().any(|word| clause.contains(word))
+    !clause
+        .trim_end_matches(['.', ' '])
+        .contains(['/', '\\', '$', '`', '.'])
+        && !ARGUMENTS
+            .shortening_words
+            .iter()
+            .any(|word| clause.contains(word))
 }

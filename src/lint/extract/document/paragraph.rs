@@ -34,8 +34,11 @@ pub fn read(
             text::fill(&mut masked, marker, ' ');
         }
     }
-    let mut commands: Vec<_> =
-        prose.code_spans.iter().filter_map(|span| quoted(paragraph.text(), span)).collect();
+    let mut commands: Vec<_> = prose
+        .code_spans
+        .iter()
+        .filter_map(|span| quoted(paragraph.text(), span))
+        .collect();
     commands.extend(injected(&masked));
     commands.extend(bare(&masked, table));
     commands.sort_by_key(|command| command.outer.start);
@@ -43,7 +46,10 @@ pub fn read(
 
     let mut words = paragraph.clone();
     for command in &commands {
-        masked.replace_range(command.outer.clone(), &CODE.to_string().repeat(command.outer.len()));
+        masked.replace_range(
+            command.outer.clone(),
+            &CODE.to_string().repeat(command.outer.len()),
+        );
         words.blank(command.outer.clone());
     }
 
@@ -62,10 +68,15 @@ pub fn read(
             steps.push((
                 words.slice(within.clone()),
                 Kind::Prose,
-                if describes { Mood::Mention } else { clause.mood },
+                if describes {
+                    Mood::Mention
+                } else {
+                    clause.mood
+                },
             ));
             while let Some(command) = commands.next_if(|command| command.outer.start < within.end) {
-                let place = command.outer.start.saturating_sub(range.start)..command.outer.end - range.start;
+                let place = command.outer.start.saturating_sub(range.start)
+                    ..command.outer.end - range.start;
                 let mood = command_mood(sentence, &clause, place);
                 steps.push((one_line(&paragraph, command.inner), command.kind, mood));
             }
@@ -86,15 +97,19 @@ fn is_gloss(sentence: &str) -> bool {
 /// With no verb to ask for it, a command that plays a part in a statement is only talked about:
 /// "`git stash pop` drops the entry", "the token overrides `gh auth switch`".
 fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
-    let (before, after) =
-        (text::tail(&sentence[..place.start], NEARBY), text::head(&sentence[place.end..], NEARBY));
+    let (before, after) = (
+        text::tail(&sentence[..place.start], NEARBY),
+        text::head(&sentence[place.end..], NEARBY),
+    );
     let lead = before.trim_end();
-    let is_passed_over =
-        (lead.ends_with(" to") || lead.ends_with(" over")) && lead.to_ascii_lowercase().contains("prefer ");
+    let is_passed_over = (lead.ends_with(" to") || lead.ends_with(" over"))
+        && lead.to_ascii_lowercase().contains("prefer ");
     if is_passed_over || lead.ends_with("~~") && after.starts_with("~~") {
         return Mood::Dont;
     }
-    let label = lead.strip_suffix(':').and_then(|label| label.rsplit(' ').next());
+    let label = lead
+        .strip_suffix(':')
+        .and_then(|label| label.rsplit(' ').next());
     if clause.mood == Mood::Do
         && clause.verb.is_none()
         && label.is_some_and(|label| cues::has(label, Cue::Sample))
@@ -105,10 +120,14 @@ fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
         return clause.mood;
     }
     let ends_word = |c: char| !c.is_ascii_alphabetic() && c != '\'';
-    let is_third_person = |word: &str| word.len() > 3 && word.ends_with('s') && !word.ends_with("ss");
+    let is_third_person =
+        |word: &str| word.len() > 3 && word.ends_with('s') && !word.ends_with("ss");
     // Skip the rest of a list of commands, which share their verb.
     let skipped = [' ', '\n', '*', '/', CODE];
-    let (before, after) = (before.trim_end_matches(skipped), after.trim_start_matches(skipped));
+    let (before, after) = (
+        before.trim_end_matches(skipped),
+        after.trim_start_matches(skipped),
+    );
     let previous = before.rsplit(ends_word).next().unwrap_or_default();
     let next = after.split(ends_word).next().unwrap_or_default();
 
@@ -116,18 +135,25 @@ fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
     let is_object = is_third_person(previous) && !cues::has(previous, Cue::Contrast)
         || cues::has(previous, Cue::Determiner);
     let joins_on = || {
-        cues::find(next)
-            .iter()
-            .any(|hit| matches!(hit.cue, Cue::Filler | Cue::Leader | Cue::Condition) || hit.cue.is_verb())
+        cues::find(next).iter().any(|hit| {
+            matches!(hit.cue, Cue::Filler | Cue::Leader | Cue::Condition) || hit.cue.is_verb()
+        })
     };
     let is_topic = before.is_empty() && (after.starts_with('+') || !next.is_empty() && !joins_on());
-    if is_subject || is_object || is_topic { Mood::Mention } else { Mood::Do }
+    if is_subject || is_object || is_topic {
+        Mood::Mention
+    } else {
+        Mood::Do
+    }
 }
 
 /// The `>` markers that start the later lines of a quoted paragraph.
 fn quote_markers(paragraph: &str) -> Vec<Range<usize>> {
     let marker_length = |line: &str| line.len() - line.trim_start_matches([' ', '\t', '>']).len();
-    text::lines(paragraph).skip(1).map(|(at, line)| at..at + marker_length(line)).collect()
+    text::lines(paragraph)
+        .skip(1)
+        .map(|(at, line)| at..at + marker_length(line))
+        .collect()
 }
 
 /// A code span, if it holds more than a name.
@@ -136,8 +162,15 @@ fn quoted(paragraph: &str, span: &Range<usize>) -> Option<Command> {
     let ticks = code.len() - code.trim_start_matches('`').len();
     let inner = span.start + ticks..span.end - ticks;
     let before = &paragraph[..span.start];
-    if before.strip_suffix('!').is_some_and(|rest| rest.is_empty() || rest.ends_with(char::is_whitespace)) {
-        return Some(Command { outer: span.start - 1..span.end, inner, kind: Kind::HostCommand });
+    if before
+        .strip_suffix('!')
+        .is_some_and(|rest| rest.is_empty() || rest.ends_with(char::is_whitespace))
+    {
+        return Some(Command {
+            outer: span.start - 1..span.end,
+            inner,
+            kind: Kind::HostCommand,
+        });
     }
     command_line::is_inline_command(&paragraph[inner.clone()]).then(|| Command {
         outer: span.clone(),
@@ -175,9 +208,17 @@ fn bare(masked: &str, table: &CommandTable) -> Vec<Command> {
     let mut commands: Vec<Command> = Vec::new();
     let mut starts: Vec<_> = text::lines(masked).map(|(at, _)| at).collect();
     starts.extend(
-        masked.match_indices([':', '>']).map(|(at, _)| at + 1).filter(|&at| opens_command(masked, at)),
+        masked
+            .match_indices([':', '>'])
+            .map(|(at, _)| at + 1)
+            .filter(|&at| opens_command(masked, at)),
     );
-    starts.extend(cues::find(masked).iter().filter(|hit| hit.cue == Cue::Execute).map(|hit| hit.range.end));
+    starts.extend(
+        cues::find(masked)
+            .iter()
+            .filter(|hit| hit.cue == Cue::Execute)
+            .map(|hit| hit.range.end),
+    );
     starts.sort_unstable();
     for start in starts {
         let rest = masked[start..].trim_start_matches([' ', '*']);
@@ -188,7 +229,11 @@ fn bare(masked: &str, table: &CommandTable) -> Vec<Command> {
         }
         if let Some(length) = command_line::leading_command(text::head(rest, NEARBY), table) {
             let range = start..start + length;
-            commands.push(Command { outer: range.clone(), inner: range, kind: Kind::InlineCommand });
+            commands.push(Command {
+                outer: range.clone(),
+                inner: range,
+                kind: Kind::InlineCommand,
+            });
         }
     }
     commands
@@ -215,7 +260,11 @@ fn one_line(paragraph: &Excerpt, range: Range<usize>) -> Excerpt {
         let escaped = at > start && paragraph.text()[..at].ends_with('\\');
         let from = at - usize::from(escaped);
         command.push(paragraph, start..from);
-        command.push_as(if special == "|" { "|" } else { " " }, paragraph, from..at + 1);
+        command.push_as(
+            if special == "|" { "|" } else { " " },
+            paragraph,
+            from..at + 1,
+        );
         start = at + 1;
     }
     command.push(paragraph, start..range.end);

@@ -28,17 +28,35 @@ impl Prompt {
         code.sort_by_key(|range| range.start);
         // A paragraph is only ever added above a block that was read.
         let end = read.last().map_or(0, |block| block.range.end);
-        let outermost =
-            &outline.outermost[..outline.outermost.partition_point(|(range, _)| range.start < end)];
-        Self { text, quotes, code: code.into(), outermost: outermost.into() }
+        let outermost = &outline.outermost[..outline
+            .outermost
+            .partition_point(|(range, _)| range.start < end)];
+        Self {
+            text,
+            quotes,
+            code: code.into(),
+            outermost: outermost.into(),
+        }
     }
 
     /// Where in `file` to insert what, so that `paragraph` comes before the text at `at`.
-    pub fn paragraph_before(&self, file: &Source, at: usize, paragraph: &str) -> Option<(Span, String)> {
+    pub fn paragraph_before(
+        &self,
+        file: &Source,
+        at: usize,
+        paragraph: &str,
+    ) -> Option<(Span, String)> {
         let start = self.gap_before(at);
         let above = self.text.text()[..start].lines().next_back();
-        let gap = if above.is_some_and(|line| !line.trim().is_empty()) { "\n" } else { "" };
-        let (place, added) = (self.text.span(start..start), format!("{gap}{paragraph}\n\n"));
+        let gap = if above.is_some_and(|line| !line.trim().is_empty()) {
+            "\n"
+        } else {
+            ""
+        };
+        let (place, added) = (
+            self.text.span(start..start),
+            format!("{gap}{paragraph}\n\n"),
+        );
         match self.quotes {
             Quotes::Raw => Some((place, added.replace('\n', file.newline_near(place.start)))),
             Quotes::Escaped => Some((place, added.replace('"', "\\\"").replace('\n', "\\n"))),
@@ -65,14 +83,20 @@ impl Prompt {
     fn gap_before(&self, at: usize) -> usize {
         let text = self.text.text();
         let block_at = |at: usize| {
-            let started = self.outermost.partition_point(|(range, _)| range.start <= at);
-            self.outermost[..started].last().filter(|(range, _)| at < range.end)
+            let started = self
+                .outermost
+                .partition_point(|(range, _)| range.start <= at);
+            self.outermost[..started]
+                .last()
+                .filter(|(range, _)| at < range.end)
         };
         let mut inside = at;
         loop {
             let block = block_at(inside);
             let start = text::line_start(text, block.map_or(inside, |(range, _)| range.start));
-            let Some(last) = text[..start].trim_end().len().checked_sub(1) else { return start };
+            let Some(last) = text[..start].trim_end().len().checked_sub(1) else {
+                return start;
+            };
             let is_attached = text[last + 1..start].matches('\n').count() < 2;
             let is_paragraph = matches!(block, Some((_, Some(TagEnd::Paragraph))));
             let belongs_with_it = match block_at(last) {

@@ -21,24 +21,36 @@ pub struct Reading<'t> {
 
 pub fn read<'t>(program: &str, arguments: &[&str], table: &'t CommandTable) -> Reading<'t> {
     let base = table.find(program, &[]).map(|(spec, _)| spec);
-    let leading: Vec<_> =
-        split(arguments, &[base]).1.into_iter().take(MAX_SUBCOMMANDS).map(|index| arguments[index]).collect();
-    let (spec, subcommand) =
-        table.find(program, &leading).map_or((None, 0), |(spec, length)| (Some(spec), length));
+    let leading: Vec<_> = split(arguments, &[base])
+        .1
+        .into_iter()
+        .take(MAX_SUBCOMMANDS)
+        .map(|index| arguments[index])
+        .collect();
+    let (spec, subcommand) = table
+        .find(program, &leading)
+        .map_or((None, 0), |(spec, length)| (Some(spec), length));
     let (mut roles, all_operands) = split(arguments, &[spec, base]);
     let operands = &all_operands[subcommand.min(all_operands.len())..];
 
     let runs_script = spec.is_some_and(|spec| spec.first == Some(Role::Execute))
-        && !roles.iter().any(|(_, _, role)| matches!(role, Role::Shell | Role::Code));
+        && !roles
+            .iter()
+            .any(|(_, _, role)| matches!(role, Role::Shell | Role::Code));
     let mut inner = None;
     match spec.and_then(|spec| spec.runs) {
         Some(Runs::Here) => {
             let skipped = usize::from(spec.is_some_and(|spec| spec.first.is_some()));
-            inner = operands.iter().copied().filter(|&index| !is_assignment(arguments[index])).nth(skipped);
+            inner = operands
+                .iter()
+                .copied()
+                .filter(|&index| !is_assignment(arguments[index]))
+                .nth(skipped);
         }
         Some(Runs::Guarded) => {
-            let lock =
-                operands.first().map(|&index| (index, arguments[index].to_owned(), Role::Path(Effect::Lock)));
+            let lock = operands
+                .first()
+                .map(|&index| (index, arguments[index].to_owned(), Role::Path(Effect::Lock)));
             roles = lock.into_iter().collect();
         }
         Some(Runs::Elsewhere) => roles.retain(|(_, _, role)| *role == Role::Mount),
@@ -46,7 +58,8 @@ pub fn read<'t>(program: &str, arguments: &[&str], table: &'t CommandTable) -> R
         None => {
             let values: Vec<_> = operands.iter().map(|&index| arguments[index]).collect();
             for (position, &index) in operands.iter().enumerate() {
-                let role = spec.and_then(|spec| listed_role(spec, arguments, position, operands.len()));
+                let role =
+                    spec.and_then(|spec| listed_role(spec, arguments, position, operands.len()));
                 roles.push((
                     index,
                     arguments[index].to_owned(),
@@ -57,14 +70,30 @@ pub fn read<'t>(program: &str, arguments: &[&str], table: &'t CommandTable) -> R
     }
     roles.retain(|(index, ..)| inner.is_none_or(|inner| *index < inner));
     roles.sort_by_key(|(index, ..)| *index);
-    Reading { spec, roles, operands: all_operands, inner }
+    Reading {
+        spec,
+        roles,
+        operands: all_operands,
+        inner,
+    }
 }
 
 /// The flags' values with their roles, and the indexes of the operands.
-fn split(arguments: &[&str], specs: &[Option<&CommandSpec>]) -> (Vec<(usize, String, Role)>, Vec<usize>) {
-    let listed = |flag: &str| specs.iter().flatten().find_map(|spec| spec.flags.get(flag)).copied();
-    let is_known =
-        specs.iter().flatten().any(|spec| spec.operands.or(spec.first).is_some() || spec.runs.is_some());
+fn split(
+    arguments: &[&str],
+    specs: &[Option<&CommandSpec>],
+) -> (Vec<(usize, String, Role)>, Vec<usize>) {
+    let listed = |flag: &str| {
+        specs
+            .iter()
+            .flatten()
+            .find_map(|spec| spec.flags.get(flag))
+            .copied()
+    };
+    let is_known = specs
+        .iter()
+        .flatten()
+        .any(|spec| spec.operands.or(spec.first).is_some() || spec.runs.is_some());
     let (mut roles, mut operands) = (Vec::new(), Vec::new());
     let mut remaining = arguments.iter().copied().enumerate().peekable();
     while let Some((index, argument)) = remaining.next() {
@@ -72,27 +101,44 @@ fn split(arguments: &[&str], specs: &[Option<&CommandSpec>]) -> (Vec<(usize, Str
             operands.push(index);
             continue;
         }
-        let (flag, attached) =
-            argument.split_once('=').map_or((argument, None), |(flag, value)| (flag, Some(value)));
+        let (flag, attached) = argument
+            .split_once('=')
+            .map_or((argument, None), |(flag, value)| (flag, Some(value)));
         let is_long = flag.starts_with("--");
         // In `curl -sSo FILE`, the last letter takes the value.
-        let clustered =
-            flag.chars().last().filter(|_| !is_long).and_then(|letter| listed(&format!("-{letter}")));
-        let value =
-            attached.or(remaining.peek().map(|&(_, next)| next).filter(|next| !next.starts_with('-')));
+        let clustered = flag
+            .chars()
+            .last()
+            .filter(|_| !is_long)
+            .and_then(|letter| listed(&format!("-{letter}")));
+        let value = attached.or(remaining
+            .peek()
+            .map(|&(_, next)| next)
+            .filter(|next| !next.starts_with('-')));
         let Some(value) = value else { continue };
         let guessed = || guess_flag(flag, value, is_known).filter(|_| is_long || !is_known);
         if let Some(role) = listed(flag).or(clustered).or_else(guessed) {
-            let index =
-                if attached.is_some() { index } else { remaining.next().map_or(index, |(index, _)| index) };
+            let index = if attached.is_some() {
+                index
+            } else {
+                remaining.next().map_or(index, |(index, _)| index)
+            };
             roles.push((index, value.to_owned(), role));
         }
     }
     (roles, operands)
 }
 
-fn listed_role(spec: &CommandSpec, arguments: &[&str], position: usize, count: usize) -> Option<Role> {
-    let switched = spec.switches.iter().find(|(switch, _)| arguments.contains(&switch.as_str()));
+fn listed_role(
+    spec: &CommandSpec,
+    arguments: &[&str],
+    position: usize,
+    count: usize,
+) -> Option<Role> {
+    let switched = spec
+        .switches
+        .iter()
+        .find(|(switch, _)| arguments.contains(&switch.as_str()));
     (spec.first.filter(|_| position == 0))
         .or(spec.last.filter(|_| position > 0 && position + 1 == count))
         .or(switched.map(|(_, role)| *role))
@@ -124,25 +170,44 @@ fn guess_operand(program: &str, operands: &[&str], position: usize) -> Role {
     }
     let nearby = || earlier.iter().rev().take(MAX_OPERANDS_BACK);
     let mut verbs = std::iter::once(&program).chain(nearby().filter(|word| !word.contains(' ')));
-    let writes = verbs.any(|word| words::any_in(spelling::file_name(word), &ARGUMENTS.writing_commands))
+    let writes = verbs
+        .any(|word| words::any_in(spelling::file_name(word), &ARGUMENTS.writing_commands))
         || position + 1 == operands.len() && nearby().any(|word| looks_like_path(word))
         || words::any_in(spelling::file_name(operand), &ARGUMENTS.output_flags);
-    Role::Path(if writes && temp::root(operand).is_some() { Effect::Use } else { Effect::Read })
+    Role::Path(if writes && temp::root(operand).is_some() {
+        Effect::Use
+    } else {
+        Effect::Read
+    })
 }
 
 /// The argument that gives its name to a file which the command makes, and that file's path:
 /// `cp notes.md /tmp/`, `git clone URL`, `curl -O URL`.
-pub fn implied_output(program: &str, arguments: &[&str], reading: &Reading) -> Option<(usize, String)> {
-    let operands: Vec<_> = reading.operands.iter().map(|&index| arguments[index]).collect();
-    let has_destination =
-        reading.roles.iter().any(|(.., role)| matches!(role, Role::Path(effect) if effect.writes()));
+pub fn implied_output(
+    program: &str,
+    arguments: &[&str],
+    reading: &Reading,
+) -> Option<(usize, String)> {
+    let operands: Vec<_> = reading
+        .operands
+        .iter()
+        .map(|&index| arguments[index])
+        .collect();
+    let has_destination = reading
+        .roles
+        .iter()
+        .any(|(.., role)| matches!(role, Role::Path(effect) if effect.writes()));
     let is_temp_root =
         |name: &str| temp::root(name).is_some_and(|root| root >= name.trim_end_matches('/').len());
     let (directory, source) = match (program, operands.as_slice()) {
         ("cp" | "mv", [source, directory]) if is_temp_root(directory) => (*directory, *source),
         ("git", ["clone", url]) => (".", url.trim_end_matches(".git")),
         ("wget", [url]) if !has_destination => (".", *url),
-        ("curl", [url]) if arguments.iter().any(|flag| flag.starts_with('-') && flag.ends_with('O')) => {
+        ("curl", [url])
+            if arguments
+                .iter()
+                .any(|flag| flag.starts_with('-') && flag.ends_with('O')) =>
+        {
             (".", *url)
         }
         _ => return None,

@@ -19,7 +19,12 @@ const MAX_WRAPPERS: usize = 8;
 const MAX_WORDS_TO_VERB: usize = 3;
 
 impl Shell<'_> {
-    pub(super) fn command(&mut self, source: &Excerpt, command: &Command, input: &Value) -> Result<Value> {
+    pub(super) fn command(
+        &mut self,
+        source: &Excerpt,
+        command: &Command,
+        input: &Value,
+    ) -> Result<Value> {
         let environment = self.evaluate_all(source, &command.environment)?;
         for setting in &environment {
             self.touch_temp_paths(source, setting, Effect::Use);
@@ -35,42 +40,65 @@ impl Shell<'_> {
         let first_access = self.facts.accesses.len();
         let reachable = self.facts.out_of_reach.len();
         let captured = self.state.captured;
-        self.state.captured |= command.redirects.iter().any(|redirect| takes_output(source, redirect));
+        self.state.captured |= command
+            .redirects
+            .iter()
+            .any(|redirect| takes_output(source, redirect));
         let (holds, stdin) = self.run(source, &environment, &words, input)?;
         self.state.captured = captured;
         output.holds = holds;
 
         let is_out_of_reach = self.facts.out_of_reach.len() > reachable;
         for heredoc in self.redirects(source, &command.redirects, holds)? {
-            self.facts.out_of_reach.extend(is_out_of_reach.then(|| source.span(heredoc.range.clone())));
+            self.facts
+                .out_of_reach
+                .extend(is_out_of_reach.then(|| source.span(heredoc.range.clone())));
             let is_named_as_shell = self.facts.accesses[first_access..]
                 .iter()
                 .any(|access| access.name.as_str().ends_with(".sh"));
-            let is_script = (is_named_as_shell || has_shebang(&source.text()[heredoc.range.clone()]))
+            let is_script = (is_named_as_shell
+                || has_shebang(&source.text()[heredoc.range.clone()]))
                 && !self.state.out_of_reach;
-            let is_saved = words.first().is_some_and(|word| matches!(&*word.value.text, "cat" | "tee"));
+            let is_saved = words
+                .first()
+                .is_some_and(|word| matches!(&*word.value.text, "cat" | "tee"));
             if let Some(role) = stdin.or((is_script && is_saved).then_some(Role::Shell)) {
                 self.apply(source, &heredoc, "", role, None)?;
             }
         }
-        if words.first().is_some_and(|word| ARGUMENTS.copying_commands.contains(&word.value.text)) {
-            self.facts.accesses[first_access..].iter_mut().for_each(|access| access.is_copy = true);
+        if words
+            .first()
+            .is_some_and(|word| ARGUMENTS.copying_commands.contains(&word.value.text))
+        {
+            self.facts.accesses[first_access..]
+                .iter_mut()
+                .for_each(|access| access.is_copy = true);
         }
         Ok(output)
     }
 
     /// A file that `--body "$(cat FILE)"` reads was composed in an earlier step.
-    fn evaluate_command_line(&mut self, source: &Excerpt, command: &Command) -> Result<Vec<Argument>> {
+    fn evaluate_command_line(
+        &mut self,
+        source: &Excerpt,
+        command: &Command,
+    ) -> Result<Vec<Argument>> {
         let mut words: Vec<Argument> = Vec::new();
         for word in &command.words {
             let first_access = self.facts.accesses.len();
-            let flag =
-                words.last().map(|last| last.value.text.as_str()).filter(|last| last.starts_with("--"));
-            let is_composed = flag.is_some_and(|flag| text::words::any_in(flag, &ARGUMENTS.composed_flags));
+            let flag = words
+                .last()
+                .map(|last| last.value.text.as_str())
+                .filter(|last| last.starts_with("--"));
+            let is_composed =
+                flag.is_some_and(|flag| text::words::any_in(flag, &ARGUMENTS.composed_flags));
             words.push(self.evaluate(source, word)?);
-            let reads =
-                self.facts.accesses[first_access..].iter_mut().filter(|access| access.effect == Effect::Read);
-            reads.filter(|_| is_composed).for_each(|access| access.effect = Effect::Consume);
+            let reads = self.facts.accesses[first_access..]
+                .iter_mut()
+                .filter(|access| access.effect == Effect::Read);
+            reads
+                .filter(|_| is_composed)
+                .for_each(|access| access.effect = Effect::Consume);
         }
         Ok(words)
     }
@@ -92,15 +120,21 @@ impl Shell<'_> {
             } else {
                 (program_name(&first.value.text), &words[1..])
             };
-            let texts: Vec<_> = arguments.iter().map(|argument| argument.value.text.as_str()).collect();
+            let texts: Vec<_> = arguments
+                .iter()
+                .map(|argument| argument.value.text.as_str())
+                .collect();
             let reading = arguments::read(program, &texts, self.table);
             stdin = reading
                 .spec
                 .and_then(|spec| spec.stdin)
                 .filter(|_| reading.inner.is_none() || texts.contains(&"-"));
             if temp::root(&first.value.text).is_some() {
-                let effect =
-                    if arguments.is_empty() && words.len() == 1 { Effect::Read } else { Effect::Consume };
+                let effect = if arguments.is_empty() && words.len() == 1 {
+                    Effect::Read
+                } else {
+                    Effect::Consume
+                };
                 self.touch(source, first, &first.value.text, effect, None);
             }
 
@@ -112,8 +146,11 @@ impl Shell<'_> {
                     role => role,
                 };
                 let swept = format!("{}/*", value.trim_end_matches('/'));
-                let value =
-                    if program == "find" && role == Role::Path(Effect::Delete) { &swept } else { value };
+                let value = if program == "find" && role == Role::Path(Effect::Delete) {
+                    &swept
+                } else {
+                    value
+                };
                 self.apply(source, &arguments[*index], value, role, holds)?;
             }
             if let Some((index, name)) = arguments::implied_output(program, &texts, &reading) {
@@ -121,22 +158,31 @@ impl Shell<'_> {
             }
             let Some(inner) = reading.inner else {
                 let runs = reading.spec.and_then(|spec| spec.runs);
-                if self.state.out_of_reach || matches!(runs, Some(Runs::Guarded | Runs::Elsewhere)) {
+                if self.state.out_of_reach || matches!(runs, Some(Runs::Guarded | Runs::Elsewhere))
+                {
                     self.facts
                         .out_of_reach
                         .push(source.span(first.range.start..words[words.len() - 1].range.end));
                 }
                 if !self.state.out_of_reach && !program.is_empty() {
-                    let environment = environment.iter().map(|setting| setting.value.text.clone()).collect();
+                    let environment = environment
+                        .iter()
+                        .map(|setting| setting.value.text.clone())
+                        .collect();
+                    self.facts.commands.push(Invocation {
+                        environment,
+                        ..self.invocation(source, words, &reading, input)
+                    });
                     self.facts
-                        .commands
-                        .push(Invocation { environment, ..self.invocation(source, words, &reading, input) });
-                    self.facts.derivations.extend(claimed_by_basename(source, words));
+                        .derivations
+                        .extend(claimed_by_basename(source, words));
                 }
                 self.change_state(program, &texts, &reading);
                 return Ok((holds, stdin));
             };
-            for setting in arguments[..inner].iter().filter(|word| arguments::is_assignment(&word.value.text))
+            for setting in arguments[..inner]
+                .iter()
+                .filter(|word| arguments::is_assignment(&word.value.text))
             {
                 self.touch_temp_paths(source, setting, Effect::Use);
             }
@@ -155,7 +201,9 @@ impl Shell<'_> {
     ) -> Result<()> {
         let written = &source.text()[argument.range.clone()];
         let quote = usize::from(
-            written.len() > 1 && written.starts_with(['"', '\'']) && written.ends_with(&written[..1]),
+            written.len() > 1
+                && written.starts_with(['"', '\''])
+                && written.ends_with(&written[..1]),
         );
         let quoted = || source.slice(argument.range.start + quote..argument.range.end - quote);
         match role {
@@ -172,14 +220,15 @@ impl Shell<'_> {
                 let host_side = temp::paths(value)
                     .into_iter()
                     .find(|range| range.start == 0 || value[..range.start].ends_with("source="));
-                host_side
-                    .into_iter()
-                    .for_each(|range| self.touch(source, argument, &value[range], Effect::Read, None));
+                host_side.into_iter().for_each(|range| {
+                    self.touch(source, argument, &value[range], Effect::Read, None)
+                });
             }
             Role::Execute => self.touch(source, argument, value, Effect::Consume, None),
             Role::Path(effect) => {
-                let name =
-                    value.rsplit_once('@').filter(|(before, _)| before.is_empty() || before.ends_with('='));
+                let name = value
+                    .rsplit_once('@')
+                    .filter(|(before, _)| before.is_empty() || before.ends_with('='));
                 let name = name.map_or(value, |(_, file)| file);
                 self.touch(
                     source,
@@ -215,7 +264,9 @@ impl Shell<'_> {
         let mut given = Value::default();
         given.fed_by(&input.feeds);
         given.fed_by(&input.text);
-        words.iter().for_each(|word| given.fed_by(&word.value.feeds));
+        words
+            .iter()
+            .for_each(|word| given.fed_by(&word.value.feeds));
         Invocation {
             exported: self.state.exported.text.clone(),
             program: program_name(&words[0].value.text).to_owned(),
@@ -228,8 +279,11 @@ impl Shell<'_> {
     }
 
     fn change_state(&mut self, program: &str, arguments: &[&str], reading: &Reading) {
-        let operands: Vec<_> =
-            arguments.iter().copied().filter(|argument| !argument.starts_with('-')).collect();
+        let operands: Vec<_> = arguments
+            .iter()
+            .copied()
+            .filter(|argument| !argument.starts_with('-'))
+            .collect();
         let is_private_mode =
             |mode: &&str| mode.ends_with("00") && mode.len() <= 4 || mode.starts_with("go-r");
         match (program, operands.as_slice()) {
@@ -238,8 +292,12 @@ impl Shell<'_> {
                 self.state.directory =
                     directory.filter(|to| to.temp_directory().is_some() || to.key() == Key::PerRun);
             }
-            ("set", _) => self.state.no_clobber |= arguments == ["-C"] || arguments == ["-o", "noclobber"],
-            ("umask", [mask]) => self.state.private_umask = mask.ends_with("77") || mask.ends_with("66"),
+            ("set", _) => {
+                self.state.no_clobber |= arguments == ["-C"] || arguments == ["-o", "noclobber"]
+            }
+            ("umask", [mask]) => {
+                self.state.private_umask = mask.ends_with("77") || mask.ends_with("66")
+            }
             ("chmod" | "mkdir" | "install", [mode, paths @ ..]) if is_private_mode(mode) => {
                 let paths: Vec<_> = paths.iter().map(|name| self.locate(name)).collect();
                 self.made_private.extend(paths);
@@ -247,14 +305,19 @@ impl Shell<'_> {
             ("echo" | "printf" | "ls" | "realpath", _) if !self.state.captured => {
                 self.variables.show(&operands.join(" "))
             }
-            ("pwd", _) if !self.state.captured => {
-                self.variables.show(self.state.directory.as_ref().map_or("", Name::as_str))
-            }
+            ("pwd", _) if !self.state.captured => self
+                .variables
+                .show(self.state.directory.as_ref().map_or("", Name::as_str)),
             // With no command of its own, `ssh host` or `flock 9` governs the lines after it.
             ("ssh", [_host]) if !arguments.contains(&"-T") => self.state.out_of_reach = true,
-            (_, [.., last]) if reading.spec.is_some_and(|spec| spec.runs == Some(Runs::Guarded)) => {
-                self.state.out_of_reach |=
-                    operands.len() <= 2 && last.parse::<u16>().is_ok() && !arguments.contains(&"-u");
+            (_, [.., last])
+                if reading
+                    .spec
+                    .is_some_and(|spec| spec.runs == Some(Runs::Guarded)) =>
+            {
+                self.state.out_of_reach |= operands.len() <= 2
+                    && last.parse::<u16>().is_ok()
+                    && !arguments.contains(&"-u");
             }
             _ => {}
         }
@@ -263,23 +326,35 @@ impl Shell<'_> {
 
 /// `coord claim "doc:$(basename "$f")"`. What follows `--` is the work, not the key.
 fn claimed_by_basename(source: &Excerpt, words: &[Argument]) -> Option<Derivation> {
-    let is_verb =
-        |word: &Argument| !word.value.text.contains([' ', '$']) && derivation::names_a_lock(&word.value.text);
+    let is_verb = |word: &Argument| {
+        !word.value.text.contains([' ', '$']) && derivation::names_a_lock(&word.value.text)
+    };
     let verb = words.iter().take(MAX_WORDS_TO_VERB).position(is_verb)?;
-    let mut keys = words[verb + 1..].iter().take_while(|word| word.value.text != "--");
+    let mut keys = words[verb + 1..]
+        .iter()
+        .take_while(|word| word.value.text != "--");
     let key = keys.find(|word| word.value.is_shortened())?;
-    Some(Derivation { key: key.value.text.clone(), span: source.span(key.range.clone()) })
+    Some(Derivation {
+        key: key.value.text.clone(),
+        span: source.span(key.range.clone()),
+    })
 }
 
 /// The few cases where a flag changes what a command does to its operands in a way that the table
 /// cannot say.
 fn refine(program: &str, arguments: &[&str], value: &str, role: Role) -> Role {
     let has = |argument| arguments.contains(&argument);
-    let is_a_starting_point =
-        || arguments.iter().take_while(|word| !word.starts_with('-')).any(|root| *root == value);
+    let is_a_starting_point = || {
+        arguments
+            .iter()
+            .take_while(|word| !word.starts_with('-'))
+            .any(|root| *root == value)
+    };
     let is_operand = role == Role::Path(Effect::Read);
     match program {
-        "mkdir" if !has("-p") && meaning::is_lock(spelling::file_name(value)) => Role::Path(Effect::Lock),
+        "mkdir" if !has("-p") && meaning::is_lock(spelling::file_name(value)) => {
+            Role::Path(Effect::Lock)
+        }
         "find" if !is_a_starting_point() => Role::Text,
         "find" if has("-delete") || has("rm") => Role::Path(Effect::Delete),
         "sed" if is_operand && arguments.iter().any(|argument| argument.starts_with("-i")) => {
@@ -295,7 +370,10 @@ fn private_output(
     reading: &Reading,
     input: &Value,
 ) -> Option<Private> {
-    let dumps = arguments.iter().take(MAX_WORDS_TO_VERB - 1).any(|argument| argument.value.text == "dump");
+    let dumps = arguments
+        .iter()
+        .take(MAX_WORDS_TO_VERB - 1)
+        .any(|argument| argument.value.text == "dump");
     let reads_secret = reading.roles.iter().any(|(_, name, role)| {
         *role == Role::Path(Effect::Read) && meaning::is_secret(spelling::file_name(name))
     });
@@ -303,9 +381,16 @@ fn private_output(
         Some(private) => Some(private),
         None if program == "env" && arguments.is_empty() => Some(Private::Dump),
         None if dumps => Some(Private::Dump),
-        None if ARGUMENTS.passing_commands.iter().any(|passing| passing == program) => {
+        None if ARGUMENTS
+            .passing_commands
+            .iter()
+            .any(|passing| passing == program) =>
+        {
             let given = arguments.iter().find_map(|argument| argument.value.holds);
-            input.holds.or(given).or(reads_secret.then_some(Private::Secret))
+            input
+                .holds
+                .or(given)
+                .or(reads_secret.then_some(Private::Secret))
         }
         None => None,
     }

@@ -48,9 +48,14 @@ pub fn read(
     let mut private = shell.made_private;
     private.sort_by(|a, b| a.as_str().cmp(b.as_str()));
     private.dedup_by(|inner, outer| inner.as_str().starts_with(outer.as_str()));
-    for Access { name, private_mode, .. } in &mut facts.accesses[first_access..] {
+    for Access {
+        name, private_mode, ..
+    } in &mut facts.accesses[first_access..]
+    {
         let before = &private[..private.partition_point(|other| other.as_str() <= name.as_str())];
-        *private_mode |= before.last().is_some_and(|outer| name.as_str().starts_with(outer.as_str()));
+        *private_mode |= before
+            .last()
+            .is_some_and(|outer| name.as_str().starts_with(outer.as_str()));
     }
     Ok(())
 }
@@ -115,13 +120,24 @@ impl Shell<'_> {
         Ok(all)
     }
 
-    fn statement(&mut self, source: &Excerpt, statement: &Statement, input: &Value) -> Result<Value> {
+    fn statement(
+        &mut self,
+        source: &Excerpt,
+        statement: &Statement,
+        input: &Value,
+    ) -> Result<Value> {
         match statement {
             Statement::Command(command) => self.command(source, command, input),
             Statement::Pipeline(members) => self.pipeline(source, members),
-            Statement::Group { body, redirects, subshell } => {
+            Statement::Group {
+                body,
+                redirects,
+                subshell,
+            } => {
                 let outer = self.state.clone();
-                self.state.captured |= redirects.iter().any(|redirect| takes_output(source, redirect));
+                self.state.captured |= redirects
+                    .iter()
+                    .any(|redirect| takes_output(source, redirect));
                 let output = self.sequence(source, body)?;
                 self.redirects(source, redirects, output.holds)?;
                 self.state.captured = outer.captured;
@@ -132,15 +148,21 @@ impl Shell<'_> {
             }
             Statement::Test(words) => {
                 let arguments = self.evaluate_all(source, words)?;
-                for pair in arguments
-                    .windows(2)
-                    .filter(|pair| matches!(&*pair[0].value.text, "-e" | "-f" | "-d" | "-s" | "-r" | "-x"))
-                {
+                for pair in arguments.windows(2).filter(|pair| {
+                    matches!(
+                        &*pair[0].value.text,
+                        "-e" | "-f" | "-d" | "-s" | "-r" | "-x"
+                    )
+                }) {
                     self.touch(source, &pair[1], &pair[1].value.text, Effect::Probe, None);
                 }
                 Ok(Value::default())
             }
-            Statement::Assign { name, values, exported } => {
+            Statement::Assign {
+                name,
+                values,
+                exported,
+            } => {
                 let values = self.evaluate_all(source, values)?;
                 self.assign(source, name.clone(), &values, *exported);
                 Ok(Value::default())
@@ -156,7 +178,11 @@ impl Shell<'_> {
         exported: bool,
     ) {
         for argument in values {
-            self.touch_temp_paths(source, argument, if exported { Effect::Use } else { Effect::Name });
+            self.touch_temp_paths(
+                source,
+                argument,
+                if exported { Effect::Use } else { Effect::Name },
+            );
         }
         let value = match values {
             [only] if !spelling::is_pattern(&only.value.text) || only.value.text.contains('/') => {
@@ -164,11 +190,16 @@ impl Shell<'_> {
             }
             _ => Value {
                 text: String::new(),
-                ..values.first().map(|first| first.value.clone()).unwrap_or_default()
+                ..values
+                    .first()
+                    .map(|first| first.value.clone())
+                    .unwrap_or_default()
             },
         };
         let is_path = spelling::components(&value.text).count() > 1
-            || PATH_MAKERS.iter().any(|maker| value.text.starts_with(maker));
+            || PATH_MAKERS
+                .iter()
+                .any(|maker| value.text.starts_with(maker));
         let unseen = self.is_call && is_path && is_private_name(&value.text);
         let set_at = source.span(name.start..values.last().map_or(name.end, |last| last.range.end));
         let identifier = &source.text()[name.clone()];
@@ -176,9 +207,20 @@ impl Shell<'_> {
             self.state.exported.push(&format!("{identifier}= "));
         }
         if value.is_shortened() && derivation::names_a_lock(identifier) {
-            self.facts.derivations.push(Derivation { key: value.text.clone(), span: set_at });
+            self.facts.derivations.push(Derivation {
+                key: value.text.clone(),
+                span: set_at,
+            });
         }
-        self.variables.set(&source.text()[name], Variable { value, set_at, step: self.step, unseen });
+        self.variables.set(
+            &source.text()[name],
+            Variable {
+                value,
+                set_at,
+                step: self.step,
+                unseen,
+            },
+        );
     }
 
     /// Records what the redirects do to files, and returns the here-documents.
@@ -216,8 +258,15 @@ impl Shell<'_> {
         Ok(heredocs)
     }
 
-    fn evaluate_all(&mut self, source: &Excerpt, words: &[statement::Word]) -> Result<Vec<Argument>> {
-        words.iter().map(|word| self.evaluate(source, word)).collect()
+    fn evaluate_all(
+        &mut self,
+        source: &Excerpt,
+        words: &[statement::Word],
+    ) -> Result<Vec<Argument>> {
+        words
+            .iter()
+            .map(|word| self.evaluate(source, word))
+            .collect()
     }
 
     fn evaluate(&mut self, source: &Excerpt, word: &statement::Word) -> Result<Argument> {
@@ -225,9 +274,11 @@ impl Shell<'_> {
         for part in &word.parts {
             match part {
                 Part::Literal(range) => value.push(&source.text()[range.clone()]),
-                Part::Variable(range) => {
-                    self.expand(&source.text()[range.clone()], source.span(range.clone()), &mut value)
-                }
+                Part::Variable(range) => self.expand(
+                    &source.text()[range.clone()],
+                    source.span(range.clone()),
+                    &mut value,
+                ),
                 Part::Substitution(statements) => {
                     let outer = self.state.clone();
                     self.state.captured = true;
@@ -239,7 +290,10 @@ impl Shell<'_> {
                 }
             }
         }
-        Ok(Argument { value, range: word.range.clone() })
+        Ok(Argument {
+            value,
+            range: word.range.clone(),
+        })
     }
 
     fn expand(&mut self, expansion: &str, used_at: Span, into: &mut Value) {
@@ -248,7 +302,9 @@ impl Shell<'_> {
         if meaning::is_secret_variable(name) {
             into.holds = Some(Private::Secret);
         }
-        let Some(variable) = self.variables.get(name) else { return };
+        let Some(variable) = self.variables.get(name) else {
+            return;
+        };
         into.derive_from(&variable.value);
         if variable.unseen && variable.step != self.step && self.is_call {
             self.facts.carried.push(Carried {
@@ -265,7 +321,11 @@ impl Shell<'_> {
         for range in temp::paths(text) {
             let before = &text[..range.start];
             // A socket in the environment tells a client where its server listens.
-            let effect = if effect == Effect::Use && text.ends_with(".sock") { Effect::Read } else { effect };
+            let effect = if effect == Effect::Use && text.ends_with(".sock") {
+                Effect::Read
+            } else {
+                effect
+            };
             if !before.contains([' ', '(']) {
                 self.touch(source, argument, &text[range], effect, None);
             }
@@ -285,21 +345,34 @@ impl Shell<'_> {
             return;
         }
         let written = &source.text()[argument.range.clone()];
-        let inner = written.strip_prefix(['"', '\'']).and_then(|rest| rest.strip_suffix(&written[..1]));
-        let shown = Some(name).filter(|name| written.contains(name)).or(inner).unwrap_or(written);
+        let inner = written
+            .strip_prefix(['"', '\''])
+            .and_then(|rest| rest.strip_suffix(&written[..1]));
+        let shown = Some(name)
+            .filter(|name| written.contains(name))
+            .or(inner)
+            .unwrap_or(written);
         let start = argument.range.start + written.rfind(shown).unwrap_or(0);
         let span = source.span(start..start + shown.len());
-        let is_lock =
-            effect == Effect::Lock || effect.writes() && spelling::components(name).any(meaning::is_lock);
+        let is_lock = effect == Effect::Lock
+            || effect.writes() && spelling::components(name).any(meaning::is_lock);
         if is_lock && argument.value.is_shortened() {
-            self.facts.derivations.push(Derivation { key: name.to_owned(), span });
+            self.facts.derivations.push(Derivation {
+                key: name.to_owned(),
+                span,
+            });
         }
         let access = Access::new(self.locate(name), effect, span, self.step);
-        self.facts.accesses.push(Access { holds, private_mode: self.state.private_umask, ..access });
+        self.facts.accesses.push(Access {
+            holds,
+            private_mode: self.state.private_umask,
+            ..access
+        });
     }
 
     fn locate(&self, written: &str) -> Name {
-        let is_relative = !written.starts_with(['/', '~', '$', '<', '{', '%']) && !written.contains(':');
+        let is_relative =
+            !written.starts_with(['/', '~', '$', '<', '{', '%']) && !written.contains(':');
         match &self.state.directory {
             Some(directory) if is_relative => Name::parse(&format!("{directory}/{written}")),
             _ => Name::parse(written),

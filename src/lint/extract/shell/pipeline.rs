@@ -21,7 +21,9 @@ impl Shell<'_> {
             piped.fed_by(&output.feeds);
             piped.holds = output.holds;
         }
-        let Some(effect) = effect(&piped.text) else { return Ok(piped) };
+        let Some(effect) = effect(&piped.text) else {
+            return Ok(piped);
+        };
         let listed = self.facts.accesses[listed.unwrap_or_default()].iter_mut();
         for access in listed.filter(|access| access.effect == Effect::Read) {
             let means_its_contents = match effect {
@@ -39,20 +41,31 @@ impl Shell<'_> {
 
 /// What it does to the files that its first command lists.
 fn effect(pipeline: &str) -> Option<Effect> {
-    let commands: Vec<Vec<_>> = pipeline.split(" | ").map(|command| command.split(' ').collect()).collect();
+    let commands: Vec<Vec<_>> = pipeline
+        .split(" | ")
+        .map(|command| command.split(' ').collect())
+        .collect();
     let (first, last) = (commands.first()?, commands.last()?);
     if matches!(first[0], "find" | "ls") && last[0] == "xargs" && last.contains(&"rm") {
         return Some(Effect::Delete);
     }
     let takes_one = |command: &Vec<&str>| {
-        matches!(command[..], ["head" | "tail", "-1" | "-n1"] | ["head" | "tail", "-n", "1"])
+        matches!(
+            command[..],
+            ["head" | "tail", "-1" | "-n1"] | ["head" | "tail", "-n", "1"]
+        )
     };
-    (commands.iter().any(takes_one) && pipeline.split(" | ").any(sorts_by_time)).then_some(Effect::PickNewest)
+    (commands.iter().any(takes_one) && pipeline.split(" | ").any(sorts_by_time))
+        .then_some(Effect::PickNewest)
 }
 
 pub fn sorts_by_time(command: &str) -> bool {
     let words = || command.split_whitespace();
-    let is_by_time = |flag: &str| flag.starts_with('-') && !flag.starts_with("--") && flag.contains('t');
-    words().skip_while(|word| *word != "ls").take_while(|word| *word != ";").any(is_by_time)
+    let is_by_time =
+        |flag: &str| flag.starts_with('-') && !flag.starts_with("--") && flag.contains('t');
+    words()
+        .skip_while(|word| *word != "ls")
+        .take_while(|word| *word != ";")
+        .any(is_by_time)
         || words().any(|word| word.starts_with("%T@") || word == "--sort=time")
 }

@@ -83,10 +83,15 @@ impl Variables {
             return;
         }
         for name in &self.recent {
-            let Some(variable) = self.by_name.get_mut(name).filter(|variable| variable.unseen) else {
+            let Some(variable) = self
+                .by_name
+                .get_mut(name)
+                .filter(|variable| variable.unseen)
+            else {
                 continue;
             };
-            let root = spelling::components(&variable.value.text).find(|part| is_private_name(part));
+            let root =
+                spelling::components(&variable.value.text).find(|part| is_private_name(part));
             variable.unseen = !root.is_some_and(|root| text.contains(root));
         }
     }
@@ -94,23 +99,33 @@ impl Variables {
     /// The text of `$name` or `${name…}`. What is not known stays as it was written.
     pub fn expand(&self, expansion: &str) -> String {
         let (name, operator) = split(expansion);
-        let fallback = [":-", ":=", "-"].iter().find_map(|prefix| operator.strip_prefix(prefix));
+        let fallback = [":-", ":=", "-"]
+            .iter()
+            .find_map(|prefix| operator.strip_prefix(prefix));
         // `${out-dir:-x}` is meant as a placeholder with a default.
         let fallback = fallback.map(|text| {
-            text.split_once(":-").filter(|(name, _)| !name.contains('$')).map_or(text, |(_, default)| default)
+            text.split_once(":-")
+                .filter(|(name, _)| !name.contains('$'))
+                .map_or(text, |(_, default)| default)
         });
-        let known =
-            self.get(name).map(|variable| variable.value.text.as_str()).filter(|value| !value.is_empty());
+        let known = self
+            .get(name)
+            .map(|variable| variable.value.text.as_str())
+            .filter(|value| !value.is_empty());
         match (known, fallback) {
             // `$PR` says more than the command that set it, unless that command makes it unique.
-            (Some(value), _) if value.starts_with("$(") && !is_private_name(value) => format!("${name}"),
+            (Some(value), _) if value.starts_with("$(") && !is_private_name(value) => {
+                format!("${name}")
+            }
             (Some(value), _)
                 if operator.is_empty() || operator.starts_with(':') || is_private_name(value) =>
             {
                 value.to_owned()
             }
             _ if temp::root(expansion).is_some() => expansion.to_owned(),
-            (_, Some(fallback)) if fallback.contains('/') => self.resolve(fallback.trim_matches('"')),
+            (_, Some(fallback)) if fallback.contains('/') => {
+                self.resolve(fallback.trim_matches('"'))
+            }
             _ => expansion.to_owned(),
         }
     }
@@ -140,7 +155,9 @@ pub fn is_private_name(value: &str) -> bool {
 
 /// The name in an expansion, and the operator after it.
 pub fn split(expansion: &str) -> (&str, &str) {
-    let inner = expansion.strip_prefix("${").map(|inner| inner.strip_suffix('}').unwrap_or(inner));
+    let inner = expansion
+        .strip_prefix("${")
+        .map(|inner| inner.strip_suffix('}').unwrap_or(inner));
     let inner = inner.unwrap_or(expansion.strip_prefix('$').unwrap_or_default());
     inner.split_at(words::leading_identifier(inner).len())
 }

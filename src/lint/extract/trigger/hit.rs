@@ -23,7 +23,11 @@ pub struct Text<'t> {
 
 impl<'t> Text<'t> {
     pub fn new(all: &'t str) -> Self {
-        Self { all, holds: RefCell::default(), variables: OnceCell::new() }
+        Self {
+            all,
+            holds: RefCell::default(),
+            variables: OnceCell::new(),
+        }
     }
 
     pub fn variables(&self) -> &Variables<'t> {
@@ -31,7 +35,9 @@ impl<'t> Text<'t> {
     }
 
     pub fn into_variables(self) -> Variables<'t> {
-        self.variables.into_inner().unwrap_or_else(|| Variables::of(self.all))
+        self.variables
+            .into_inner()
+            .unwrap_or_else(|| Variables::of(self.all))
     }
 }
 
@@ -45,7 +51,12 @@ pub struct Hit<'a, 't> {
 impl<'a, 't> Hit<'a, 't> {
     pub(super) fn new(text: &'a Text<'t>, range: Range<usize>) -> Self {
         let all = text.all;
-        Self { text, before: &all[..range.start], literal: &all[range.clone()], after: &all[range.end..] }
+        Self {
+            text,
+            before: &all[..range.start],
+            literal: &all[range.clone()],
+            after: &all[range.end..],
+        }
     }
 
     /// As in `pr_body`, and unlike in `somebody`.
@@ -59,34 +70,44 @@ impl<'a, 't> Hit<'a, 't> {
 
     /// It starts the value of a variable.
     pub fn is_assigned(&self) -> bool {
-        let Some(target) = self.before.trim_end_matches(['"', '\'']).strip_suffix('=') else { return false };
+        let Some(target) = self.before.trim_end_matches(['"', '\'']).strip_suffix('=') else {
+            return false;
+        };
         let before_name = target.trim_end_matches(words::is_identifier_char);
         before_name.len() < target.len() && !before_name.ends_with(['-', '?', '&'])
     }
 
     /// It is all the value of a variable that is used, so the rest of what matters may be elsewhere.
     pub fn is_a_value(&self) -> bool {
-        let ends_here = || spelling::length(self.after.strip_prefix('/').unwrap_or(self.after)) == 0;
+        let ends_here =
+            || spelling::length(self.after.strip_prefix('/').unwrap_or(self.after)) == 0;
         self.is_assigned() && ends_here() && self.text.variables().is_used_at(self.before.len())
     }
 
     pub fn file_holds(&self, part: &str) -> bool {
         let mut known = self.text.holds.borrow_mut();
         let search = || memmem::find(self.text.all.as_bytes(), part.as_bytes()).is_some();
-        known.get(part).copied().unwrap_or_else(|| *known.entry(part.to_owned()).or_insert_with(search))
+        known
+            .get(part)
+            .copied()
+            .unwrap_or_else(|| *known.entry(part.to_owned()).or_insert_with(search))
     }
 
     /// This and the next go on through lines that end in a backslash.
     pub fn line_before(&self) -> &'t str {
         let near = text::tail(self.before, LINE_REACH);
         let mut ends = memrchr_iter(b'\n', near.as_bytes());
-        &near[ends.find(|&at| !near[..at].ends_with('\\')).map_or(0, |at| at + 1)..]
+        &near[ends
+            .find(|&at| !near[..at].ends_with('\\'))
+            .map_or(0, |at| at + 1)..]
     }
 
     pub fn rest_of_line(&self) -> &'t str {
         let near = text::head(self.after, LINE_REACH);
         let mut ends = memchr_iter(b'\n', near.as_bytes());
-        &near[..ends.find(|&at| !near[..at].ends_with('\\')).unwrap_or(near.len())]
+        &near[..ends
+            .find(|&at| !near[..at].ends_with('\\'))
+            .unwrap_or(near.len())]
     }
 
     pub fn line_has_variables(&self) -> bool {
@@ -95,7 +116,10 @@ impl<'a, 't> Hit<'a, 't> {
 
     /// The text on both sides of it.
     pub fn surroundings(&self) -> &'t str {
-        self.with(text::tail(self.before, PARAGRAPH_REACH), text::head(self.after, PARAGRAPH_REACH))
+        self.with(
+            text::tail(self.before, PARAGRAPH_REACH),
+            text::head(self.after, PARAGRAPH_REACH),
+        )
     }
 
     /// From the start of the literal.
@@ -106,19 +130,30 @@ impl<'a, 't> Hit<'a, 't> {
     /// The run of letters and digits that it is in.
     pub fn word(&self) -> &'t str {
         let in_word = |c: char| c.is_ascii_alphanumeric();
-        let (before, after) = (text::tail(self.before, LINE_REACH), text::head(self.after, LINE_REACH));
+        let (before, after) = (
+            text::tail(self.before, LINE_REACH),
+            text::head(self.after, LINE_REACH),
+        );
         let end = after.len() - after.trim_start_matches(in_word).len();
-        self.with(&before[before.trim_end_matches(in_word).len()..], &after[..end])
+        self.with(
+            &before[before.trim_end_matches(in_word).len()..],
+            &after[..end],
+        )
     }
 
     /// The path that it is a part of, unless that is a plain word, a call or the target of a link.
     pub fn name(&self) -> Option<Name> {
         let is_inside = |c: char| {
-            c.is_alphanumeric() || matches!(c, '.' | '_' | '-' | '/' | '$' | '{' | '}' | '@' | '+' | '~')
+            c.is_alphanumeric()
+                || matches!(c, '.' | '_' | '-' | '/' | '$' | '{' | '}' | '@' | '+' | '~')
         };
         let before = text::tail(self.before, LINE_REACH);
         let (outside, lead) = before.split_at(before.trim_end_matches(is_inside).len());
-        let after = self.after.strip_prefix('"').filter(|rest| rest.starts_with('/')).unwrap_or(self.after);
+        let after = self
+            .after
+            .strip_prefix('"')
+            .filter(|rest| rest.starts_with('/'))
+            .unwrap_or(self.after);
         let (rest, beyond) = after.split_at(spelling::length(after));
         let parts = [lead.trim_start_matches(['@', '-', '{']), self.literal, rest];
         let is_plain = parts.iter().all(|part| !part.contains(['.', '/', '$']));
@@ -129,8 +164,9 @@ impl<'a, 't> Hit<'a, 't> {
     /// "Kill" starts a sentence, but `KILL` and `Stop-Process` may be commands on Windows.
     pub(super) fn may_be_a_word_of(&self, command: &str) -> bool {
         let joins = |c: char| words::is_identifier_char(c) || c == '-';
-        let is_title =
-            || self.literal.chars().skip(1).all(char::is_lowercase) && !command.contains(self.literal);
+        let is_title = || {
+            self.literal.chars().skip(1).all(char::is_lowercase) && !command.contains(self.literal)
+        };
         !self.before.ends_with(joins) && !self.after.starts_with(joins) && !is_title()
     }
 
@@ -143,14 +179,18 @@ impl<'a, 't> Hit<'a, 't> {
             return false;
         }
         let paragraph = self.paragraph();
-        let is_a_value =
-            |word: &str| ["=", "=\"", "='"].iter().any(|start| self.file_holds(&format!("{start}{word}")));
+        let is_a_value = |word: &str| {
+            ["=", "=\"", "='"]
+                .iter()
+                .any(|start| self.file_holds(&format!("{start}{word}")))
+        };
         let has_word = |word: &String| {
             words::occurrences(paragraph, word).next().is_some()
                 || self.line_has_variables() && is_a_value(word)
         };
-        let has_keyword =
-            |part: &String| paragraph.contains(part) || self.line_has_variables() && self.file_holds(part);
+        let has_keyword = |part: &String| {
+            paragraph.contains(part) || self.line_has_variables() && self.file_holds(part)
+        };
         words.iter().all(has_word) && (keywords.is_empty() || keywords.iter().any(has_keyword))
     }
 
@@ -161,8 +201,11 @@ impl<'a, 't> Hit<'a, 't> {
 
     /// The words after it, as far as its command goes.
     pub(super) fn operands(&self) -> impl Iterator<Item = &'t str> + use<'t> {
-        let arguments =
-            self.rest_of_line().split(['`', ';', '|', '&', '#', '(', ',']).next().unwrap_or_default();
+        let arguments = self
+            .rest_of_line()
+            .split(['`', ';', '|', '&', '#', '(', ','])
+            .next()
+            .unwrap_or_default();
         let words = arguments.split(|c: char| c.is_whitespace() || "\"'=>@".contains(c));
         words
             .map(|word| word.trim_end_matches([')', '.', ',', '/']))
@@ -170,11 +213,16 @@ impl<'a, 't> Hit<'a, 't> {
     }
 
     pub fn paragraph(&self) -> &'t str {
-        let (before, after) =
-            (text::tail(self.before, PARAGRAPH_REACH), text::head(self.after, PARAGRAPH_REACH));
+        let (before, after) = (
+            text::tail(self.before, PARAGRAPH_REACH),
+            text::head(self.after, PARAGRAPH_REACH),
+        );
         let start = memrchr_iter(b'\n', before.as_bytes()).find(|&at| before[..at].ends_with('\n'));
         let end = memchr_iter(b'\n', after.as_bytes()).find(|&at| after[at..].starts_with("\n\n"));
-        self.with(&before[start.unwrap_or(0)..], &after[..end.unwrap_or(after.len())])
+        self.with(
+            &before[start.unwrap_or(0)..],
+            &after[..end.unwrap_or(after.len())],
+        )
     }
 
     /// The literal, with an end of what comes before it and a start of what comes after.

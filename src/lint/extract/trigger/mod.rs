@@ -51,18 +51,34 @@ struct Command {
 
 impl Trigger {
     pub fn on(literals: impl IntoIterator<Item = impl ToString>) -> Self {
-        let literals = literals.into_iter().map(|literal| literal.to_string()).collect();
-        Self { literals, command: None, test: |_| true, lead: Lead::Here, is_strict: false }
+        let literals = literals
+            .into_iter()
+            .map(|literal| literal.to_string())
+            .collect();
+        Self {
+            literals,
+            command: None,
+            test: |_| true,
+            lead: Lead::Here,
+            is_strict: false,
+        }
     }
 
     /// Only such commands are kept among a file's facts. Each that matters holds one of the `keywords`, if any.
     pub fn command(name: &str, keywords: &[String]) -> Self {
-        let mut words: Vec<_> = name.split_whitespace().map(|word| program_name(word).to_owned()).collect();
+        let mut words: Vec<_> = name
+            .split_whitespace()
+            .map(|word| program_name(word).to_owned())
+            .collect();
         // The longest word is taken to be the rarest.
         words.sort_by_key(String::len);
         let trigger = Self::on(words.pop());
         Self {
-            command: Some(Command { name: name.to_owned(), other_words: words, keywords: keywords.to_vec() }),
+            command: Some(Command {
+                name: name.to_owned(),
+                other_words: words,
+                keywords: keywords.to_vec(),
+            }),
             ..trigger
         }
     }
@@ -72,11 +88,20 @@ impl Trigger {
     }
 
     pub fn for_names(self, accepts: fn(&Name) -> bool, after_one_of: &[String]) -> Self {
-        Self { lead: Lead::Names(Follow { accepts, after_one_of: after_one_of.to_vec() }), ..self }
+        Self {
+            lead: Lead::Names(Follow {
+                accepts,
+                after_one_of: after_one_of.to_vec(),
+            }),
+            ..self
+        }
     }
 
     pub fn for_path_variables(self) -> Self {
-        Self { lead: Lead::PathVariables, ..self }
+        Self {
+            lead: Lead::PathVariables,
+            ..self
+        }
     }
 
     pub fn strict(self, is_strict: bool) -> Self {
@@ -84,7 +109,9 @@ impl Trigger {
     }
 
     fn holds(&self, hit: &Hit) -> bool {
-        let Some(command) = &self.command else { return (self.test)(hit) };
+        let Some(command) = &self.command else {
+            return (self.test)(hit);
+        };
         let is_whole = || hit.is_near(&command.other_words, &command.keywords) && (self.test)(hit);
         hit.may_be_a_word_of(&command.name) && (hit.is_a_value() || is_whole())
     }
@@ -103,15 +130,26 @@ impl Triggers {
     pub fn new(triggers: Vec<Trigger>) -> Self {
         let mut owners: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (index, trigger) in triggers.iter().enumerate() {
-            trigger
-                .literals
-                .iter()
-                .for_each(|literal| owners.entry(literal.to_ascii_lowercase()).or_default().push(index));
+            trigger.literals.iter().for_each(|literal| {
+                owners
+                    .entry(literal.to_ascii_lowercase())
+                    .or_default()
+                    .push(index)
+            });
         }
-        let direct = triggers.iter().filter(|trigger| matches!(trigger.lead, Lead::Here));
-        let watched =
-            direct.flat_map(|trigger| &trigger.command).map(|command| command.name.clone()).collect();
-        Self { search: Search::new(owners.keys()), owners: owners.into_values().collect(), triggers, watched }
+        let direct = triggers
+            .iter()
+            .filter(|trigger| matches!(trigger.lead, Lead::Here));
+        let watched = direct
+            .flat_map(|trigger| &trigger.command)
+            .map(|command| command.name.clone())
+            .collect();
+        Self {
+            search: Search::new(owners.keys()),
+            owners: owners.into_values().collect(),
+            triggers,
+            watched,
+        }
     }
 
     pub fn search<'t>(&self, text: &'t str) -> Signs<'t> {
@@ -119,11 +157,15 @@ impl Triggers {
         let text = Text::new(text);
         for (range, literal) in self.search.find(text.all) {
             let hit = Hit::new(&text, range.clone());
-            let owners = self.owners[literal].iter().map(|&index| &self.triggers[index]);
+            let owners = self.owners[literal]
+                .iter()
+                .map(|&index| &self.triggers[index]);
             for trigger in owners.filter(|trigger| trigger.holds(&hit)) {
                 match &trigger.lead {
                     Lead::Here => offsets.push(range.start),
-                    Lead::Names(follow) => operands.extend(hit.operands().map(|operand| (operand, follow))),
+                    Lead::Names(follow) => {
+                        operands.extend(hit.operands().map(|operand| (operand, follow)))
+                    }
                     Lead::PathVariables => values.push(range.start),
                 }
             }
@@ -136,7 +178,10 @@ impl Triggers {
             Some(places) if places.is_empty() && offsets.is_empty() => Signs::Nowhere,
             Some(places) => {
                 let variables = text.into_variables();
-                Signs::At(Places { offsets: variables.carry_forward([offsets, places].concat()), variables })
+                Signs::At(Places {
+                    offsets: variables.carry_forward([offsets, places].concat()),
+                    variables,
+                })
             }
         }
     }

@@ -27,7 +27,9 @@ pub fn places<'t>(text: &Text<'t>, mut operands: Vec<(&'t str, &Follow)>) -> Opt
             file_names.extend(is_accepted.then(|| (spelling::file_name(operand), follow)));
             continue;
         }
-        let unseen = words::variables(operand).map(|(_, name)| name).filter(|name| seen.insert(*name));
+        let unseen = words::variables(operand)
+            .map(|(_, name)| name)
+            .filter(|name| seen.insert(*name));
         for (at, value) in unseen.flat_map(|name| text.variables().values_of(name)) {
             let is_built_on_another = value.starts_with('$') && !value.starts_with("$(");
             let is_accepted = (follow.accepts)(&Name::parse(&value.replace('$', "")));
@@ -40,9 +42,15 @@ pub fn places<'t>(text: &Text<'t>, mut operands: Vec<(&'t str, &Follow)>) -> Opt
     if file_names.len() > MAX_NAMES {
         return None;
     }
-    for (file_name, follow) in file_names.into_iter().filter(|(file_name, _)| !file_name.is_empty()) {
+    for (file_name, follow) in file_names
+        .into_iter()
+        .filter(|(file_name, _)| !file_name.is_empty())
+    {
         let hits = spelled_out(text, file_name);
-        if hits.iter().any(|hit| hit.is_assigned() || hit.comes_after(&follow.after_one_of)) {
+        if hits
+            .iter()
+            .any(|hit| hit.is_assigned() || hit.comes_after(&follow.after_one_of))
+        {
             places.extend(hits.iter().map(|hit| hit.before.len()));
         }
     }
@@ -52,8 +60,13 @@ pub fn places<'t>(text: &Text<'t>, mut operands: Vec<(&'t str, &Follow)>) -> Opt
 fn spelled_out<'a, 't>(text: &'a Text<'t>, file_name: &str) -> Vec<Hit<'a, 't>> {
     let is_whole = |hit: &Hit| {
         let runs_on = spelling::length(hit.after.strip_prefix('/').unwrap_or(hit.after)) > 0;
-        !hit.before.ends_with(|c| words::is_identifier_char(c) || c == '-') && !runs_on
+        !hit.before
+            .ends_with(|c| words::is_identifier_char(c) || c == '-')
+            && !runs_on
     };
     let places = memmem::find_iter(text.all.as_bytes(), file_name);
-    places.map(|at| Hit::new(text, at..at + file_name.len())).filter(is_whole).collect()
+    places
+        .map(|at| Hit::new(text, at..at + file_name.len()))
+        .filter(is_whole)
+        .collect()
 }

@@ -28,9 +28,13 @@ impl Search {
         let mut found = Vec::new();
         let mut note = |state: StateID, end: usize| {
             let literals = (0..dfa.match_len(state)).map(|nth| dfa.match_pattern(state, nth));
-            found.extend(literals.map(|literal| (end - dfa.pattern_len(literal)..end, literal.as_usize())));
+            found.extend(
+                literals.map(|literal| (end - dfa.pattern_len(literal)..end, literal.as_usize())),
+            );
         };
-        let mut states = [dfa.start_state(Anchored::No).expect("the search is not anchored"); LANES];
+        let mut states = [dfa
+            .start_state(Anchored::No)
+            .expect("the search is not anchored"); LANES];
         let length = bytes.len() / LANES;
         let lanes: [&[u8]; LANES] = std::array::from_fn(|lane| &bytes[lane * length..][..length]);
         for step in 0..length {
@@ -44,7 +48,12 @@ impl Search {
         // Each lane runs on for as long as a literal may have started in it, and the last takes what is left over.
         for (lane, mut state) in states.into_iter().enumerate() {
             let start = (lane + 1) * length;
-            for (at, &byte) in bytes.iter().enumerate().skip(start).take(dfa.max_pattern_len() + LANES) {
+            for (at, &byte) in bytes
+                .iter()
+                .enumerate()
+                .skip(start)
+                .take(dfa.max_pattern_len() + LANES)
+            {
                 state = dfa.next_state(Anchored::No, state, byte);
                 if dfa.is_special(state) {
                     note(state, at + 1);
@@ -62,12 +71,20 @@ mod tests {
     #[test]
     fn a_literal_is_found_wherever_it_stands() {
         let search = super::Search::new(["/tmp", "tmpdir"]);
-        for (before, after) in (0..40).flat_map(|before| (0..40).map(move |after| (before, after))) {
+        for (before, after) in (0..40).flat_map(|before| (0..40).map(move |after| (before, after)))
+        {
             let found: HashSet<_> = search
-                .find(&format!("{}/TmpDir{}", " ".repeat(before), " ".repeat(after)))
+                .find(&format!(
+                    "{}/TmpDir{}",
+                    " ".repeat(before),
+                    " ".repeat(after)
+                ))
                 .into_iter()
                 .collect();
-            assert_eq!(found, HashSet::from([(before..before + 4, 0), (before + 1..before + 7, 1)]));
+            assert_eq!(
+                found,
+                HashSet::from([(before..before + 4, 0), (before + 1..before + 7, 1)])
+            );
         }
     }
 }

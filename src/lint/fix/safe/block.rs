@@ -26,10 +26,22 @@ impl<'p> Block<'p> {
     pub fn of(step: &'p Step, source: &str) -> Result<Self, Risk> {
         let (code, written) = (step.text.text(), &source[step.text.whole_span().range()]);
         require(!has_prompts(written), Risk::SeveralCalls)?;
-        require(code.len() <= MAX_LENGTH && bare_lines(code).eq(bare_lines(written)), Risk::NotPlain)?;
+        require(
+            code.len() <= MAX_LENGTH && bare_lines(code).eq(bare_lines(written)),
+            Risk::NotPlain,
+        )?;
         let shape = Shape::of(code).ok_or(Risk::NotPlain)?;
-        let block = Self { step, code, commands: shape.commands().ok_or(Risk::NotPlain)?, shape };
-        let is_plain = |command| block.program(command).is_none_or(|name| is_a_programs_name(&name));
+        let block = Self {
+            step,
+            code,
+            commands: shape.commands().ok_or(Risk::NotPlain)?,
+            shape,
+        };
+        let is_plain = |command| {
+            block
+                .program(command)
+                .is_none_or(|name| is_a_programs_name(&name))
+        };
         require(block.commands.iter().all(is_plain), Risk::NotPlain)?;
         Ok(block)
     }
@@ -52,13 +64,19 @@ impl<'p> Block<'p> {
     }
 
     pub fn arguments(&self, command: &Command) -> Vec<String> {
-        command.words.iter().skip(1).map(|word| self.unquoted(word)).collect()
+        command
+            .words
+            .iter()
+            .skip(1)
+            .map(|word| self.unquoted(word))
+            .collect()
     }
 }
 
 /// Without what Markdown adds. Lines that were blanked or dropped, as in a diff, make a difference.
 fn bare_lines(text: &str) -> impl Iterator<Item = String> {
-    text.lines().map(|line| line.replace(|c: char| c.is_whitespace() || c == '>', ""))
+    text.lines()
+        .map(|line| line.replace(|c: char| c.is_whitespace() || c == '>', ""))
 }
 
 /// Not prose, a placeholder, a slash command, or a variable that could hold any builtin.
@@ -67,6 +85,8 @@ fn is_a_programs_name(word: &str) -> bool {
         return slash > 0;
     }
     let is_name = word.starts_with(|c: char| c.is_ascii_lowercase() || c == '_')
-        && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-+.".contains(c));
+        && word
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-+.".contains(c));
     is_name && !KEYWORDS.contains(&word) || matches!(word, "[" | "[[" | ":" | ".")
 }

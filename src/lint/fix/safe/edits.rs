@@ -30,7 +30,13 @@ impl Move {
         put_out: &[Name],
     ) -> Self {
         let name = pastable_name(group.accesses[0].name.file_name());
-        Self { line, edits_in_call, edits, name, printed: printed(group, put_out) }
+        Self {
+            line,
+            edits_in_call,
+            edits,
+            name,
+            printed: printed(group, put_out),
+        }
     }
 
     pub(super) fn prints(&self) -> bool {
@@ -40,17 +46,33 @@ impl Move {
 
 /// The lines that make the directory for all the moves in one call, and print what they need printed.
 pub fn preamble(page: &Page, moves: &[&Move], variable: &str) -> Edit {
-    let earliest = moves.iter().min_by_key(|planned| planned.edits[0].span).expect("a call has a move");
-    let stem = earliest.name.split('.').find(|part| !part.is_empty()).unwrap_or("work");
-    let mut lines = vec![format!("{variable}=$(mktemp -d \"${{TMPDIR:-/tmp}}/{stem}.XXXXXX\")")];
-    match moves.iter().filter_map(|planned| planned.printed.as_deref()).collect::<Vec<_>>()[..] {
+    let earliest = moves
+        .iter()
+        .min_by_key(|planned| planned.edits[0].span)
+        .expect("a call has a move");
+    let stem = earliest
+        .name
+        .split('.')
+        .find(|part| !part.is_empty())
+        .unwrap_or("work");
+    let mut lines = vec![format!(
+        "{variable}=$(mktemp -d \"${{TMPDIR:-/tmp}}/{stem}.XXXXXX\")"
+    )];
+    match moves
+        .iter()
+        .filter_map(|planned| planned.printed.as_deref())
+        .collect::<Vec<_>>()[..]
+    {
         [] => {}
         [only] => lines.push(format!("echo \"${{{variable}:?}}{only}\"")),
         _ => lines.push(format!("echo \"${{{variable}:?}}\"")),
     }
     let at = earliest.line;
     let next_line = [page.facts.source.newline_near(at), margin(page.source, at)].concat();
-    Edit { span: Span { start: at, end: at }, text: lines.join(&next_line) + &next_line }
+    Edit {
+        span: Span { start: at, end: at },
+        text: lines.join(&next_line) + &next_line,
+    }
 }
 
 /// A lower-case name, as hosts take upper-case ones for their own placeholders.
@@ -72,7 +94,9 @@ pub(super) fn margin(source: &str, at: usize) -> &str {
 
 pub(super) fn respelled(written: &str, span: Span, variable: &str, quoting: Quoting) -> Edit {
     let below = &written[temp::root(written).unwrap_or(0)..];
-    let needs_no_quotes = below.replace("${", "").contains(['*', '?', '[', '{', '<', '\\']);
+    let needs_no_quotes = below
+        .replace("${", "")
+        .contains(['*', '?', '[', '{', '<', '\\']);
     let text = match quoting {
         Quoting::Bare if needs_no_quotes => format!("\"${{{variable}:?}}\"{below}"),
         Quoting::Bare => format!("\"${{{variable}:?}}{below}\""),
@@ -83,12 +107,17 @@ pub(super) fn respelled(written: &str, span: Span, variable: &str, quoting: Quot
 }
 
 fn printed(group: &Group, put_out: &[Name]) -> Option<String> {
-    let made = group.accesses.iter().find(|access| access.effect.writes())?;
+    let made = group
+        .accesses
+        .iter()
+        .find(|access| access.effect.writes())?;
     let is_spent = |access: &&Access| {
         matches!(access.effect, Effect::Consume | Effect::Delete) || put_out.contains(&access.name)
     };
     let below = format!("/{}", made.name.below_root());
-    let is_plain =
-        below.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) && made.name.key() == Key::Constant;
+    let is_plain = below
+        .chars()
+        .all(|c| c.is_alphanumeric() || "/._-".contains(c))
+        && made.name.key() == Key::Constant;
     (!group.accesses.iter().any(is_spent)).then(|| if is_plain { below } else { String::new() })
 }

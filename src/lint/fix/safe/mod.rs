@@ -75,8 +75,16 @@ impl<'a, 'p> Planner<'a, 'p> {
         neighbours: &'a Neighbours,
         hosts: &'a Hosts,
     ) -> Self {
-        let (limits_tools, names, variables, splits_calls, lasting_risk, around_scripts, blocks, calls) =
-            Default::default();
+        let (
+            limits_tools,
+            names,
+            variables,
+            splits_calls,
+            lasting_risk,
+            around_scripts,
+            blocks,
+            calls,
+        ) = Default::default();
         Self {
             page,
             variable,
@@ -98,30 +106,60 @@ impl<'a, 'p> Planner<'a, 'p> {
         let (page, first) = (self.page, group.accesses[0]);
         let (step, source) = (&page.facts.steps[first.step], page.source);
         self.check_is_confined(group, step.text.whole_span(), Risk::NamedElsewhere)?;
-        let block =
-            self.blocks.entry(first.step).or_insert_with(|| Block::of(step, source).map(Rc::new)).clone()?;
-        let start = step.text.find(source, group.mentions[0].span).ok_or(Risk::NotPlain)?;
+        let block = self
+            .blocks
+            .entry(first.step)
+            .or_insert_with(|| Block::of(step, source).map(Rc::new))
+            .clone()?;
+        let start = step
+            .text
+            .find(source, group.mentions[0].span)
+            .ok_or(Risk::NotPlain)?;
         let part = call::part_at(&block, start);
         self.check_is_confined(group, block.span(&part), Risk::SeveralCalls)?;
         if !self.calls.contains_key(&(first.step, part.start)) {
-            self.calls.insert((first.step, part.start), self.prove(&block, first.step, &part));
+            self.calls.insert(
+                (first.step, part.start),
+                self.prove(&block, first.step, &part),
+            );
         }
         let call = self.calls[&(first.step, part.start)].clone()?;
-        self.lasting_risk.get_or_init(|| lasting_risk(page)).clone().map_or(Ok(()), Err)?;
+        self.lasting_risk
+            .get_or_init(|| lasting_risk(page))
+            .clone()
+            .map_or(Ok(()), Err)?;
         let around_scripts = self.around_scripts.get_or_init(|| around_scripts(page));
-        require(around_scripts.is_none_or(|all| is_within(all, block.span(&part))), Risk::Siblings)?;
+        require(
+            around_scripts.is_none_or(|all| is_within(all, block.span(&part))),
+            Risk::Siblings,
+        )?;
         if let Some(code) = conduct::other_code(&block) {
             self.neighbours.check_out_of_reach(&group.families, &code)?;
         }
 
         let edit = |span: Span| {
-            let mention =
-                call.mentions.iter().find(|range| block.span(range) == span).ok_or(Risk::UseUnknown)?;
-            Ok(edits::respelled(page.text(span), span, self.variable, block.shape.quoting(mention.start)))
+            let mention = call
+                .mentions
+                .iter()
+                .find(|range| block.span(range) == span)
+                .ok_or(Risk::UseUnknown)?;
+            Ok(edits::respelled(
+                page.text(span),
+                span,
+                self.variable,
+                block.shape.quoting(mention.start),
+            ))
         };
-        let edits = group.mentions.iter().map(|mention| edit(mention.span)).collect::<Result<_, _>>()?;
+        let edits = group
+            .mentions
+            .iter()
+            .map(|mention| edit(mention.span))
+            .collect::<Result<_, _>>()?;
         let planned = Move::new(group, call.line, call.mentions.len(), edits, &call.put_out);
-        require(!(planned.prints() && has_shebang(block.code)), Risk::LeftForOthers)?;
+        require(
+            !(planned.prints() && has_shebang(block.code)),
+            Risk::LeftForOthers,
+        )?;
         Ok(planned)
     }
 
@@ -131,7 +169,9 @@ impl<'a, 'p> Planner<'a, 'p> {
     }
 
     fn limits_tools(&self) -> bool {
-        *self.limits_tools.get_or_init(|| self.hosts.limits_tools(self.page.number))
+        *self
+            .limits_tools
+            .get_or_init(|| self.hosts.limits_tools(self.page.number))
     }
 
     /// Nothing beyond `within` has to do with the group.
@@ -139,17 +179,35 @@ impl<'a, 'p> Planner<'a, 'p> {
         let (page, first) = (self.page, group.accesses[0]);
         let name = first.name.file_name();
         // The other temp directories are chosen for being in memory, or for outlasting a restart.
-        require(matches!(first.name.temp_directory(), Some("/tmp" | temp::DIRECTORY)), Risk::NotInTemp)?;
-        require(page.facts.steps[first.step].kind == Kind::ShellBlock, Risk::OutsideBlock)?;
-        let is_confined = group.mentions.iter().all(|mention| within.contains(mention.span.start))
-            && group.accesses.iter().all(|access| within.contains(access.span.start))
+        require(
+            matches!(first.name.temp_directory(), Some("/tmp" | temp::DIRECTORY)),
+            Risk::NotInTemp,
+        )?;
+        require(
+            page.facts.steps[first.step].kind == Kind::ShellBlock,
+            Risk::OutsideBlock,
+        )?;
+        let is_confined = group
+            .mentions
+            .iter()
+            .all(|mention| within.contains(mention.span.start))
+            && group
+                .accesses
+                .iter()
+                .all(|access| within.contains(access.span.start))
             && self
                 .names
                 .get_or_init(|| name_extents(page.source, self.file_names))
                 .get(name)
                 .is_none_or(|extent| is_within(*extent, within));
         require(is_confined && !group.mentions.is_empty(), otherwise)?;
-        require(group.mentions.iter().all(|mention| page.prompt(mention).is_raw()), Risk::NotPlain)?;
+        require(
+            group
+                .mentions
+                .iter()
+                .all(|mention| page.prompt(mention).is_raw()),
+            Risk::NotPlain,
+        )?;
         require(!words::any_in(name, &NAMES.rendezvous), Risk::LeftForOthers)?;
         self.neighbours
             .document_naming(&group.families)
@@ -160,18 +218,28 @@ impl<'a, 'p> Planner<'a, 'p> {
 
     fn prove(&self, block: &Block, step: usize, part: &Range<usize>) -> Result<Call, Risk> {
         let (source, span) = (self.page.source, block.span(part));
-        let splits_calls = self.splits_calls.get_or_init(|| call::file_splits_calls(source));
+        let splits_calls = self
+            .splits_calls
+            .get_or_init(|| call::file_splits_calls(source));
         require(!splits_calls || has_shebang(block.code), Risk::SeveralCalls)?;
         call::check_is_one(block, part, source)?;
         conduct::check_is_tame(block)?;
         let uses = uses::check(block, part)?;
-        let variables = || self.variables.get_or_init(|| extents(words::variables(self.page.source)));
-        let leaves =
-            |variable: &&&str| variables().get(*variable).is_some_and(|extent| !is_within(*extent, span));
+        let variables = || {
+            self.variables
+                .get_or_init(|| extents(words::variables(self.page.source)))
+        };
+        let leaves = |variable: &&&str| {
+            variables()
+                .get(*variable)
+                .is_some_and(|extent| !is_within(*extent, span))
+        };
         uses.carriers
             .iter()
             .find(leaves)
-            .map_or(Ok(()), |variable| Err(Risk::CarriedOff((*variable).to_owned())))?;
+            .map_or(Ok(()), |variable| {
+                Err(Risk::CarriedOff((*variable).to_owned()))
+            })?;
 
         let accesses = &self.page.facts.accesses;
         let accesses = &accesses[accesses.partition_point(|access| access.step < step)..];
@@ -181,22 +249,41 @@ impl<'a, 'p> Planner<'a, 'p> {
         };
         require(uses.operands.iter().all(is_a_file), Risk::UseUnknown)?;
 
-        let mut in_code =
-            uses.mentions.iter().filter(|range| block.shape.quoting(range.start) != Quoting::Comment);
+        let mut in_code = uses
+            .mentions
+            .iter()
+            .filter(|range| block.shape.quoting(range.start) != Quoting::Comment);
         let first_use = in_code.next().ok_or(Risk::NotMadeFirst)?.start;
-        let line = block.span(&(place_for_a_line(block, part, first_use)?..block.code.len())).start;
-        require(edits::margin(source, line).trim_matches([' ', '\t', '>']).is_empty(), Risk::NotPlain)?;
-        Ok(Call { line, mentions: uses.mentions, put_out: uses.put_out })
+        let line = block
+            .span(&(place_for_a_line(block, part, first_use)?..block.code.len()))
+            .start;
+        require(
+            edits::margin(source, line)
+                .trim_matches([' ', '\t', '>'])
+                .is_empty(),
+            Risk::NotPlain,
+        )?;
+        Ok(Call {
+            line,
+            mentions: uses.mentions,
+            put_out: uses.put_out,
+        })
     }
 }
 
 /// The start of the nearest statement above `first_use` before which a new one cannot be observed.
 fn place_for_a_line(block: &Block, part: &Range<usize>, first_use: usize) -> Result<usize, Risk> {
-    let statements =
-        block.commands.iter().filter(|command| !command.is_nested).map(|command| command.range.start);
-    let above = statements.filter(|start| (part.start..=first_use).contains(start)).rev();
-    let line =
-        above.map(|start| block.shape.line_before(start)).find(|&line| conduct::is_unobserved(block, line));
+    let statements = block
+        .commands
+        .iter()
+        .filter(|command| !command.is_nested)
+        .map(|command| command.range.start);
+    let above = statements
+        .filter(|start| (part.start..=first_use).contains(start))
+        .rev();
+    let line = above
+        .map(|start| block.shape.line_before(start))
+        .find(|&line| conduct::is_unobserved(block, line));
     Ok(block.code.len() - block.code[line.ok_or(Risk::Observed)?..].trim_start().len())
 }
 
@@ -215,7 +302,10 @@ fn lasting_risk(page: &Page) -> Option<Risk> {
 fn sources_a_file(text: &str) -> bool {
     let is_a_gap = |c: char| c.is_whitespace() || ";&`(".contains(c);
     let takes_a_file = |command: &str, at: usize| {
-        let operand = text[at + command.len()..].split(is_a_gap).next().unwrap_or_default();
+        let operand = text[at + command.len()..]
+            .split(is_a_gap)
+            .next()
+            .unwrap_or_default();
         let starts_its_line = text[..at].trim_end_matches([' ', '\t']).ends_with('\n');
         operand.trim_end_matches('.').contains(['/', '.', '$', '<'])
             || starts_its_line && command == "source "
@@ -228,10 +318,18 @@ fn sources_a_file(text: &str) -> bool {
 
 /// From the first temp path to the last, if one is a script, which may look for the others beside it.
 fn around_scripts(page: &Page) -> Option<Span> {
-    let in_temp = || page.facts.accesses.iter().filter(|access| access.name.is_in_temp());
+    let in_temp = || {
+        page.facts
+            .accesses
+            .iter()
+            .filter(|access| access.name.is_in_temp())
+    };
     let starts = || in_temp().map(|access| access.span.start);
     let has_script = in_temp().any(|access| PROGRAMS.is_script(access.name.as_str()));
-    has_script.then_some(Span { start: starts().min()?, end: starts().max()? })
+    has_script.then_some(Span {
+        start: starts().min()?,
+        end: starts().max()?,
+    })
 }
 
 fn is_within(extent: Span, outer: Span) -> bool {
@@ -239,13 +337,24 @@ fn is_within(extent: Span, outer: Span) -> bool {
 }
 
 fn name_extents<'t>(source: &str, names: &[&'t str]) -> Extents<'t> {
-    let searcher =
-        AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(names).expect("names are short");
-    extents(searcher.find_iter(source).map(|found| (found.start(), names[found.pattern().as_usize()])))
+    let searcher = AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostLongest)
+        .build(names)
+        .expect("names are short");
+    extents(
+        searcher
+            .find_iter(source)
+            .map(|found| (found.start(), names[found.pattern().as_usize()])),
+    )
 }
 
 fn extents<'t>(places: impl Iterator<Item = (usize, &'t str)>) -> Extents<'t> {
     let mut extents = HashMap::new();
-    places.for_each(|(at, name)| extents.entry(name).or_insert(Span { start: at, end: at }).end = at);
+    places.for_each(|(at, name)| {
+        extents
+            .entry(name)
+            .or_insert(Span { start: at, end: at })
+            .end = at
+    });
     extents
 }

@@ -10,23 +10,53 @@ use crate::lint::fix::{Edit, Risk, Withheld, require};
 use crate::lint::syntax::shell::order::{Command, Joint};
 use crate::text::{Span, words};
 
-pub fn plan(page: &Page, template: Span, limits_tools: bool) -> Result<(Vec<Edit>, Option<Risk>), Withheld> {
+pub fn plan(
+    page: &Page,
+    template: Span,
+    limits_tools: bool,
+) -> Result<(Vec<Edit>, Option<Risk>), Withheld> {
     let is_call = |command: &&Invocation| {
-        command.program == "mktemp" && command.arguments.last().is_some_and(|last| last.span == template)
+        command.program == "mktemp"
+            && command
+                .arguments
+                .last()
+                .is_some_and(|last| last.span == template)
     };
-    let call = page.facts.commands.iter().find(is_call).ok_or(Withheld::NoSuffix)?;
+    let call = page
+        .facts
+        .commands
+        .iter()
+        .find(is_call)
+        .ok_or(Withheld::NoSuffix)?;
     let written = page.text(template).trim_matches(['"', '\'']);
-    let (prefix, suffix) =
-        written.rsplit_once("XXX").filter(|(_, suffix)| !suffix.contains('/')).ok_or(Withheld::NoSuffix)?;
+    let (prefix, suffix) = written
+        .rsplit_once("XXX")
+        .filter(|(_, suffix)| !suffix.contains('/'))
+        .ok_or(Withheld::NoSuffix)?;
     require(!suffix.contains('$'), Withheld::SuffixVaries)?;
-    let flags: Vec<_> = call.arguments.iter().rev().skip(1).map(|flag| flag.value.as_str()).collect();
+    let flags: Vec<_> = call
+        .arguments
+        .iter()
+        .rev()
+        .skip(1)
+        .map(|flag| flag.value.as_str())
+        .collect();
     require(flags.is_empty() || flags == ["-t"], Withheld::OtherOptions)?;
     let is_literal_dollar = page.text(template).starts_with('\'') && written.contains('$');
-    require(!written.contains(['"', '\'', '\\', '`', '~']) && !is_literal_dollar, Withheld::UnusualQuoting)?;
+    require(
+        !written.contains(['"', '\'', '\\', '`', '~']) && !is_literal_dollar,
+        Withheld::UnusualQuoting,
+    )?;
 
     let (step, source) = (&page.facts.steps[call.step], page.source);
-    require(matches!(step.kind, Kind::ShellBlock | Kind::InlineCommand), Withheld::HostRunsIt)?;
-    require(page.facts.prompts.iter().all(|prompt| prompt.is_raw()), Withheld::NeedsEscapes)?;
+    require(
+        matches!(step.kind, Kind::ShellBlock | Kind::InlineCommand),
+        Withheld::HostRunsIt,
+    )?;
+    require(
+        page.facts.prompts.iter().all(|prompt| prompt.is_raw()),
+        Withheld::NeedsEscapes,
+    )?;
     require(!limits_tools, Risk::AllowedTools)?;
 
     let block = Block::of(step, source)?;
@@ -34,32 +64,65 @@ pub fn plan(page: &Page, template: Span, limits_tools: bool) -> Result<(Vec<Edit
     let (command, variable) = block
         .commands
         .iter()
-        .find_map(|command| Some((command, assigned(&block, command, at, page.text(call.span))?)))
+        .find_map(|command| {
+            Some((
+                command,
+                assigned(&block, command, at, page.text(call.span))?,
+            ))
+        })
         .ok_or(Withheld::NotKept)?;
 
     // `set -e` stops at a failed assignment only if that stands alone.
-    let joint = if command.after == Joint::Sequence { ";" } else { " &&" };
-    let rename =
-        format!("{joint} mv \"${variable}\" \"${variable}{suffix}\" && {variable}=\"${variable}{suffix}\"");
+    let joint = if command.after == Joint::Sequence {
+        ";"
+    } else {
+        " &&"
+    };
+    let rename = format!(
+        "{joint} mv \"${variable}\" \"${variable}{suffix}\" && {variable}=\"${variable}{suffix}\""
+    );
     let rename = if suffix.starts_with(words::is_identifier_char) {
-        rename.replace(&format!("${variable}{suffix}"), &format!("${{{variable}}}{suffix}"))
+        rename.replace(
+            &format!("${variable}{suffix}"),
+            &format!("${{{variable}}}{suffix}"),
+        )
     } else {
         rename
     };
-    let directory = if flags.is_empty() { "" } else { "${TMPDIR:-/tmp}/" };
+    let directory = if flags.is_empty() {
+        ""
+    } else {
+        "${TMPDIR:-/tmp}/"
+    };
     let end = block.span(&command.assignments[0]).end;
     let edits = vec![
-        Edit { span: call.span, text: format!("mktemp \"{directory}{prefix}XXX\"") },
-        Edit { span: Span { start: end, end }, text: rename },
+        Edit {
+            span: call.span,
+            text: format!("mktemp \"{directory}{prefix}XXX\""),
+        },
+        Edit {
+            span: Span { start: end, end },
+            text: rename,
+        },
     ];
     let is_observed = conduct::tells_its_place(&block);
-    Ok((edits, conduct::check_is_tame(&block).and(require(!is_observed, Risk::Observed)).err()))
+    Ok((
+        edits,
+        conduct::check_is_tame(&block)
+            .and(require(!is_observed, Risk::Observed))
+            .err(),
+    ))
 }
 
 /// The variable, if the command does nothing but set it to the output of `call`, and more can follow it.
 fn assigned<'p>(block: &Block<'p>, command: &Command, at: usize, call: &str) -> Option<&'p str> {
-    let [assignment] = &command.assignments[..] else { return None };
-    let (variable, value) = block.text(assignment).split_once('=').filter(|_| assignment.contains(&at))?;
+    let [assignment] = &command.assignments[..] else {
+        return None;
+    };
+    let (variable, value) = block
+        .text(assignment)
+        .split_once('=')
+        .filter(|_| assignment.contains(&at))?;
     // These two hide the status of `mktemp`, which a list would now see.
     let is_declared = matches!(block.program(command).as_deref(), Some("export" | "local"));
     let stays_writable = command.words.is_empty()

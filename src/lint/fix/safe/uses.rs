@@ -41,22 +41,36 @@ enum Use {
 pub fn check<'p>(block: &Block<'p>, part: &Range<usize>) -> Result<Uses<'p>, Risk> {
     let mentions = mentions(block, part)?;
     let (mut references, mut carriers) = (Vec::new(), Vec::new());
-    for range in mentions.iter().filter(|range| block.shape.quoting(range.start) != Quoting::Comment) {
-        require(block.shape.quoting(range.start) != Quoting::Literal, Risk::NotExpanded)?;
+    for range in mentions
+        .iter()
+        .filter(|range| block.shape.quoting(range.start) != Quoting::Comment)
+    {
+        require(
+            block.shape.quoting(range.start) != Quoting::Literal,
+            Risk::NotExpanded,
+        )?;
         let name = Name::parse(block.text(range));
         match carrier(block, range) {
             Some(variable) => {
                 let uses = uses_of(block, part, variable, range)?;
-                references.extend(uses.into_iter().map(|range| Reference { range, name: name.clone() }));
+                references.extend(uses.into_iter().map(|range| Reference {
+                    range,
+                    name: name.clone(),
+                }));
                 carriers.push(variable);
             }
-            None => references.push(Reference { range: range.clone(), name }),
+            None => references.push(Reference {
+                range: range.clone(),
+                name,
+            }),
         }
         require(is_one_file(block, range, &mentions), Risk::NameVaries)?;
     }
 
-    let uses =
-        references.iter().map(|reference| use_of(block, &reference.range)).collect::<Result<Vec<_>, _>>()?;
+    let uses = references
+        .iter()
+        .map(|reference| use_of(block, &reference.range))
+        .collect::<Result<Vec<_>, _>>()?;
     let all = || references.iter().zip(&uses);
     let makers = || all().filter(|(_, (_, kind))| matches!(kind, Use::Makes));
     for (reference, (index, kind)) in all() {
@@ -72,8 +86,12 @@ pub fn check<'p>(block: &Block<'p>, part: &Range<usize>) -> Result<Uses<'p>, Ris
     let is_cat = |index: usize| block.program(&block.commands[index]).as_deref() == Some("cat");
     let put_out = operands.clone().filter(|(_, (index, _))| is_cat(*index));
     Ok(Uses {
-        put_out: put_out.map(|(reference, _)| reference.name.clone()).collect(),
-        operands: operands.map(|(reference, _)| reference.range.clone()).collect(),
+        put_out: put_out
+            .map(|(reference, _)| reference.name.clone())
+            .collect(),
+        operands: operands
+            .map(|(reference, _)| reference.range.clone())
+            .collect(),
         mentions,
         carriers,
     })
@@ -85,28 +103,56 @@ fn mentions(block: &Block, part: &Range<usize>) -> Result<Vec<Range<usize>>, Ris
     let is_mktemp = |command: &&Command| {
         block.program(command).as_deref() == Some("mktemp") && part.contains(&command.range.start)
     };
-    for word in block.commands.iter().filter(is_mktemp).flat_map(|command| &command.words) {
-        text::fill(&mut rest, word.start - part.start..word.end - part.start, ' ');
+    for word in block
+        .commands
+        .iter()
+        .filter(is_mktemp)
+        .flat_map(|command| &command.words)
+    {
+        text::fill(
+            &mut rest,
+            word.start - part.start..word.end - part.start,
+            ' ',
+        );
     }
     let mentions = temp::paths(&rest);
-    mentions.iter().for_each(|range| text::fill(&mut rest, range.clone(), ' '));
-    let rest: String = rest.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
-    require(temp::lines(&rest.replace(['"', '\'', '\\'], "")).next().is_none(), Risk::OthersStay)?;
-    Ok(mentions.into_iter().map(|range| part.start + range.start..part.start + range.end).collect())
+    mentions
+        .iter()
+        .for_each(|range| text::fill(&mut rest, range.clone(), ' '));
+    let rest: String = rest
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'))
+        .collect();
+    require(
+        temp::lines(&rest.replace(['"', '\'', '\\'], ""))
+            .next()
+            .is_none(),
+        Risk::OthersStay,
+    )?;
+    Ok(mentions
+        .into_iter()
+        .map(|range| part.start + range.start..part.start + range.end)
+        .collect())
 }
 
 /// It lies directly in the usual temp directory, and means the same file wherever it is spelled.
 fn is_one_file(block: &Block, mention: &Range<usize>, mentions: &[Range<usize>]) -> bool {
     let written = block.text(mention);
-    let below = written[temp::root(written).unwrap_or(0)..].strip_prefix('/').unwrap_or("..");
+    let below = written[temp::root(written).unwrap_or(0)..]
+        .strip_prefix('/')
+        .unwrap_or("..");
     if spelling::components(below).count() > 1 || below == ".." || spelling::is_pattern(below) {
         return false;
     }
-    let mut spellings = mentions.iter().filter(|other| block.text(other).ends_with(below));
+    let mut spellings = mentions
+        .iter()
+        .filter(|other| block.text(other).ends_with(below));
     let first = spellings.next().map_or(0, |first| first.start);
     let is_set_later = |variable: &str| {
         let is_bare = |&at: &usize| !block.code[..at].trim_end_matches('{').ends_with('$');
-        words::occurrences(block.code, variable).filter(is_bare).any(|at| at > first)
+        words::occurrences(block.code, variable)
+            .filter(is_bare)
+            .any(|at| at > first)
     };
     let stays = |part: &str| match words::variables(part).next() {
         _ if part.starts_with("$(") || part == "$!" => false,
@@ -125,10 +171,16 @@ fn carrier<'p>(block: &Block<'p>, mention: &Range<usize>) -> Option<&'p str> {
             && !command.is_nested
             && [command.before, command.after] == [Joint::Sequence; 2]
     };
-    let mut assignments = block.commands.iter().filter(stands_alone).flat_map(|command| &command.assignments);
-    let (variable, value) =
-        block.text(assignments.find(|range| range.contains(&mention.start))?).split_once('=')?;
-    (value.trim_matches('"') == block.text(mention) && words::leading_identifier(variable) == variable)
+    let mut assignments = block
+        .commands
+        .iter()
+        .filter(stands_alone)
+        .flat_map(|command| &command.assignments);
+    let (variable, value) = block
+        .text(assignments.find(|range| range.contains(&mention.start))?)
+        .split_once('=')?;
+    (value.trim_matches('"') == block.text(mention)
+        && words::leading_identifier(variable) == variable)
         .then_some(variable)
 }
 
@@ -140,8 +192,14 @@ fn uses_of(
     set_at: &Range<usize>,
 ) -> Result<Vec<Range<usize>>, Risk> {
     let carried_off = || Risk::CarriedOff(variable.to_owned());
-    let settings = block.commands.iter().flat_map(|command| variables_set(block, command));
-    require(settings.filter(|name| name == variable).count() == 1, carried_off())?;
+    let settings = block
+        .commands
+        .iter()
+        .flat_map(|command| variables_set(block, command));
+    require(
+        settings.filter(|name| name == variable).count() == 1,
+        carried_off(),
+    )?;
     let mut uses = Vec::new();
     for at in words::occurrences(block.code, variable) {
         let Some(start) = block.code[..at]
@@ -151,12 +209,20 @@ fn uses_of(
             continue;
         };
         let range = start..start + hole::length(&block.code[start..]).unwrap_or(1);
-        let is_plain = [format!("${variable}"), format!("${{{variable}}}"), format!("${{{variable}:?}}")]
-            .iter()
-            .any(|form| form == block.text(&range));
-        require(is_plain && (set_at.end..part.end).contains(&start), carried_off())?;
+        let is_plain = [
+            format!("${variable}"),
+            format!("${{{variable}}}"),
+            format!("${{{variable}:?}}"),
+        ]
+        .iter()
+        .any(|form| form == block.text(&range));
+        require(
+            is_plain && (set_at.end..part.end).contains(&start),
+            carried_off(),
+        )?;
         let is_cleanup = || {
-            holder(block, start).is_some_and(|(_, command)| block.program(command).as_deref() == Some("trap"))
+            holder(block, start)
+                .is_some_and(|(_, command)| block.program(command).as_deref() == Some("trap"))
         };
         match block.shape.quoting(start) {
             Quoting::Comment => {}
@@ -172,40 +238,76 @@ fn uses_of(
 fn holder<'b>(block: &'b Block, at: usize) -> Option<(usize, &'b Command)> {
     let holds = |command: &Command| {
         let targets = command.redirects.iter().map(|redirect| &redirect.target);
-        command.words.iter().chain(&command.assignments).chain(targets).any(|range| range.contains(&at))
+        command
+            .words
+            .iter()
+            .chain(&command.assignments)
+            .chain(targets)
+            .any(|range| range.contains(&at))
     };
-    block.commands.iter().enumerate().rfind(|(_, command)| holds(command))
+    block
+        .commands
+        .iter()
+        .enumerate()
+        .rfind(|(_, command)| holds(command))
 }
 
 fn use_of(block: &Block, reference: &Range<usize>) -> Result<(usize, Use), Risk> {
     let (index, command) = holder(block, reference.start).ok_or(Risk::UseUnknown)?;
     require(!command.in_function, Risk::InFunction)?;
     let prefix_in = |word: &Range<usize>| {
-        let is_last = reference.end <= word.end && block.unquoted(&(reference.end..word.end)).is_empty();
+        let is_last =
+            reference.end <= word.end && block.unquoted(&(reference.end..word.end)).is_empty();
         is_last.then(|| block.unquoted(&(word.start..reference.start)))
     };
-    if let Some(redirect) =
-        command.redirects.iter().find(|redirect| redirect.target.contains(&reference.start))
+    if let Some(redirect) = command
+        .redirects
+        .iter()
+        .find(|redirect| redirect.target.contains(&reference.start))
     {
-        let operator = block.text(&redirect.operator).trim().trim_start_matches(char::is_numeric);
-        require(prefix_in(&redirect.target).as_deref() == Some("") && operator != "<<<", Risk::UseUnknown)?;
-        return Ok((index, if TRUNCATING.contains(&operator) { Use::Makes } else { Use::Redirects }));
+        let operator = block
+            .text(&redirect.operator)
+            .trim()
+            .trim_start_matches(char::is_numeric);
+        require(
+            prefix_in(&redirect.target).as_deref() == Some("") && operator != "<<<",
+            Risk::UseUnknown,
+        )?;
+        return Ok((
+            index,
+            if TRUNCATING.contains(&operator) {
+                Use::Makes
+            } else {
+                Use::Redirects
+            },
+        ));
     }
 
-    let position =
-        command.words.iter().position(|word| word.contains(&reference.start)).ok_or(Risk::UseUnknown)?;
+    let position = command
+        .words
+        .iter()
+        .position(|word| word.contains(&reference.start))
+        .ok_or(Risk::UseUnknown)?;
     let program = block.program(command).unwrap_or_default();
     if matches!(&*program, "echo" | "printf") && !command.is_captured {
         return Ok((index, Use::Text));
     }
     require(
-        position > 0 && prefix_in(&command.words[position]).is_some_and(|prefix| introduces_a_file(&prefix)),
+        position > 0
+            && prefix_in(&command.words[position]).is_some_and(|prefix| introduces_a_file(&prefix)),
         Risk::UseUnknown,
     )?;
-    let arguments: Vec<_> = command.words[1..].iter().map(|word| block.text(word)).collect();
+    let arguments: Vec<_> = command.words[1..]
+        .iter()
+        .map(|word| block.text(word))
+        .collect();
     // But for `tee`, a maker that fails leaves the old file, which a block that goes on may count on.
     let may_fail_unseen = program != "tee" && (command.after == Joint::Or || command.is_nested);
-    if !may_fail_unseen && PROGRAMS.outputs(&program, &arguments).contains(&(position - 1)) {
+    if !may_fail_unseen
+        && PROGRAMS
+            .outputs(&program, &arguments)
+            .contains(&(position - 1))
+    {
         return Ok((index, Use::Makes));
     }
     let keeps_the_name = command.is_captured && PROGRAMS.prints_names.contains(&program)
@@ -215,16 +317,24 @@ fn use_of(block: &Block, reference: &Range<usize>) -> Result<(usize, Use), Risk>
     let keeps_state = ["mkdir", "touch"].contains(&&*program);
     require(
         is_its_script || PROGRAMS.may_be_given_a_path(&program),
-        if keeps_state { Risk::NotMadeFirst } else { Risk::GivenTo(program) },
+        if keeps_state {
+            Risk::NotMadeFirst
+        } else {
+            Risk::GivenTo(program)
+        },
     )?;
     Ok((index, Use::Operand))
 }
 
 /// Nothing, `--flag=`, `field=@` or `file://`.
 fn introduces_a_file(prefix: &str) -> bool {
-    let key = prefix.strip_suffix('@').or(prefix.strip_suffix("file://")).unwrap_or(prefix);
+    let key = prefix
+        .strip_suffix('@')
+        .or(prefix.strip_suffix("file://"))
+        .unwrap_or(prefix);
     key.is_empty()
-        || key
-            .strip_suffix('=')
-            .is_some_and(|key| key.chars().all(|c| words::is_identifier_char(c) || c == '-'))
+        || key.strip_suffix('=').is_some_and(|key| {
+            key.chars()
+                .all(|c| words::is_identifier_char(c) || c == '-')
+        })
 }

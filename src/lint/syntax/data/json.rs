@@ -18,12 +18,19 @@ fn value(file: &Excerpt, node: Node, depth: usize) -> Value {
     match node.kind() {
         _ if depth > MAX_DEPTH => Value::Other,
         "string" => text(file, node).map_or(Value::Other, Value::Text),
-        "array" => {
-            Value::List(parts.into_iter().filter(|part| part.kind() != "comment").map(inner).collect())
-        }
-        "object" | "document" | "ERROR" => {
-            Value::Map(parts.into_iter().flat_map(|part| entries(file, part, depth + 1)).collect())
-        }
+        "array" => Value::List(
+            parts
+                .into_iter()
+                .filter(|part| part.kind() != "comment")
+                .map(inner)
+                .collect(),
+        ),
+        "object" | "document" | "ERROR" => Value::Map(
+            parts
+                .into_iter()
+                .flat_map(|part| entries(file, part, depth + 1))
+                .collect(),
+        ),
         _ => Value::Other,
     }
 }
@@ -31,7 +38,10 @@ fn value(file: &Excerpt, node: Node, depth: usize) -> Value {
 /// What the parser could not place counts as part of the object around it.
 fn entries(file: &Excerpt, node: Node, depth: usize) -> Vec<(String, Value)> {
     let field = |name| node.child_by_field_name(name);
-    if let (Some(key), Some(content)) = (field("key").and_then(|key| decoded(file, key)), field("value")) {
+    if let (Some(key), Some(content)) = (
+        field("key").and_then(|key| decoded(file, key)),
+        field("value"),
+    ) {
         return vec![(key, value(file, content, depth))];
     }
     match value(file, node, depth) {
@@ -48,7 +58,10 @@ fn text(file: &Excerpt, node: Node) -> Option<Text> {
         value: &value,
         has_escapes: true,
     };
-    Some(Text { content: parsed.locate_in(file), quotes: Quotes::Escaped })
+    Some(Text {
+        content: parsed.locate_in(file),
+        quotes: Quotes::Escaped,
+    })
 }
 
 fn decoded(file: &Excerpt, string: Node) -> Option<String> {

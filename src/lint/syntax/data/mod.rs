@@ -40,8 +40,13 @@ pub enum Quotes {
 
 impl Value {
     pub fn take(self, key: &str) -> Option<Self> {
-        let Self::Map(entries) = self else { return None };
-        entries.into_iter().find(|(name, _)| name == key).map(|(_, value)| value)
+        let Self::Map(entries) = self else {
+            return None;
+        };
+        entries
+            .into_iter()
+            .find(|(name, _)| name == key)
+            .map(|(_, value)| value)
     }
 
     /// Every string at any depth, with the key that it is the value of, if any.
@@ -53,9 +58,10 @@ impl Value {
         match self {
             Self::Text(text) => vec![(key, text)],
             Self::List(items) => items.iter().flat_map(Self::texts).collect(),
-            Self::Map(entries) => {
-                entries.iter().flat_map(|(key, value)| value.texts_under(Some(key))).collect()
-            }
+            Self::Map(entries) => entries
+                .iter()
+                .flat_map(|(key, value)| value.texts_under(Some(key)))
+                .collect(),
             Self::Other => Vec::new(),
         }
     }
@@ -68,15 +74,25 @@ mod tests {
     /// The first string under `key`, and what the file has in the place of its `/tmp/a`.
     fn read(parse: fn(&Excerpt) -> Value, file: &str) -> (String, &str) {
         let value = parse(&Excerpt::of(file));
-        let (_, text) = value.texts().into_iter().find(|(key, _)| *key == Some("key")).expect(file);
+        let (_, text) = value
+            .texts()
+            .into_iter()
+            .find(|(key, _)| *key == Some("key"))
+            .expect(file);
         let at = text.content.text().find("/tmp/a").expect(file);
-        (text.content.text().to_owned(), &file[text.content.span(at..at + "/tmp/a".len()).range()])
+        (
+            text.content.text().to_owned(),
+            &file[text.content.span(at..at + "/tmp/a".len()).range()],
+        )
     }
 
     #[test]
     fn json_with_escapes_comments_and_mistakes() {
         let escaped = r#"{"a": [{"key": "é\ud83d\ude00\r\n\/tmp\/a"}]}"#;
-        assert_eq!(read(json::parse, escaped), ("é😀\n/tmp/a".into(), r"\/tmp\/a"));
+        assert_eq!(
+            read(json::parse, escaped),
+            ("é😀\n/tmp/a".into(), r"\/tmp\/a")
+        );
         for file in [
             "{\n// \"key\": \"old\"\n\"key\": \"/tmp/a\",\n}",
             r#"{"text": "\"key\": \"old\"", "key": "/tmp/a"}"#,
@@ -89,9 +105,15 @@ mod tests {
     #[test]
     fn toml_in_all_its_strings() {
         for (file, expected) in [
-            ("key = \"\"\"\nsay \\\n   \\U0001F600 \"/tmp/a\" \"\"\"", "say 😀 \"/tmp/a\" "),
+            (
+                "key = \"\"\"\nsay \\\n   \\U0001F600 \"/tmp/a\" \"\"\"",
+                "say 😀 \"/tmp/a\" ",
+            ),
             ("a = { \"key\" = 'C:\\n /tmp/a' }", "C:\\n /tmp/a"),
-            ("text = '''\nkey = 'old'\n'''\nbroken =\n[b]\nkey = \"/tmp/a\"", "/tmp/a"),
+            (
+                "text = '''\nkey = 'old'\n'''\nbroken =\n[b]\nkey = \"/tmp/a\"",
+                "/tmp/a",
+            ),
         ] {
             assert_eq!(read(toml::parse, file), (expected.into(), "/tmp/a"));
         }
@@ -103,9 +125,15 @@ mod tests {
             ("é: 表\nkey: du\n  > /tmp/a # note", "du > /tmp/a"),
             ("a: [{key: 'it''s /tmp/a'}]", "it's /tmp/a"),
             ("key: >-\n  du\n  > /tmp/a\n\n  ls\n", "du > /tmp/a\nls"),
-            ("- key: |\n    if a; then\n      du > /tmp/a\n    fi\n", "if a; then\n  du > /tmp/a\nfi\n"),
+            (
+                "- key: |\n    if a; then\n      du > /tmp/a\n    fi\n",
+                "if a; then\n  du > /tmp/a\nfi\n",
+            ),
             ("key: \"\\x41\\\n  \\\"/tmp/a\\\"\"", "A\"/tmp/a\""),
-            ("about: Use when: [é] it fits\nkey: echo \"é: b\" > /tmp/a", "echo \"é: b\" > /tmp/a"),
+            (
+                "about: Use when: [é] it fits\nkey: echo \"é: b\" > /tmp/a",
+                "echo \"é: b\" > /tmp/a",
+            ),
         ] {
             assert_eq!(read(yaml::parse, file), (expected.into(), "/tmp/a"));
         }

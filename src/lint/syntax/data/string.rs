@@ -19,9 +19,10 @@ impl Parsed<'_> {
         let mut located = Excerpt::default();
         let (mut copied, mut at) = (self.written.start, self.written.start);
         let mut value = self.value.chars().peekable();
-        while let (Some(&wanted), Some(found)) =
-            (value.peek(), self.input[at..self.written.end].chars().next())
-        {
+        while let (Some(&wanted), Some(found)) = (
+            value.peek(),
+            self.input[at..self.written.end].chars().next(),
+        ) {
             let escape = self.escape_length(at, wanted);
             if escape.is_none() && found == wanted {
                 at += found.len_utf8();
@@ -31,9 +32,15 @@ impl Parsed<'_> {
             located.push(file, copied..at);
             copied = at + escape.unwrap_or(found.len_utf8());
             // Anything else was dropped: indentation, a doubled quote, or a line break.
-            if escape.is_some() || found == '\n' && wanted == ' ' && !self.input[..at].ends_with('\\') {
+            if escape.is_some()
+                || found == '\n' && wanted == ' ' && !self.input[..at].ends_with('\\')
+            {
                 value.next();
-                let meaning = if wanted == '\r' { String::new() } else { wanted.to_string() };
+                let meaning = if wanted == '\r' {
+                    String::new()
+                } else {
+                    wanted.to_string()
+                };
                 located.push_as(&meaning, file, at..copied);
             }
             at = copied;
@@ -44,7 +51,9 @@ impl Parsed<'_> {
 
     /// Of the escape at `at`, if there is one that stands for `meaning`.
     fn escape_length(&self, at: usize, meaning: char) -> Option<usize> {
-        let rest = self.input[at..self.written.end].strip_prefix('\\').filter(|_| self.has_escapes)?;
+        let rest = self.input[at..self.written.end]
+            .strip_prefix('\\')
+            .filter(|_| self.has_escapes)?;
         let length = match rest.chars().next()? {
             'x' => r"\x00".len(),
             'u' => r"\u0000".len() * meaning.len_utf16(),

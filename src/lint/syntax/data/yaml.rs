@@ -8,7 +8,9 @@ use crate::text::{self, Excerpt};
 
 pub fn parse(file: &Excerpt) -> Value {
     let read = |input: &str| Some(Reader::new(file, input).ok()?.document());
-    read(file.text()).or_else(|| read(&with_bad_values_masked(file.text()))).unwrap_or_default()
+    read(file.text())
+        .or_else(|| read(&with_bad_values_masked(file.text())))
+        .unwrap_or_default()
 }
 
 /// Hosts take `description: Use when: it fits` as it is meant. So such a value is hidden from the parser.
@@ -18,7 +20,11 @@ fn with_bad_values_masked(yaml: &str) -> String {
         if let Some((_, value)) = line.split_once(": ")
             && Parser::new_from_str(line).any(|event| event.is_err())
         {
-            text::fill(&mut masked, at + line.len() - value.trim_start().len()..at + line.len(), 'x');
+            text::fill(
+                &mut masked,
+                at + line.len() - value.trim_start().len()..at + line.len(),
+                'x',
+            );
         }
     }
     masked
@@ -34,12 +40,20 @@ struct Reader<'t> {
 
 impl<'t> Reader<'t> {
     fn new(file: &'t Excerpt, input: &'t str) -> Result<Self, ScanError> {
-        let events = Parser::new_from_str(input).collect::<Result<Vec<_>, _>>()?.into_iter();
-        Ok(Self { file, input, events, offsets: input.char_indices().map(|(at, _)| at).collect() })
+        let events = Parser::new_from_str(input)
+            .collect::<Result<Vec<_>, _>>()?
+            .into_iter();
+        Ok(Self {
+            file,
+            input,
+            events,
+            offsets: input.char_indices().map(|(at, _)| at).collect(),
+        })
     }
 
     fn document(mut self) -> Value {
-        self.events.find(|(event, _)| matches!(event, Event::DocumentStart(_)));
+        self.events
+            .find(|(event, _)| matches!(event, Event::DocumentStart(_)));
         self.value(0).unwrap_or_default()
     }
 
@@ -48,12 +62,12 @@ impl<'t> Reader<'t> {
         let (event, span) = self.events.next().filter(|_| depth <= MAX_DEPTH)?;
         match event {
             Event::Scalar(value, style, ..) => Some(Value::Text(self.text(&value, style, span))),
-            Event::SequenceStart(..) => {
-                Some(Value::List(std::iter::from_fn(|| self.value(depth + 1)).collect()))
-            }
-            Event::MappingStart(..) => {
-                Some(Value::Map(std::iter::from_fn(|| self.entry(depth + 1)).collect()))
-            }
+            Event::SequenceStart(..) => Some(Value::List(
+                std::iter::from_fn(|| self.value(depth + 1)).collect(),
+            )),
+            Event::MappingStart(..) => Some(Value::Map(
+                std::iter::from_fn(|| self.entry(depth + 1)).collect(),
+            )),
             Event::Alias(_) => Some(Value::Other),
             _ => None,
         }
@@ -79,8 +93,20 @@ impl<'t> Reader<'t> {
         let start = offset(span.start.index() + opening);
         let written = start..offset(span.end.index()).max(start);
         // The span of a block starts after its leading blank lines.
-        let value = if quotes == Quotes::Indented { value.trim_start() } else { value };
-        let parsed = Parsed { input: self.input, written, value, has_escapes: quotes == Quotes::Escaped };
-        Text { content: parsed.locate_in(self.file), quotes }
+        let value = if quotes == Quotes::Indented {
+            value.trim_start()
+        } else {
+            value
+        };
+        let parsed = Parsed {
+            input: self.input,
+            written,
+            value,
+            has_escapes: quotes == Quotes::Escaped,
+        };
+        Text {
+            content: parsed.locate_in(self.file),
+            quotes,
+        }
     }
 }

@@ -12,15 +12,23 @@ use tree_sitter::Tree;
 const MAX_DEPTH: usize = 100;
 
 fn tree(text: &str) -> Tree {
-    super::tree(tree_sitter_bash::LANGUAGE, &(placeholder::mask(text) + "\n"))
+    super::tree(
+        tree_sitter_bash::LANGUAGE,
+        &(placeholder::mask(text) + "\n"),
+    )
 }
 
 /// Whether a block is a console session, even in a quote.
 pub fn has_prompts(block: &str) -> bool {
-    block.lines().any(|line| line.trim_start_matches([' ', '\t', '>']).starts_with("$ "))
+    block
+        .lines()
+        .any(|line| line.trim_start_matches([' ', '\t', '>']).starts_with("$ "))
 }
 
 /// A comment with the script's name may come first.
 pub fn has_shebang(code: &str) -> bool {
-    code.lines().take(2).map(str::trim).any(|line| line.starts_with("#!") && line.ends_with("sh"))
+    code.lines()
+        .take(2)
+        .map(str::trim)
+        .any(|line| line.starts_with("#!") && line.ends_with("sh"))
 }

@@ -45,7 +45,11 @@ pub enum Joint {
 }
 
 pub fn commands(text: &str, root: Node) -> Option<Vec<Command>> {
-    let mut reader = Reader { text, commands: Vec::new(), depth: 0 };
+    let mut reader = Reader {
+        text,
+        commands: Vec::new(),
+        depth: 0,
+    };
     reader.sequence(&children(root), &[])?;
     Some(reader.commands)
 }
@@ -68,18 +72,30 @@ impl Reader<'_> {
     /// Each of the `branches` may or may not run, after all of the `statements`.
     fn sequence(&mut self, statements: &[Node], branches: &[Vec<Node>]) -> Option<()> {
         let mut chain = Chain::default();
-        statements.iter().try_for_each(|&node| self.link(node, &mut chain))?;
+        statements
+            .iter()
+            .try_for_each(|&node| self.link(node, &mut chain))?;
         let end_of_chain = self.commands.len();
-        branches.iter().try_for_each(|branch| self.sequence(branch, &[]))?;
+        branches
+            .iter()
+            .try_for_each(|branch| self.sequence(branch, &[]))?;
         for (position, &index) in chain.members.iter().enumerate() {
-            let next = chain.members.get(position + 1).copied().unwrap_or(end_of_chain);
+            let next = chain
+                .members
+                .get(position + 1)
+                .copied()
+                .unwrap_or(end_of_chain);
             self.commands[index].precedes = self.successors(&chain.members, position, end_of_chain);
             let command = &self.commands[index];
             let takes_output = |redirect: &Redirect| self.takes_output(redirect);
             if command.after == Joint::Pipe || command.redirects.iter().any(takes_output) {
-                self.commands[index..next].iter_mut().for_each(|command| command.is_captured = true);
+                self.commands[index..next]
+                    .iter_mut()
+                    .for_each(|command| command.is_captured = true);
             }
-            self.commands[index + 1..next].iter_mut().for_each(|command| command.is_nested = true);
+            self.commands[index + 1..next]
+                .iter_mut()
+                .for_each(|command| command.is_nested = true);
         }
         Some(())
     }
@@ -90,7 +106,8 @@ impl Reader<'_> {
             let last = (position..members.len()).find(|&at| !joints.contains(&command(at).after));
             last.unwrap_or(members.len() - 1)
         };
-        let index_after = |position: usize| members.get(position + 1).copied().unwrap_or(end_of_chain);
+        let index_after =
+            |position: usize| members.get(position + 1).copied().unwrap_or(end_of_chain);
         let joints = (0..=position).rev().map(|at| command(at).before);
         let end_of_list = run_of(&[Joint::Pipe, Joint::And, Joint::Or]);
         let end = match joints.into_iter().find(|joint| *joint != Joint::Pipe) {
@@ -116,13 +133,17 @@ impl Reader<'_> {
             "&" => self.join(chain, Joint::Background),
             ";;" | ";&" | ";;&" => None,
             _ if !node.is_named() || node.kind() == "comment" => Some(()),
-            "list" | "pipeline" | "negated_command" | "redirected_statement" => self.nested(|reader| {
-                let parts = children(node);
-                if parts[0].kind().ends_with("_redirect") {
-                    reader.begin(node, chain);
-                }
-                parts.into_iter().try_for_each(|part| reader.link(part, chain))
-            }),
+            "list" | "pipeline" | "negated_command" | "redirected_statement" => {
+                self.nested(|reader| {
+                    let parts = children(node);
+                    if parts[0].kind().ends_with("_redirect") {
+                        reader.begin(node, chain);
+                    }
+                    parts
+                        .into_iter()
+                        .try_for_each(|part| reader.link(part, chain))
+                })
+            }
             "file_redirect" | "herestring_redirect" => self.redirect(node, *chain.members.last()?),
             "heredoc_redirect" => self.nested(|reader| reader.heredoc(node, chain)),
             _ => self.nested(|reader| reader.command(node, chain)),
@@ -138,7 +159,11 @@ impl Reader<'_> {
     fn begin(&mut self, node: Node, chain: &mut Chain) -> usize {
         chain.members.push(self.commands.len());
         let before = std::mem::take(&mut chain.next_joint);
-        self.commands.push(Command { range: self.range(node), before, ..Command::default() });
+        self.commands.push(Command {
+            range: self.range(node),
+            before,
+            ..Command::default()
+        });
         self.commands.len() - 1
     }
 
@@ -154,10 +179,15 @@ impl Reader<'_> {
             "compound_statement" if is_arithmetic => self.substitutions(node),
             "compound_statement" | "subshell" => self.sequence(&parts, &[]),
             "if_statement" => {
-                let (condition, rest) = parts.split_at(parts.iter().position(|part| part.kind() == "then")?);
-                let (others, then): (Vec<Node>, Vec<Node>) =
-                    rest.iter().partition(|part| part.kind().ends_with("_clause"));
-                let branches: Vec<_> = [then].into_iter().chain(others.into_iter().map(children)).collect();
+                let (condition, rest) =
+                    parts.split_at(parts.iter().position(|part| part.kind() == "then")?);
+                let (others, then): (Vec<Node>, Vec<Node>) = rest
+                    .iter()
+                    .partition(|part| part.kind().ends_with("_clause"));
+                let branches: Vec<_> = [then]
+                    .into_iter()
+                    .chain(others.into_iter().map(children))
+                    .collect();
                 self.sequence(condition, &branches)
             }
             "while_statement" => {
@@ -165,7 +195,8 @@ impl Reader<'_> {
                 self.sequence(condition, &[children(*body)])
             }
             "for_statement" => {
-                self.commands[index].assignments = vec![self.range(node.child_by_field_name("variable")?)];
+                self.commands[index].assignments =
+                    vec![self.range(node.child_by_field_name("variable")?)];
                 let (body, head) = parts.split_last()?;
                 head.iter().try_for_each(|&word| self.substitutions(word))?;
                 self.sequence(&children(*body), &[])
@@ -174,7 +205,9 @@ impl Reader<'_> {
             "function_definition" if node.child_by_field_name("redirect").is_none() => {
                 self.commands[index].defines = Some(self.range(node.child_by_field_name("name")?));
                 self.sequence(&[node.child_by_field_name("body")?], &[])?;
-                self.commands[index + 1..].iter_mut().for_each(|command| command.in_function = true);
+                self.commands[index + 1..]
+                    .iter_mut()
+                    .for_each(|command| command.in_function = true);
                 Some(())
             }
             _ => None,
@@ -185,7 +218,9 @@ impl Reader<'_> {
         let mut previous: Option<Node> = None;
         for &part in parts.iter().filter(|part| part.kind() != "comment") {
             // After some pipelines, the grammar runs on into the next line.
-            if previous.is_some_and(|previous| self.breaks_line(previous.end_byte()..part.start_byte())) {
+            if previous
+                .is_some_and(|previous| self.breaks_line(previous.end_byte()..part.start_byte()))
+            {
                 self.begin(part, chain);
             }
             previous = Some(part);
@@ -205,11 +240,15 @@ impl Reader<'_> {
     }
 
     fn test(&mut self, node: Node, index: usize) -> Option<()> {
-        children(node).into_iter().try_for_each(|part| match part.kind() {
-            "redirected_statement" => None,
-            kind if kind.ends_with("_expression") => self.nested(|reader| reader.test(part, index)),
-            _ => self.word(part, index),
-        })
+        children(node)
+            .into_iter()
+            .try_for_each(|part| match part.kind() {
+                "redirected_statement" => None,
+                kind if kind.ends_with("_expression") => {
+                    self.nested(|reader| reader.test(part, index))
+                }
+                _ => self.word(part, index),
+            })
     }
 
     fn case_part(&mut self, node: Node) -> Option<()> {
@@ -219,23 +258,35 @@ impl Reader<'_> {
         let mut parts = children(node);
         parts.pop_if(|last| matches!(last.kind(), ";;" | ";&" | ";;&"));
         let (patterns, body) = parts.split_at(parts.iter().position(|part| part.kind() == ")")?);
-        patterns.iter().try_for_each(|&pattern| self.substitutions(pattern))?;
+        patterns
+            .iter()
+            .try_for_each(|&pattern| self.substitutions(pattern))?;
         self.sequence(body, &[])
     }
 
     /// The grammar takes the words after a redirect's target for more targets.
     fn redirect(&mut self, node: Node, index: usize) -> Option<()> {
-        let is_word = |part: &Node| part.is_named() && !matches!(part.kind(), "file_descriptor" | "comment");
+        let is_word =
+            |part: &Node| part.is_named() && !matches!(part.kind(), "file_descriptor" | "comment");
         let words: Vec<_> = children(node).into_iter().filter(is_word).collect();
-        let Some(first) = words.first() else { return Some(()) };
+        let Some(first) = words.first() else {
+            return Some(());
+        };
         if self.breaks_line(node.start_byte()..first.start_byte()) {
             return None;
         }
-        let joined =
-            1 + words.windows(2).take_while(|pair| pair[0].end_byte() == pair[1].start_byte()).count();
+        let joined = 1 + words
+            .windows(2)
+            .take_while(|pair| pair[0].end_byte() == pair[1].start_byte())
+            .count();
         let target = first.start_byte()..self.range(words[joined - 1]).end;
-        self.commands[index].redirects.push(Redirect { operator: node.start_byte()..target.start, target });
-        words[..joined].iter().try_for_each(|&word| self.substitutions(word))?;
+        self.commands[index].redirects.push(Redirect {
+            operator: node.start_byte()..target.start,
+            target,
+        });
+        words[..joined]
+            .iter()
+            .try_for_each(|&word| self.substitutions(word))?;
         words.windows(2).skip(joined - 1).try_for_each(|pair| {
             let is_on_the_line = !self.breaks_line(pair[0].end_byte()..pair[1].start_byte());
             is_on_the_line.then(|| self.word(pair[1], index))?
@@ -244,32 +295,55 @@ impl Reader<'_> {
 
     fn heredoc(&mut self, node: Node, chain: &mut Chain) -> Option<()> {
         let (index, parts) = (*chain.members.last()?, children(node));
-        let start = parts.iter().position(|part| part.kind() == "heredoc_start")?;
-        let [rest_of_line @ .., body, end] = &parts[start + 1..] else { return None };
-        let (first_line, range) = (text::line_end(self.text, parts[start].end_byte()), self.range(*end));
+        let start = parts
+            .iter()
+            .position(|part| part.kind() == "heredoc_start")?;
+        let [rest_of_line @ .., body, end] = &parts[start + 1..] else {
+            return None;
+        };
+        let (first_line, range) = (
+            text::line_end(self.text, parts[start].end_byte()),
+            self.range(*end),
+        );
         let delimiter = self.text[self.range(parts[start])].replace(['"', '\'', '\\'], "");
-        let indent: &[char] = if parts[start - 1].kind() == "<<-" { &['\t'] } else { &[] };
+        let indent: &[char] = if parts[start - 1].kind() == "<<-" {
+            &['\t']
+        } else {
+            &[]
+        };
         let (at, last_line) = text::lines(&self.text[first_line..])
             .find(|(_, line)| line.trim_start_matches(indent) == delimiter)?;
-        let spills_over = rest_of_line.last().is_some_and(|last| last.end_byte() > first_line + 1);
+        let spills_over = rest_of_line
+            .last()
+            .is_some_and(|last| last.end_byte() > first_line + 1);
         if spills_over || first_line + at + last_line.len() != range.end {
             return None;
         }
 
         if self.text[self.range(parts[start])] == delimiter {
-            let content =
-                self.text[first_line..range.start].replace("\\\\", "").replace("\\`", "").replace("\\$", "");
-            let parsed =
-                children(*body).into_iter().filter(|part| part.kind() == "command_substitution").count();
+            let content = self.text[first_line..range.start]
+                .replace("\\\\", "")
+                .replace("\\`", "")
+                .replace("\\$", "");
+            let parsed = children(*body)
+                .into_iter()
+                .filter(|part| part.kind() == "command_substitution")
+                .count();
             if content.contains('`') || content.matches("$(").count() != parsed {
                 return None;
             }
             self.substitutions(*body)?;
         }
-        let is_argument =
-            |part: &Node| node.children_by_field_name("argument", &mut node.walk()).any(|word| word == *part);
+        let is_argument = |part: &Node| {
+            node.children_by_field_name("argument", &mut node.walk())
+                .any(|word| word == *part)
+        };
         rest_of_line.iter().try_for_each(|part| {
-            if is_argument(part) { self.word(*part, index) } else { self.link(*part, chain) }
+            if is_argument(part) {
+                self.word(*part, index)
+            } else {
+                self.link(*part, chain)
+            }
         })
     }
 
@@ -286,7 +360,11 @@ impl Reader<'_> {
     fn substitutions(&mut self, node: Node) -> Option<()> {
         let parts = children(node);
         if !matches!(node.kind(), "command_substitution" | "process_substitution") {
-            return self.nested(|reader| parts.into_iter().try_for_each(|part| reader.substitutions(part)));
+            return self.nested(|reader| {
+                parts
+                    .into_iter()
+                    .try_for_each(|part| reader.substitutions(part))
+            });
         }
         // Quoting works differently between backticks.
         if parts[0].kind().contains('`') {
@@ -294,7 +372,9 @@ impl Reader<'_> {
         }
         let first = self.commands.len();
         self.nested(|reader| reader.sequence(&parts, &[]))?;
-        self.commands[first..].iter_mut().for_each(|command| command.is_captured = true);
+        self.commands[first..]
+            .iter_mut()
+            .for_each(|command| command.is_captured = true);
         Some(())
     }
 
@@ -306,7 +386,9 @@ impl Reader<'_> {
     }
 
     fn breaks_line(&self, gap: Range<usize>) -> bool {
-        self.text.get(gap).is_some_and(|gap| gap.replace("\\\n", "").contains('\n'))
+        self.text
+            .get(gap)
+            .is_some_and(|gap| gap.replace("\\\n", "").contains('\n'))
     }
 
     fn range(&self, node: Node) -> Range<usize> {

@@ -11,7 +11,9 @@ pub fn mask(shell: &str) -> String {
             continue;
         }
         let (before, rest) = shell.split_at(at);
-        if let Some(length) = hole::length(rest).filter(|&length| is_placeholder(before, &rest[..length])) {
+        if let Some(length) =
+            hole::length(rest).filter(|&length| is_placeholder(before, &rest[..length]))
+        {
             let start = at - usize::from(before.ends_with('$'));
             masked_to = at + length;
             // Neither an identifier, which would extend a `$variable` before it, nor syntax.
@@ -49,8 +51,16 @@ mod tests {
 
     #[test]
     fn placeholders_go_and_redirects_stay() {
-        assert_eq!(mask("gh pr view <pr n> {{x}} > a"), "gh pr view %%%%%% %%%%% > a");
-        for shell in ["sort <in >out", "sort <in 2>err", "cat <<EOF >out", "{ a; } > ${b}"] {
+        assert_eq!(
+            mask("gh pr view <pr n> {{x}} > a"),
+            "gh pr view %%%%%% %%%%% > a"
+        );
+        for shell in [
+            "sort <in >out",
+            "sort <in 2>err",
+            "cat <<EOF >out",
+            "{ a; } > ${b}",
+        ] {
             assert_eq!(mask(shell), shell);
         }
     }

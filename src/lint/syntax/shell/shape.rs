@@ -33,7 +33,11 @@ impl<'t> Shape<'t> {
             .children(&mut tree.walk())
             .map(|node| node.start_byte().min(text.len())..node.end_byte().min(text.len()))
             .collect();
-        Some(Self { text, tree, outermost })
+        Some(Self {
+            text,
+            tree,
+            outermost,
+        })
     }
 
     pub fn quoting(&self, at: usize) -> Quoting {
@@ -57,11 +61,14 @@ impl<'t> Shape<'t> {
     /// branch that is in. Comments stay with what they describe.
     pub fn line_before(&self, at: usize) -> usize {
         let mut start = line_start(self.text, at);
-        for range in self.outermost[..self.outermost.partition_point(|range| range.start <= at)].iter().rev()
+        for range in self.outermost[..self.outermost.partition_point(|range| range.start <= at)]
+            .iter()
+            .rev()
         {
             let line = line_start(self.text, range.start);
             let written = self.text[line..].trim_start();
-            let is_note = range.end + 1 == start && written.starts_with('#') && !written.starts_with("#!");
+            let is_note =
+                range.end + 1 == start && written.starts_with('#') && !written.starts_with("#!");
             if range.end <= start && !is_note {
                 break;
             }
@@ -76,12 +83,17 @@ impl<'t> Shape<'t> {
     }
 
     pub fn outermost_comments(&self) -> impl Iterator<Item = &Range<usize>> {
-        self.outermost.iter().filter(|range| self.text[range.start..].starts_with('#'))
+        self.outermost
+            .iter()
+            .filter(|range| self.text[range.start..].starts_with('#'))
     }
 
     /// Of the outermost one around `at`, with its here-documents.
     pub fn end_of_statement(&self, at: usize) -> usize {
-        self.outermost.iter().find(|range| range.contains(&at)).map_or(at, |range| range.end)
+        self.outermost
+            .iter()
+            .find(|range| range.contains(&at))
+            .map_or(at, |range| range.end)
     }
 
     fn nodes_down_to(&self, at: usize) -> Vec<Node<'_>> {

@@ -38,7 +38,10 @@ pub struct Command {
 }
 
 pub enum Redirect {
-    File { operator: Range<usize>, target: Word },
+    File {
+        operator: Range<usize>,
+        target: Word,
+    },
     Heredoc(Word),
 }
 
@@ -56,9 +59,16 @@ pub enum Part {
 
 pub fn parse(text: &str) -> Result<Vec<Statement>> {
     let tree = tree(text);
-    let lowering = Lowering { text, depth: Cell::new(0), too_deep: Cell::new(false) };
+    let lowering = Lowering {
+        text,
+        depth: Cell::new(0),
+        too_deep: Cell::new(false),
+    };
     let statements = lowering.children(tree.root_node());
-    ensure!(!lowering.too_deep.get(), "shell nested deeper than the limit of {MAX_DEPTH} levels");
+    ensure!(
+        !lowering.too_deep.get(),
+        "shell nested deeper than the limit of {MAX_DEPTH} levels"
+    );
     Ok(statements)
 }
 
@@ -78,7 +88,11 @@ fn nearest_within(node: Node, wanted: fn(Node) -> bool) -> Vec<Node> {
     let (mut found, mut pending) = (Vec::new(), named_children(node));
     pending.reverse();
     while let Some(next) = pending.pop() {
-        if wanted(next) { found.push(next) } else { pending.extend(named_children(next).into_iter().rev()) }
+        if wanted(next) {
+            found.push(next)
+        } else {
+            pending.extend(named_children(next).into_iter().rev())
+        }
     }
     found
 }
@@ -122,7 +136,9 @@ impl Lowering<'_> {
     fn children(&self, node: Node) -> Vec<Statement> {
         let mut statements = Vec::new();
         self.nested(|| {
-            named_children(node).into_iter().for_each(|child| self.statement(child, &mut statements))
+            named_children(node)
+                .into_iter()
+                .for_each(|child| self.statement(child, &mut statements))
         });
         statements
     }
@@ -147,23 +163,35 @@ impl Lowering<'_> {
                 });
             }
             "test_command" => {
-                let words = nearest_within(node, is_word).into_iter().map(|word| self.word(word));
+                let words = nearest_within(node, is_word)
+                    .into_iter()
+                    .map(|word| self.word(word));
                 out.push(Statement::Test(words.collect()));
             }
             "variable_assignment" => self.assignment(node, false, out),
             "declaration_command" => {
                 let exported = self.text[self.range(node)].starts_with("export");
-                named_children(node).into_iter().for_each(|child| self.assignment(child, exported, out));
+                named_children(node)
+                    .into_iter()
+                    .for_each(|child| self.assignment(child, exported, out));
             }
             "for_statement" => {
                 let values = node
                     .children_by_field_name("value", &mut node.walk())
                     .map(|value| self.word(value))
                     .collect();
-                let name = node.child_by_field_name("variable").map_or(0..0, |name| self.range(name));
-                out.push(Statement::Assign { name, values, exported: false });
+                let name = node
+                    .child_by_field_name("variable")
+                    .map_or(0..0, |name| self.range(name));
+                out.push(Statement::Assign {
+                    name,
+                    values,
+                    exported: false,
+                });
                 self.nested(|| {
-                    node.child_by_field_name("body").into_iter().for_each(|body| self.statement(body, out))
+                    node.child_by_field_name("body")
+                        .into_iter()
+                        .for_each(|body| self.statement(body, out))
                 });
             }
             "file_redirect" => {
@@ -173,7 +201,9 @@ impl Lowering<'_> {
             }
             _ => self.nested(|| {
                 let inner = nearest_within(node, |inner| !is_operation(inner));
-                inner.into_iter().for_each(|inner| self.statement(inner, out));
+                inner
+                    .into_iter()
+                    .for_each(|inner| self.statement(inner, out));
             }),
         }
     }
@@ -202,13 +232,17 @@ impl Lowering<'_> {
             Some(Statement::Pipeline(members)) => members,
             first => first.into_iter().collect(),
         };
-        parts.iter().for_each(|&part| self.statement(part, &mut members));
+        parts
+            .iter()
+            .for_each(|&part| self.statement(part, &mut members));
         out.push(Statement::Pipeline(members));
     }
 
     fn assignment(&self, node: Node, exported: bool, out: &mut Vec<Statement>) {
         if let Some(name) = node.child_by_field_name("name") {
-            let values = node.child_by_field_name("value").map(|value| self.word(value));
+            let values = node
+                .child_by_field_name("value")
+                .map(|value| self.word(value));
             out.push(Statement::Assign {
                 name: self.range(name),
                 values: values.into_iter().collect(),
@@ -223,14 +257,19 @@ impl Lowering<'_> {
         let mut end = self.range(node).start;
         for child in named_children(node) {
             // After a syntax error, and after some pipelines, the grammar runs on into the next line.
-            let gap = self.text.get(end..self.range(child).start).unwrap_or_default();
+            let gap = self
+                .text
+                .get(end..self.range(child).start)
+                .unwrap_or_default();
             if gap.contains('\n') && !gap.contains('\\') {
                 out.push(Statement::Command(std::mem::take(&mut command)));
             }
             end = self.range(child).end;
             match child.kind() {
                 "variable_assignment" => command.environment.push(self.word(child)),
-                "file_redirect" | "herestring_redirect" => self.redirect(child, &mut command, &mut after),
+                "file_redirect" | "herestring_redirect" => {
+                    self.redirect(child, &mut command, &mut after)
+                }
                 "comment" => {}
                 _ => self.push_word(child, &mut command.words),
             }
@@ -272,11 +311,16 @@ impl Lowering<'_> {
                 "heredoc_body" => command.redirects.push(Redirect::Heredoc(self.word(child))),
                 _ if is_word(child) && !has_target => {
                     let operator = self.range(node).start..self.range(child).start;
-                    command.redirects.push(Redirect::File { operator, target: self.word(child) });
+                    command.redirects.push(Redirect::File {
+                        operator,
+                        target: self.word(child),
+                    });
                     has_target = true;
                 }
                 _ if is_word(child) => match command.redirects.last_mut() {
-                    Some(Redirect::File { target, .. }) if target.range.end == self.range(child).start => {
+                    Some(Redirect::File { target, .. })
+                        if target.range.end == self.range(child).start =>
+                    {
                         self.extend(target, child)
                     }
                     _ => self.push_word(child, &mut command.words),
@@ -300,7 +344,8 @@ impl Lowering<'_> {
         self.parts(rest, &mut word.parts);
         word.range.end = range.end;
         if self.text[..range.start].ends_with('$') {
-            let variable = range.start - 1..range.start + words::leading_identifier(&self.text[range]).len();
+            let variable =
+                range.start - 1..range.start + words::leading_identifier(&self.text[range]).len();
             for part in &mut word.parts {
                 match part {
                     Part::Literal(literal) if literal.start < variable.start => {
@@ -319,7 +364,10 @@ impl Lowering<'_> {
     fn word(&self, node: Node) -> Word {
         let mut parts = Vec::new();
         self.parts(node, &mut parts);
-        Word { range: self.range(node), parts }
+        Word {
+            range: self.range(node),
+            parts,
+        }
     }
 
     fn parts(&self, node: Node, parts: &mut Vec<Part>) {
@@ -343,7 +391,10 @@ impl Lowering<'_> {
             _ => range.clone(),
         };
         let mut copied = inner.start;
-        for child in named_children(node).into_iter().filter(|child| is_word(*child)) {
+        for child in named_children(node)
+            .into_iter()
+            .filter(|child| is_word(*child))
+        {
             let child_range = self.range(child);
             parts.push(Part::Literal(copied..child_range.start.max(copied)));
             self.nested(|| self.parts(child, parts));

@@ -16,22 +16,38 @@ fn server() -> String {
 }
 
 fn sql(project: &Sandbox, statement: &str) {
-    Run::of(project.program("psql").args([&project.environment[0].1, "--command", statement])).ok();
+    Run::of(
+        project
+            .program("psql")
+            .args([&project.environment[0].1, "--command", statement]),
+    )
+    .ok();
 }
 
 /// A project whose store is a new, empty schema.
 pub fn project(settings: &str) -> Sandbox {
     let mut project = super::project(&format!("project = \"one\"\n{settings}"));
-    let schema = format!("s{}", &blake3::hash(project.top.as_os_str().as_encoded_bytes()).to_hex()[..16]);
-    project
-        .environment
-        .push(("PROMPTLINT_STORE", format!("{}?sslmode=disable&options=-csearch_path%3D{schema}", server())));
+    let schema = format!(
+        "s{}",
+        &blake3::hash(project.top.as_os_str().as_encoded_bytes()).to_hex()[..16]
+    );
+    project.environment.push((
+        "PROMPTLINT_STORE",
+        format!(
+            "{}?sslmode=disable&options=-csearch_path%3D{schema}",
+            server()
+        ),
+    ));
     sql(&project, &format!("CREATE SCHEMA {schema}"));
     project
 }
 
 fn with_url(project: &Sandbox, change: impl Fn(&str) -> String) -> Run {
-    Run::of(project.command("claim list").env("PROMPTLINT_STORE", change(&project.environment[0].1)))
+    Run::of(
+        project
+            .command("claim list")
+            .env("PROMPTLINT_STORE", change(&project.environment[0].1)),
+    )
 }
 
 #[test]
@@ -56,15 +72,22 @@ fn a_newer_store_is_refused() {
     let project = project("");
     project.run("claim list").ok();
     sql(&project, "UPDATE promptlint_format SET version = 2");
-    project.run("claim acquire a").fails(2, "from a newer promptlint");
+    project
+        .run("claim acquire a")
+        .fails(2, "from a newer promptlint");
 }
 
 /// The lock that a transaction of project `name` takes, held until the process is killed.
 fn lock(project: &Sandbox, name: &str) -> Child {
     let mut psql = project.program("psql");
     psql.args([&project.environment[0].1, "--tuples-only", "--no-align"]);
-    let mut psql = psql.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let statement = format!("SELECT pg_advisory_lock(hashtextextended('promptlint project {name}', 0));");
+    let mut psql = psql
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let statement =
+        format!("SELECT pg_advisory_lock(hashtextextended('promptlint project {name}', 0));");
     writeln!(psql.stdin.as_ref().unwrap(), "{statement}").unwrap();
     psql.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
     psql
@@ -75,7 +98,9 @@ fn wait_bounds_the_wait_for_a_busy_store() {
     let project = project("");
     project.write("promptlint.toml", "claims.project = \"busy\"");
     let lock = lock(&project, "busy");
-    project.run("claim acquire a --wait 1s").fails(2, "it is busy");
+    project
+        .run("claim acquire a --wait 1s")
+        .fails(2, "it is busy");
     let mut waiter = project.start_in(".", "claim acquire a");
     assert!(first_remark(&mut waiter).contains("waiting for the PostgreSQL claim store"));
     Run::after(lock).ok();
@@ -102,7 +127,12 @@ fn a_silent_server_times_out() {
     let (project, silent) = (project(""), TcpListener::bind("127.0.0.1:0").unwrap());
     let url = format!("postgres://u@{}/d", silent.local_addr().unwrap());
     with_url(&project, |_| format!("{url}?connect_timeout=1")).fails(2, "timed out");
-    Run::of(project.command("claim acquire a --wait 0s").env("PROMPTLINT_STORE", url)).fails(2, "timed out");
+    Run::of(
+        project
+            .command("claim acquire a --wait 0s")
+            .env("PROMPTLINT_STORE", url),
+    )
+    .fails(2, "timed out");
 }
 
 #[test]
@@ -121,7 +151,10 @@ fn an_option_is_named_and_a_password_never_is() {
         ("sslpassword=hunter2", "`sslpassword` is not supported"),
         ("made_up=hunter2", "`made_up` is not supported"),
         ("port=hunter2", "`port` is not a port"),
-        ("keepalives=hunter2", "`keepalives` is not supported, or not with that value"),
+        (
+            "keepalives=hunter2",
+            "`keepalives` is not supported, or not with that value",
+        ),
         ("sslmode=hunter2", "`sslmode` must be"),
         ("password=a&hunter2=b", "may be part of a password"),
         ("password=a&hunter2", "may be part of a password"),

@@ -24,7 +24,9 @@ fn server_home() -> PathBuf {
 }
 
 fn url(user: &str, host: &str, options: &str) -> String {
-    let server = server().replace("//promptlint:", &format!("//{user}:")).replace("127.0.0.1", host);
+    let server = server()
+        .replace("//promptlint:", &format!("//{user}:"))
+        .replace("127.0.0.1", host);
     format!("{server}?application_name=test{options}")
 }
 
@@ -34,7 +36,13 @@ fn connects(project: &Sandbox, url: &str) -> bool {
     let run = |command: &mut Command| Run::of(command.env("PROMPTLINT_STORE", url));
     let ours = run(&mut project.command("claim list"));
     let theirs = run(project.program("psql").args([url, "--command", "SELECT"]));
-    assert_eq!(ours.code == 0, theirs.code == 0, "{url}\n{}{}", ours.stderr, theirs.stderr);
+    assert_eq!(
+        ours.code == 0,
+        theirs.code == 0,
+        "{url}\n{}{}",
+        ours.stderr,
+        theirs.stderr
+    );
     ours.code == 0
 }
 
@@ -61,16 +69,28 @@ fn with_no_root_nothing_can_be_verified() {
 fn a_root_is_used_in_every_mode() {
     let project = project("");
     let root = |name| format!("&sslrootcert={}", server_home().join(name).display());
-    assert_eq!(outcomes(&project, "localhost", &root("server.crt")), "bpbbttt");
-    assert_eq!(outcomes(&project, "127.0.0.1", &root("server.crt")), "bpbbtt-");
-    assert_eq!(outcomes(&project, "localhost", &root("stranger.crt")), "pppp---");
+    assert_eq!(
+        outcomes(&project, "localhost", &root("server.crt")),
+        "bpbbttt"
+    );
+    assert_eq!(
+        outcomes(&project, "127.0.0.1", &root("server.crt")),
+        "bpbbtt-"
+    );
+    assert_eq!(
+        outcomes(&project, "localhost", &root("stranger.crt")),
+        "pppp---"
+    );
 }
 
 #[test]
 fn the_root_in_the_home_directory_counts() {
     let project = project("");
     for (certificate, expected) in [("server.crt", "bpbbttt"), ("stranger.crt", "pppp---")] {
-        project.write("../.postgresql/root.crt", fs::read(server_home().join(certificate)).unwrap());
+        project.write(
+            "../.postgresql/root.crt",
+            fs::read(server_home().join(certificate)).unwrap(),
+        );
         assert_eq!(outcomes(&project, "localhost", ""), expected);
     }
 }
@@ -79,10 +99,22 @@ fn the_root_in_the_home_directory_counts() {
 #[test]
 fn the_systems_roots_force_verify_full() {
     let mut project = project("");
-    assert_eq!(outcomes(&project, "localhost", "&sslrootcert=system"), "-------");
-    project.environment.push(("SSL_CERT_FILE", server_home().join("server.crt").display().to_string()));
-    assert_eq!(outcomes(&project, "localhost", "&sslrootcert=system"), "t-----t");
-    assert_eq!(outcomes(&project, "127.0.0.1", "&sslrootcert=system"), "-------");
+    assert_eq!(
+        outcomes(&project, "localhost", "&sslrootcert=system"),
+        "-------"
+    );
+    project.environment.push((
+        "SSL_CERT_FILE",
+        server_home().join("server.crt").display().to_string(),
+    ));
+    assert_eq!(
+        outcomes(&project, "localhost", "&sslrootcert=system"),
+        "t-----t"
+    );
+    assert_eq!(
+        outcomes(&project, "127.0.0.1", "&sslrootcert=system"),
+        "-------"
+    );
 }
 
 #[test]
@@ -94,8 +126,13 @@ fn a_unix_socket_needs_no_tls() {
 #[test]
 fn the_environment_gives_the_defaults() {
     let mut project = project("");
-    project.environment.push(("PGSSLMODE", "verify-full".into()));
-    project.environment.push(("PGSSLROOTCERT", server_home().join("server.crt").display().to_string()));
+    project
+        .environment
+        .push(("PGSSLMODE", "verify-full".into()));
+    project.environment.push((
+        "PGSSLROOTCERT",
+        server_home().join("server.crt").display().to_string(),
+    ));
     assert_eq!(outcomes(&project, "127.0.0.1", ""), "-pbbtt-");
 }
 
@@ -104,7 +141,11 @@ fn no_spelling_of_the_query_drops_sslmode() {
     let project = project("");
     let password = server().split([':', '@']).nth(2).unwrap().to_owned();
     for (mode, is_let_in) in [("require", false), ("disable", true)] {
-        let with_user = url("plain_only", "localhost", &format!("&sslmode={mode}&application_name=a@b"));
+        let with_user = url(
+            "plain_only",
+            "localhost",
+            &format!("&sslmode={mode}&application_name=a@b"),
+        );
         let without = with_user.replace(&format!("plain_only:{password}@"), "");
         for url in [
             format!("{without}&user=plain_only&password={password}"),
@@ -119,13 +160,33 @@ fn no_spelling_of_the_query_drops_sslmode() {
 #[test]
 fn hosts_are_tried_in_turn_and_options_replace_them() {
     let (project, silent) = (project(""), TcpListener::bind("127.0.0.1:0").unwrap());
-    let (socket, silent) = (server_home().display().to_string(), silent.local_addr().unwrap());
+    let (socket, silent) = (
+        server_home().display().to_string(),
+        silent.local_addr().unwrap(),
+    );
     let root = format!("&sslmode=verify-full&sslrootcert={socket}/server.crt");
-    assert!(connects(&project, &url("tls_only", &format!("{silent},localhost"), "&connect_timeout=2")));
     assert!(connects(
         &project,
-        &url("tls_only", "localhost", &format!("&host={socket},localhost&sslmode=require"))
+        &url(
+            "tls_only",
+            &format!("{silent},localhost"),
+            "&connect_timeout=2"
+        )
     ));
-    assert!(connects(&project, &url("tls_only", "", "&hostaddr=127.0.0.1")));
-    assert!(!connects(&project, &url("tls_only", "localhost", &format!("&host=127.0.0.1{root}"))));
+    assert!(connects(
+        &project,
+        &url(
+            "tls_only",
+            "localhost",
+            &format!("&host={socket},localhost&sslmode=require")
+        )
+    ));
+    assert!(connects(
+        &project,
+        &url("tls_only", "", "&hostaddr=127.0.0.1")
+    ));
+    assert!(!connects(
+        &project,
+        &url("tls_only", "localhost", &format!("&host=127.0.0.1{root}"))
+    ));
 }
