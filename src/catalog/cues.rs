@@ -1,10 +1,9 @@
 //! Finds cue words in prose. `rules/data/cues.toml` says what each kind means.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,14 +54,12 @@ pub struct Hit {
     pub is_english: bool,
 }
 
-struct Lexicon {
-    searcher: AhoCorasick,
-    /// One for each pattern.
-    entries: Vec<Entry>,
-}
+/// Each cue under what it starts with.
+type Lexicon = HashMap<Start, Vec<Entry>, foldhash::fast::FixedState>;
+type Start = [u8; 2];
 
-#[derive(Clone, Copy)]
 struct Entry {
+    spelling: String,
     cue: Cue,
     /// More letters may follow it.
     is_stem: bool,
@@ -72,39 +69,33 @@ struct Entry {
 static TABLES: LazyLock<BTreeMap<Cue, BTreeMap<String, String>>> =
     LazyLock::new(|| super::parse(include_str!("../../rules/data/cues.toml")));
 
-/// Apart, as the second takes much longer to build and most text has no need of it.
-static ASCII: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(true));
-static NOT_ASCII: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(false));
-
-/// English is full of these, and no cue holds one.
-const TYPOGRAPHY: &str = "—–→←“”…·×≤≥§";
-
-impl Lexicon {
-    fn new(is_ascii: bool) -> Self {
-        let (mut patterns, mut entries) = (Vec::new(), Vec::new());
-        for (&cue, languages) in TABLES.iter() {
-            let words = languages.iter().flat_map(|(language, list)| {
-                list.split(',').map(move |word| (language, word.trim()))
-            });
-            for (language, word) in words.filter(|(_, word)| word.is_ascii() == is_ascii) {
+static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
+    let mut lexicon = Lexicon::default();
+    for (&cue, languages) in TABLES.iter() {
+        for (language, list) in languages {
+            for word in list.split(',').map(str::trim) {
+                let (is_stem, is_english) = (word.ends_with('*'), language == "en");
                 for spelling in spellings(word.trim_end_matches('*')) {
-                    patterns.push(spelling);
+                    let entries = lexicon.entry(start(spelling.as_bytes())).or_default();
                     entries.push(Entry {
+                        spelling,
                         cue,
-                        is_stem: word.ends_with('*'),
-                        is_english: language == "en",
+                        is_stem,
+                        is_english,
                     });
                 }
             }
         }
-        let searcher = AhoCorasick::builder()
-            .ascii_case_insensitive(true)
-            .kind(Some(AhoCorasickKind::ContiguousNFA)) // A DFA takes longer to build than most runs search.
-            .prefilter(false)
-            .build(patterns)
-            .expect("the cue list is small");
-        Self { searcher, entries }
     }
+    lexicon
+});
+
+/// The first two bytes in small letters, less a second one that is not part of the word.
+fn start(text: &[u8]) -> Start {
+    let second = text
+        .get(1)
+        .filter(|byte| byte.is_ascii_alphanumeric() || !text[0].is_ascii());
+    [text[0], second.copied().unwrap_or(0)].map(|byte| byte.to_ascii_lowercase())
 }
 
 /// Every word of one kind, in lower case.
@@ -115,7 +106,7 @@ pub fn words(cue: Cue) -> impl Iterator<Item = String> {
         .map(|word| word.trim().to_lowercase())
 }
 
-/// The searcher folds ASCII case only, so other scripts get their capitals spelled out.
+/// Only ASCII case is folded, so other scripts get their capitals spelled out.
 fn spellings(word: &str) -> Vec<String> {
     let mut spellings = vec![word.to_owned()];
     if !word.is_ascii() {
@@ -128,41 +119,24 @@ fn spellings(word: &str) -> Vec<String> {
 
 /// The cues in `text`, in order. One word can be several kinds of cue.
 pub fn find(text: &str) -> Vec<Hit> {
-    let needs_more =
-        !text.is_ascii() && text.contains(|c: char| !c.is_ascii() && !TYPOGRAPHY.contains(c));
-    let lexicons = [&*ASCII].into_iter().chain(needs_more.then(|| &*NOT_ASCII));
-    let mut hits: Vec<Hit> = lexicons
-        .flat_map(|lexicon| {
-            lexicon
-                .searcher
-                .find_overlapping_iter(text)
-                .map(|found| (found, lexicon.entries[found.pattern()]))
-        })
-        .filter_map(
-            |(
-                found,
-                Entry {
-                    cue,
-                    is_stem,
-                    is_english,
-                },
-            )| {
-                let whole = is_word_edge(text, found.start())
-                    && (is_stem || is_word_edge(text, found.end()));
-                // "The risks" and "its writes" are things, not statements.
-                let is_noun = matches!(cue, Cue::Narrate | Cue::Condemn)
-                    && text[..found.end()].ends_with('s')
-                    && [" the ", " its ", " your ", " any "]
-                        .iter()
-                        .any(|article| text[..found.start()].ends_with(article));
-                (whole && !is_noun).then(|| Hit {
-                    cue,
-                    range: found.range(),
-                    is_english,
-                })
-            },
-        )
-        .collect();
+    let (bytes, mut hits) = (text.as_bytes(), Vec::new());
+    let may_start_a_word = |&at: &usize| match bytes[at] {
+        byte if byte.is_ascii_alphabetic() => at == 0 || !bytes[at - 1].is_ascii_alphabetic(),
+        byte => !byte.is_ascii() && text.is_char_boundary(at),
+    };
+    for at in (0..bytes.len()).filter(may_start_a_word) {
+        for entry in LEXICON.get(&start(&bytes[at..])).into_iter().flatten() {
+            let range = at..at + entry.spelling.len();
+            let is_spelled = |there: &[u8]| there.eq_ignore_ascii_case(entry.spelling.as_bytes());
+            if bytes.get(range.clone()).is_some_and(is_spelled) && entry.stands_at(text, &range) {
+                hits.push(Hit {
+                    cue: entry.cue,
+                    range,
+                    is_english: entry.is_english,
+                });
+            }
+        }
+    }
     hits.sort_by_key(|hit| (hit.range.start, std::cmp::Reverse(hit.range.end), hit.cue));
     let mut longest = 0..0;
     hits.retain(|hit| {
@@ -172,6 +146,21 @@ pub fn find(text: &str) -> Vec<Hit> {
         hit.range == longest
     });
     hits
+}
+
+impl Entry {
+    fn stands_at(&self, text: &str, range: &Range<usize>) -> bool {
+        // "The risks" and "its writes" are things, not statements.
+        let follows = |article| text[..range.start].ends_with(article);
+        let is_noun = matches!(self.cue, Cue::Narrate | Cue::Condemn)
+            && text[..range.end].ends_with('s')
+            && [" the ", " its ", " your ", " any "]
+                .into_iter()
+                .any(follows);
+        (self.is_stem || is_word_edge(text, range.end))
+            && is_word_edge(text, range.start)
+            && !is_noun
+    }
 }
 
 pub fn has(text: &str, cue: Cue) -> bool {

@@ -53,6 +53,12 @@ impl Catalog {
         self.rules().find(|rule| rule.id == id)
     }
 
+    /// Parses the larger tables, for another thread to find them ready.
+    pub fn warm_up(&self) {
+        self.commands();
+        cues::find("a");
+    }
+
     pub fn commands(&self) -> &CommandTable {
         self.commands
             .get_or_init(|| CommandTable::with(&self.own_commands))

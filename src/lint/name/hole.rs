@@ -110,17 +110,18 @@ pub fn is_per_run(text: &str) -> bool {
 /// Whether a listed word starts a word of `part`, however the words are joined.
 fn mentions(part: &str, list: &[String]) -> bool {
     let mut words = words::of(part).peekable();
-    std::iter::from_fn(|| Some((words.next()?, words.peek().copied().unwrap_or_default()))).any(
-        |(word, next)| {
-            let joined = || {
-                word.bytes()
-                    .chain(next.bytes())
-                    .map(|byte| byte.to_ascii_lowercase())
-            };
-            list.iter()
-                .any(|listed| joined().take(listed.len()).eq(listed.bytes()))
-        },
-    )
+    while let Some(word) = words.next() {
+        let joined = word
+            .bytes()
+            .chain(words.peek().copied().unwrap_or_default().bytes());
+        let joined = joined.map(|byte| byte.to_ascii_lowercase());
+        let first = word.as_bytes()[0].to_ascii_lowercase();
+        let mut candidates = list.iter().filter(|listed| listed.as_bytes()[0] == first);
+        if candidates.any(|listed| joined.clone().take(listed.len()).eq(listed.bytes())) {
+            return true;
+        }
+    }
+    false
 }
 
 #[cfg(test)]

@@ -14,7 +14,11 @@ fn triggers(_: &Catalog) -> Vec<Trigger> {
 
 fn may_be_given_a_short_name(hit: &Hit) -> bool {
     let is_in_reach = |sign: &str| {
-        hit.file_holds(sign) && (hit.line_has_variables() || hit.surroundings().contains(sign))
+        if hit.line_has_variables() {
+            hit.file_holds(sign)
+        } else {
+            hit.surroundings().contains(sign)
+        }
     };
     let is_a_hump = hit.starts_a_word() || hit.literal.starts_with(char::is_uppercase);
     let calls = ARGUMENTS

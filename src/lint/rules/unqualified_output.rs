@@ -16,8 +16,7 @@ fn triggers(catalog: &Catalog) -> Vec<Trigger> {
     let mut triggers = vec![
         Trigger::on(["scratchpad"])
             .when(|hit| hit.is_a_value() || hit.rest_of_line().contains('/')),
-        Trigger::on(["~/", "$HOME", "${HOME}"])
-            .when(|hit| hit.is_a_value() || may_name(hit, may_be_home_data)),
+        Trigger::on(["~/", "$HOME", "${HOME}"]).when(may_lead_to_home_data),
         Trigger::on(["../"])
             .when(|hit| hit.is_a_value() || may_name(hit, may_be_beside_the_checkout)),
         Trigger::on(["=~", "=.."]).when(|hit| hit.after.starts_with(['\n', ';'])),
@@ -47,6 +46,11 @@ fn triggers(catalog: &Catalog) -> Vec<Trigger> {
             .strict(true),
     );
     triggers
+}
+
+fn may_lead_to_home_data(hit: &Hit) -> bool {
+    let is_hidden = hit.after.trim_start_matches('/').starts_with('.');
+    !is_hidden && (hit.is_a_value() || may_name(hit, may_be_home_data))
 }
 
 /// With a plain file name in place of any variables, as those may be known.

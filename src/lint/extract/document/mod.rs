@@ -13,7 +13,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::trigger::{Signs, Triggers};
+use super::trigger::{Places, Signs, Triggers};
 use crate::catalog::commands::CommandTable;
 use crate::catalog::vocabulary::ARGUMENTS;
 use crate::lint::syntax::markdown::{Block, Body, Outline};
@@ -107,10 +107,10 @@ pub fn read(
 ) -> Result<Option<Document>> {
     let parts = embedded::parts(file, language);
     // In a string, an escape could hide a trigger.
-    let triggers = triggers.filter(|_| language == Language::Markdown && parts.hooks.is_empty());
+    let triggers = triggers.filter(|_| language == Language::Markdown);
     let mut signs =
         match triggers.map_or(Signs::Everywhere, |triggers| triggers.search(file.text())) {
-            Signs::Nowhere => return Ok(None),
+            Signs::At(places) if places.is_empty() && parts.hooks.is_empty() => return Ok(None),
             Signs::At(places) => Some(places),
             Signs::Everywhere => None,
         };
@@ -133,16 +133,15 @@ pub fn read(
         let needed = signs.as_ref().map_or(prompt.text().len(), |signs| {
             signs.last().saturating_sub(start)
         });
-        let outline = Outline::parse_past(prompt.text(), needed);
-        let mut blocks: Vec<_> = outline.blocks.iter().collect();
-        if let Some(signs) = signs.take() {
-            let ranges: Vec<_> = blocks
-                .iter()
-                .map(|block| start + block.range.start..start + block.range.end)
-                .collect();
-            let mut picked = signs.pick(&ranges).into_iter();
-            blocks.retain(|_| picked.next() == Some(true));
-        }
+        let mut outline = Outline::parse_past(prompt.text(), needed);
+        let picked = signs.take().map(|signs| pick(signs, &mut outline, start));
+        let blocks: Vec<_> = match picked {
+            Some(picked) => picked
+                .into_iter()
+                .map(|index| &outline.blocks[index])
+                .collect(),
+            None => outline.blocks.iter().collect(),
+        };
         reader.markdown(&prompt, &outline, &blocks, stance)?;
         reader
             .read
@@ -150,6 +149,24 @@ pub fn read(
             .push(Prompt::new(prompt.clone(), quotes, &outline, &blocks));
     }
     Ok(Some(reader.read))
+}
+
+/// The indexes of the blocks to read, with the code that is not needed cut off. The outline is of
+/// the file's text from `start` on.
+fn pick(signs: Places, outline: &mut Outline, start: usize) -> Vec<usize> {
+    let in_file = |block: &Block| start + block.range.start..start + block.range.end;
+    let ends = signs.pick(&outline.blocks.iter().map(in_file).collect::<Vec<_>>());
+    for (block, end) in outline.blocks.iter_mut().zip(&ends) {
+        if let (Body::Code { lines, .. }, Some(end)) = (&mut block.body, end) {
+            lines.retain_mut(|line| {
+                line.end = line.end.min(end - start);
+                line.start < line.end
+            });
+        }
+    }
+    (0..ends.len())
+        .filter(|&index| ends[index].is_some())
+        .collect()
 }
 
 struct Reader<'a> {

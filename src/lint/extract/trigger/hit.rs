@@ -1,12 +1,12 @@
 //! A quick look around a literal that the search has found.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
 use std::ops::Range;
 
 use memchr::{memchr_iter, memmem, memrchr_iter};
 
 use super::variables::Variables;
+use crate::catalog::cues::{self, Cue};
 use crate::lint::name::{Name, spelling};
 use crate::text::{self, words};
 
@@ -17,7 +17,7 @@ const PARAGRAPH_REACH: usize = 4000;
 /// A file's text, which remembers what it was searched for.
 pub struct Text<'t> {
     pub all: &'t str,
-    holds: RefCell<HashMap<String, bool>>,
+    holds: RefCell<foldhash::HashMap<String, bool>>,
     variables: OnceCell<Variables<'t>>,
 }
 
@@ -32,6 +32,15 @@ impl<'t> Text<'t> {
 
     pub fn variables(&self) -> &Variables<'t> {
         self.variables.get_or_init(|| Variables::of(self.all))
+    }
+
+    /// Of each variable that one of the places goes into.
+    pub fn uses_of_values(&self, places: Vec<usize>) -> Vec<usize> {
+        if places.is_empty() {
+            places
+        } else {
+            self.variables().carry_forward(places)
+        }
     }
 
     pub fn into_variables(self) -> Variables<'t> {
@@ -175,9 +184,6 @@ impl<'a, 't> Hit<'a, 't> {
         if words.is_empty() && keywords.is_empty() {
             return true;
         }
-        if !words.iter().all(|word| self.file_holds(word)) {
-            return false;
-        }
         let paragraph = self.paragraph();
         let is_a_value = |word: &str| {
             ["=", "=\"", "='"]
@@ -194,9 +200,19 @@ impl<'a, 't> Hit<'a, 't> {
         words.iter().all(has_word) && (keywords.is_empty() || keywords.iter().any(has_keyword))
     }
 
+    /// A literal that is a redirect has to come straight before its word, and any other in its command.
     pub(super) fn comes_after(&self, literals: &[String]) -> bool {
         let line = self.line_before();
-        literals.iter().any(|literal| line.contains(literal))
+        let command = line.rsplit(['`', ';']).next().unwrap_or(line);
+        let command = command.rsplit("&&").next().unwrap_or(command);
+        let before_word = command.trim_end_matches(|c: char| !c.is_whitespace() && c != '>');
+        let previous = before_word.trim_end_matches([' ', '|']).rsplit(' ').next();
+        literals.iter().any(|literal| match literal.as_str() {
+            ">" => {
+                previous.is_some_and(|word| word.ends_with('>') && !word.contains(['<', '-', '=']))
+            }
+            _ => command.contains(literal),
+        })
     }
 
     /// The words after it, as far as its command goes.
@@ -206,10 +222,14 @@ impl<'a, 't> Hit<'a, 't> {
             .split(['`', ';', '|', '&', '#', '(', ','])
             .next()
             .unwrap_or_default();
-        let words = arguments.split(|c: char| c.is_whitespace() || "\"'=>@".contains(c));
+        let words = arguments.split(|c: char| c.is_whitespace() || "=>@".contains(c));
+        let is_prose = |word: &str| {
+            word.bytes().all(|c| c.is_ascii_alphabetic()) && cues::has(word, Cue::Filler)
+        };
         words
-            .map(|word| word.trim_end_matches([')', '.', ',', '/']))
-            .filter(|word| word.contains(char::is_alphabetic))
+            .map(|word| word.trim_end_matches([')', '.', ',', '/', '"', '\'']))
+            .filter(|word| word.contains(char::is_alphabetic) && !word.starts_with('-'))
+            .take_while(move |word| !is_prose(word))
     }
 
     pub fn paragraph(&self) -> &'t str {

@@ -8,7 +8,7 @@ mod names;
 mod search;
 mod variables;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use super::Invocation;
@@ -173,17 +173,19 @@ impl Triggers {
         if !values.is_empty() {
             offsets.extend(text.variables().paths_made_from(values));
         }
-        match names::places(&text, operands) {
-            None => Signs::Everywhere,
-            Some(places) if places.is_empty() && offsets.is_empty() => Signs::Nowhere,
-            Some(places) => {
-                let variables = text.into_variables();
-                Signs::At(Places {
-                    offsets: variables.carry_forward([offsets, places].concat()),
-                    variables,
-                })
-            }
-        }
+        let Some(places) = names::places(&text, operands) else {
+            return Signs::Everywhere;
+        };
+        offsets.extend(places);
+        let variables = if offsets.is_empty() {
+            Variables::of("")
+        } else {
+            text.into_variables()
+        };
+        Signs::At(Places {
+            offsets: variables.carry_forward(offsets),
+            variables,
+        })
     }
 
     pub fn watch(&self, invocation: &Invocation) -> bool {
@@ -192,7 +194,6 @@ impl Triggers {
 }
 
 pub enum Signs<'t> {
-    Nowhere,
     At(Places<'t>),
     Everywhere,
 }
@@ -204,19 +205,30 @@ pub struct Places<'t> {
 }
 
 impl Places<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.offsets.is_empty()
+    }
+
     pub fn last(&self) -> usize {
         self.offsets.iter().copied().max().unwrap_or(0)
     }
 
-    /// Whether each of the blocks, which are in order, has to be read.
-    pub fn pick(mut self, blocks: &[Range<usize>]) -> Vec<bool> {
-        let mut pending = self.offsets;
-        let mut picked = vec![false; blocks.len()];
-        while let Some(at) = pending.pop() {
+    /// For each of the blocks, which are in order, the offset up to which it has to be read, if at all.
+    /// One that only sets a variable for another is needed no further than that.
+    pub fn pick(mut self, blocks: &[Range<usize>]) -> Vec<Option<usize>> {
+        let mut pending: Vec<_> = self.offsets.into_iter().map(|at| (at, true)).collect();
+        let (mut picked, mut seen) = (vec![None; blocks.len()], HashSet::new());
+        while let Some((at, is_a_sign)) = pending.pop() {
             let index = blocks.partition_point(|block| block.end <= at);
-            if blocks.get(index).is_some_and(|block| block.contains(&at)) && !picked[index] {
-                picked[index] = true;
-                pending.extend(self.variables.take_assignments_for(&blocks[index]));
+            let Some(block) = blocks.get(index).filter(|block| block.contains(&at)) else {
+                continue;
+            };
+            let statement = self.variables.statement_around(at, block);
+            let end = if is_a_sign { block.end } else { statement.end };
+            picked[index] = picked[index].max(Some(end));
+            if seen.insert(statement.clone()) {
+                let assignments = self.variables.take_assignments_for(&statement, block);
+                pending.extend(assignments.into_iter().map(|at| (at, false)));
             }
         }
         picked

@@ -5,11 +5,14 @@ use std::collections::{HashMap, HashSet};
 use memchr::memmem;
 
 use super::hit::{Hit, Text};
-use crate::lint::name::{Name, spelling};
-use crate::text::words;
+use crate::lint::name::{Name, hole, spelling};
+use crate::text::{self, words};
 
 /// Each name costs a search of the file, so with more than this all of it is read.
 const MAX_NAMES: usize = 100;
+/// How many ways to fill in the variables of one word are tried.
+const MAX_SPELLINGS: usize = 32;
+const LONGEST_PATH: usize = 200;
 
 #[derive(Clone)]
 pub struct Follow {
@@ -19,54 +22,90 @@ pub struct Follow {
 }
 
 /// `None` if there are too many to follow.
-pub fn places<'t>(text: &Text<'t>, mut operands: Vec<(&'t str, &Follow)>) -> Option<Vec<usize>> {
-    let (mut places, mut seen, mut file_names) = (Vec::new(), HashSet::new(), HashMap::new());
-    while let Some((operand, follow)) = operands.pop() {
-        if !operand.contains('$') {
-            let is_accepted = (follow.accepts)(&Name::parse(operand));
-            file_names.extend(is_accepted.then(|| (spelling::file_name(operand), follow)));
-            continue;
+pub fn places(text: &Text, operands: Vec<(&str, &Follow)>) -> Option<Vec<usize>> {
+    let mut wanted: HashMap<Name, (&Follow, HashSet<String>)> = HashMap::new();
+    for (operand, follow) in operands.into_iter().collect::<HashMap<_, _>>() {
+        let spellings = spellings(text, operand);
+        let endings = || {
+            spellings
+                .iter()
+                .map(|path| spelling::file_name(path).to_owned())
+        };
+        for name in names(&spellings).filter(follow.accepts) {
+            let (_, known) = wanted.entry(name).or_insert((follow, HashSet::new()));
+            known.extend(endings().filter(|ending| !ending.is_empty()));
         }
-        let unseen = words::variables(operand)
-            .map(|(_, name)| name)
-            .filter(|name| seen.insert(*name));
-        for (at, value) in unseen.flat_map(|name| text.variables().values_of(name)) {
-            let is_built_on_another = value.starts_with('$') && !value.starts_with("$(");
-            let is_accepted = (follow.accepts)(&Name::parse(&value.replace('$', "")));
-            places.extend((is_accepted && !is_built_on_another).then_some(at));
-            if is_accepted || is_built_on_another {
-                operands.extend([(value, follow), (spelling::file_name(operand), follow)]);
+    }
+    let each = wanted.iter();
+    let places = each.flat_map(|(name, (follow, endings))| of_name(text, name, endings, follow));
+    (wanted.len() <= MAX_NAMES).then(|| places.collect())
+}
+
+fn of_name(text: &Text, name: &Name, endings: &HashSet<String>, follow: &Follow) -> Vec<usize> {
+    let may_be_it = |hit: &Hit| {
+        let may_be_a_part = hit.is_assigned() && name.as_str().ends_with(hit.literal);
+        may_be_a_part || names(&spellings(text, hit.literal)).any(|other| other == *name)
+    };
+    let words = endings
+        .iter()
+        .flat_map(|ending| words_ending_in(text, ending));
+    let hits: Vec<_> = words.filter(may_be_it).collect();
+
+    let offset = |hit: &Hit| hit.before.len();
+    let values = hits.iter().filter(|hit| hit.is_assigned()).map(offset);
+    let uses = text.uses_of_values(values.collect()).into_iter();
+    let follows = |at| Hit::new(text, at..at).comes_after(&follow.after_one_of);
+    let is_met = hits.iter().map(offset).chain(uses).any(follows);
+    hits.iter().filter(|_| is_met).map(offset).collect()
+}
+
+fn names(spellings: &[String]) -> impl Iterator<Item = Name> {
+    let without_variables = spellings.iter().filter(|path| !path.contains('$'));
+    without_variables.map(|path| Name::parse(path))
+}
+
+/// The word without its quotes, and with ever more of its variables filled in by each of their values.
+fn spellings(text: &Text, word: &str) -> Vec<String> {
+    let (mut spellings, mut next) = (vec![word.replace(['"', '\''], "")], 0);
+    while let Some(path) = spellings
+        .get(next)
+        .filter(|_| next < MAX_SPELLINGS)
+        .cloned()
+    {
+        next += 1;
+        let Some(at) = path.find('$') else { continue };
+        let (expansion, after) = path[at..].split_at(hole::length(&path[at..]).unwrap_or(0));
+        let variable = words::variables(expansion)
+            .next()
+            .filter(|_| !expansion.starts_with("$("));
+        let Some((_, variable)) = variable else {
+            continue;
+        };
+        let fallback = expansion
+            .split_once(":-")
+            .and_then(|(_, rest)| rest.strip_suffix('}'));
+        let values = text.variables().values_of(variable).map(|(_, value)| value);
+        for value in values.take(MAX_SPELLINGS).chain(fallback) {
+            let filled = [&path[..at], value, after].concat();
+            if !value.is_empty() && !spellings.contains(&filled) {
+                spellings.push(filled);
             }
         }
     }
-    if file_names.len() > MAX_NAMES {
-        return None;
-    }
-    for (file_name, follow) in file_names
-        .into_iter()
-        .filter(|(file_name, _)| !file_name.is_empty())
-    {
-        let hits = spelled_out(text, file_name);
-        if hits
-            .iter()
-            .any(|hit| hit.is_assigned() || hit.comes_after(&follow.after_one_of))
-        {
-            places.extend(hits.iter().map(|hit| hit.before.len()));
-        }
-    }
-    Some(places)
+    spellings
 }
 
-fn spelled_out<'a, 't>(text: &'a Text<'t>, file_name: &str) -> Vec<Hit<'a, 't>> {
-    let is_whole = |hit: &Hit| {
-        let runs_on = spelling::length(hit.after.strip_prefix('/').unwrap_or(hit.after)) > 0;
-        !hit.before
-            .ends_with(|c| words::is_identifier_char(c) || c == '-')
-            && !runs_on
-    };
-    let places = memmem::find_iter(text.all.as_bytes(), file_name);
-    places
-        .map(|at| Hit::new(text, at..at + file_name.len()))
-        .filter(is_whole)
-        .collect()
+fn words_ending_in<'a, 't>(
+    text: &'a Text<'t>,
+    ending: &'a str,
+) -> impl Iterator<Item = Hit<'a, 't>> {
+    memmem::find_iter(text.all.as_bytes(), ending).filter_map(move |at| {
+        let (before, end) = (text::tail(&text.all[..at], LONGEST_PATH), at + ending.len());
+        let after = &text.all[end..];
+        let runs_on = spelling::length(after.strip_prefix('/').unwrap_or(after)) > 0;
+        let is_inside = |c: char| c.is_alphanumeric() || "._-/${}:~\"".contains(c);
+        let lead = before[before.trim_end_matches(is_inside).len()..].trim_start_matches('"');
+        let is_whole = !runs_on && (lead.is_empty() || lead.ends_with(['/', '"']));
+        is_whole.then(|| Hit::new(text, at - lead.len()..end))
+    })
 }

@@ -1,12 +1,12 @@
 //! A variable carries a sign to wherever it is used, and a block that is read needs what sets its variables.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
-use memchr::{memchr_iter, memmem};
+use foldhash::{HashMap, HashMapExt};
+use memchr::{memchr_iter, memmem, memrchr_iter};
 
 use crate::lint::name::spelling;
-use crate::text::words;
+use crate::text::{self, words};
 
 /// How far an assignment is taken to reach if it does not end on its line, and how many others it may hold.
 const LONGEST_VALUE: usize = 2048;
@@ -22,6 +22,8 @@ pub struct Variables<'t> {
     uses: Vec<Place<'t>>,
     assignments_of: HashMap<&'t str, Vec<usize>>,
     uses_of: HashMap<&'t str, Vec<usize>>,
+    /// For each variable, how many of its first assignments were taken.
+    taken: HashMap<&'t str, usize>,
 }
 
 impl<'t> Variables<'t> {
@@ -38,16 +40,16 @@ impl<'t> Variables<'t> {
             uses_of: by_name(&uses),
             assignments,
             uses,
+            taken: HashMap::new(),
         }
     }
 
     /// The paths that a variable is set to, each with where.
-    pub fn values_of(&self, name: &'t str) -> impl Iterator<Item = Place<'t>> {
-        self.assignments_of
-            .get(name)
-            .into_iter()
-            .flatten()
-            .map(move |&at| (at, self.value((at, name))))
+    pub fn values_of(&self, name: &str) -> impl Iterator<Item = Place<'t>> {
+        let known = self.assignments_of.get_key_value(name).into_iter();
+        known.flat_map(move |(name, places)| {
+            places.iter().map(move |&at| (at, self.value((at, name))))
+        })
     }
 
     /// Whether there is any use of a variable that is being set at that offset.
@@ -94,16 +96,50 @@ impl<'t> Variables<'t> {
         assignments.filter(is_a_path).map(|&(at, _)| at).collect()
     }
 
-    /// Those above the block that set one of its variables, but for any that were taken before.
-    pub fn take_assignments_for(&mut self, block: &Range<usize>) -> Vec<usize> {
-        let uses = &self.uses[self.uses.partition_point(|&(at, _)| at < block.start)..];
+    /// The lines around an offset that belong together, or all of its block if that is not clear.
+    pub fn statement_around(&self, at: usize, block: &Range<usize>) -> Range<usize> {
+        let runs_on = |end: usize| {
+            self.text[..end]
+                .trim_end_matches([' ', '\r'])
+                .ends_with(['\\', '|', '('])
+        };
+        let before = text::tail(&self.text[block.start..at], LONGEST_VALUE);
+        let after = text::head(&self.text[at..block.end], LONGEST_VALUE);
+        let mut starts = memrchr_iter(b'\n', before.as_bytes()).map(|end| at - before.len() + end);
+        let mut ends = memchr_iter(b'\n', after.as_bytes()).map(|end| at + end);
+        let start = starts.find(|&end| !runs_on(end)).unwrap_or(block.start);
+        let lines = start..ends.find(|&end| !runs_on(end)).unwrap_or(block.end);
+        if lines == *block || is_open(&self.text[lines.clone()]) {
+            block.clone()
+        } else {
+            lines
+        }
+    }
+
+    /// Those that may give the statement one of its variables, but for any that were taken before.
+    pub fn take_assignments_for(
+        &mut self,
+        statement: &Range<usize>,
+        block: &Range<usize>,
+    ) -> Vec<usize> {
+        let uses = &self.uses[self.uses.partition_point(|&(at, _)| at < statement.start)..];
         let mut taken = Vec::new();
-        for (_, name) in uses.iter().take_while(|(at, _)| *at < block.end) {
-            let Some(assignments) = self.assignments_of.get_mut(name) else {
+        for &(used, name) in uses.iter().take_while(|(at, _)| *at < statement.end) {
+            let Some(assignments) = self.assignments_of.get(name) else {
                 continue;
             };
-            let above = assignments.partition_point(|&at| at < block.start);
-            taken.extend(assignments.drain(..above));
+            let above = &assignments[..assignments.partition_point(|&at| at < used)];
+            let is_certain = |&at: &usize| {
+                let line = &self.text[text::line_start(self.text, at)..at];
+                at >= block.start && line.trim().is_empty() && self.text[at..used].contains('\n')
+            };
+            if let Some(&last) = above.last().filter(|last| is_certain(last)) {
+                taken.push(last);
+                continue;
+            }
+            let done = self.taken.entry(name).or_default();
+            taken.extend(above.iter().skip(*done));
+            *done = above.len().max(*done);
         }
         taken
     }
@@ -132,8 +168,12 @@ fn is_unfinished(text: &str) -> bool {
     let Some((line, _)) = text.split_once('\n') else {
         return true;
     };
-    let count = |c| line.matches(c).count();
-    line.ends_with('\\') || count('(') > count(')') || count('"') % 2 == 1
+    line.ends_with('\\') || is_open(line)
+}
+
+fn is_open(lines: &str) -> bool {
+    let count = |byte| memchr_iter(byte, lines.as_bytes()).count();
+    count(b'(') != count(b')') || count(b'"') % 2 == 1
 }
 
 /// Each `name=` and `for name in`.
