@@ -1,21 +1,37 @@
-//! Lists the files in `rules/`, so that adding a rule needs no line of Rust.
+//! Turns the TOML in `rules/` into JSON, which is several times as quick to load. All rules go into one
+//! list, so that adding one needs no line of Rust.
 
-use std::{env, fs, io, path::Path};
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-fn main() -> io::Result<()> {
+fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=rules");
-    let mut entries = Vec::new();
-    for file in fs::read_dir("rules")? {
-        if let Some(id) = file?.file_name().to_string_lossy().strip_suffix(".toml") {
-            entries.push(format!(
-                r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/{id}.toml"))"#
-            ));
-        }
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
+    let rules = files("rules")?.into_iter().map(|file| parse(&file));
+    let rules = rules.collect::<Result<Vec<_>, _>>()?;
+    fs::write(out.join("rules.json"), serde_json::to_string(&rules)?)?;
+    for file in files("rules/data")? {
+        let name = out.join(file.strip_prefix("rules/data")?);
+        fs::write(
+            name.with_extension("json"),
+            serde_json::to_string(&parse(&file)?)?,
+        )?;
     }
-    entries.sort();
-    let out = env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR");
-    fs::write(
-        Path::new(&out).join("rules.rs"),
-        format!("[{}]", entries.join(",")),
-    )
+    Ok(())
+}
+
+fn files(folder: &str) -> Result<Vec<PathBuf>, Box<dyn Error>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        files.push(entry?.path());
+    }
+    files.retain(|file| file.extension().is_some_and(|ending| ending == "toml"));
+    files.sort();
+    Ok(files)
+}
+
+fn parse(file: &Path) -> Result<toml::Table, Box<dyn Error>> {
+    let table = fs::read_to_string(file)?.parse();
+    Ok(table.map_err(|error| format!("{}: {error}", file.display()))?)
 }

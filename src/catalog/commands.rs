@@ -142,8 +142,7 @@ impl CommandTable {
         struct File {
             command: Vec<CommandSpec>,
         }
-        let mut specs =
-            super::parse::<File>(include_str!("../../rules/data/commands.toml")).command;
+        let mut specs = built_in!("commands" as File).command;
         specs.extend_from_slice(additions);
         let mut by_program: HashMap<_, Vec<_>> = HashMap::new();
         for (index, spec) in specs.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! Finds cue words in prose. `rules/data/cues.toml` says what each kind means.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -59,7 +60,7 @@ type Lexicon = HashMap<Start, Vec<Entry>, foldhash::fast::FixedState>;
 type Start = [u8; 2];
 
 struct Entry {
-    spelling: String,
+    spelling: Cow<'static, str>,
     cue: Cue,
     /// More letters may follow it.
     is_stem: bool,
@@ -67,13 +68,21 @@ struct Entry {
 }
 
 static TABLES: LazyLock<BTreeMap<Cue, BTreeMap<String, String>>> =
-    LazyLock::new(|| super::parse(include_str!("../../rules/data/cues.toml")));
+    LazyLock::new(|| built_in!("cues"));
 
-static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
+/// By how a cue starts. Apart, as most text has no need of the second.
+static ASCII: LazyLock<Lexicon> = LazyLock::new(|| lexicon(true));
+static NOT_ASCII: LazyLock<Lexicon> = LazyLock::new(|| lexicon(false));
+
+/// English is full of these, and no cue starts with one.
+const TYPOGRAPHY: &str = "—–→←“”’…·×≤≥§";
+
+fn lexicon(starts_in_ascii: bool) -> Lexicon {
     let mut lexicon = Lexicon::default();
     for (&cue, languages) in TABLES.iter() {
         for (language, list) in languages {
-            for word in list.split(',').map(str::trim) {
+            let words = list.split(',').map(str::trim);
+            for word in words.filter(|word| word.as_bytes()[0].is_ascii() == starts_in_ascii) {
                 let (is_stem, is_english) = (word.ends_with('*'), language == "en");
                 for spelling in spellings(word.trim_end_matches('*')) {
                     let entries = lexicon.entry(start(spelling.as_bytes())).or_default();
@@ -88,7 +97,7 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
         }
     }
     lexicon
-});
+}
 
 /// The first two bytes in small letters, less a second one that is not part of the word.
 fn start(text: &[u8]) -> Start {
@@ -107,14 +116,17 @@ pub fn words(cue: Cue) -> impl Iterator<Item = String> {
 }
 
 /// Only ASCII case is folded, so other scripts get their capitals spelled out.
-fn spellings(word: &str) -> Vec<String> {
-    let mut spellings = vec![word.to_owned()];
+fn spellings(word: &'static str) -> impl Iterator<Item = Cow<'static, str>> {
+    let mut capitalised = Vec::new();
     if !word.is_ascii() {
         let (first, rest) = word.split_at(word.ceil_char_boundary(1));
-        spellings.extend([first.to_uppercase() + rest, word.to_uppercase()]);
-        spellings.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
+        capitalised.extend([first.to_uppercase() + rest, word.to_uppercase()]);
+        capitalised.dedup();
+        capitalised.retain(|other| !other.eq_ignore_ascii_case(word));
     }
-    spellings
+    [Cow::from(word)]
+        .into_iter()
+        .chain(capitalised.into_iter().map(Cow::from))
 }
 
 /// The cues in `text`, in order. One word can be several kinds of cue.
@@ -122,10 +134,18 @@ pub fn find(text: &str) -> Vec<Hit> {
     let (bytes, mut hits) = (text.as_bytes(), Vec::new());
     let may_start_a_word = |&at: &usize| match bytes[at] {
         byte if byte.is_ascii_alphabetic() => at == 0 || !bytes[at - 1].is_ascii_alphabetic(),
-        byte => !byte.is_ascii() && text.is_char_boundary(at),
+        byte if byte.is_ascii() => false,
+        _ => text
+            .get(at..)
+            .is_some_and(|rest| !rest.starts_with(|c| TYPOGRAPHY.contains(c))),
     };
     for at in (0..bytes.len()).filter(may_start_a_word) {
-        for entry in LEXICON.get(&start(&bytes[at..])).into_iter().flatten() {
+        let lexicon = if bytes[at].is_ascii() {
+            &ASCII
+        } else {
+            &NOT_ASCII
+        };
+        for entry in lexicon.get(&start(&bytes[at..])).into_iter().flatten() {
             let range = at..at + entry.spelling.len();
             let is_spelled = |there: &[u8]| there.eq_ignore_ascii_case(entry.spelling.as_bytes());
             if bytes.get(range.clone()).is_some_and(is_spelled) && entry.stands_at(text, &range) {

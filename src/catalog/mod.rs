@@ -2,6 +2,14 @@
 //!
 //! Each table is parsed on first use, so a run pays only for what it needs.
 
+/// A file of `rules/data`, or all the rules, as `build.rs` has prepared them.
+macro_rules! built_in {
+    ($name:literal $(as $type:ty)?) => {
+        serde_json::from_str$(::<$type>)?(include_str!(concat!(env!("OUT_DIR"), "/", $name, ".json")))
+            .expect("the tests load every file in rules/")
+    };
+}
+
 pub mod commands;
 pub mod cues;
 pub mod pattern;
@@ -53,18 +61,8 @@ impl Catalog {
         self.rules().find(|rule| rule.id == id)
     }
 
-    /// Parses the larger tables, for another thread to find them ready.
-    pub fn warm_up(&self) {
-        self.commands();
-        cues::find("a");
-    }
-
     pub fn commands(&self) -> &CommandTable {
         self.commands
             .get_or_init(|| CommandTable::with(&self.own_commands))
     }
-}
-
-fn parse<T: serde::de::DeserializeOwned>(data: &str) -> T {
-    toml::from_str(data).expect("the tests load every file in rules/")
 }

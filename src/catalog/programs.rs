@@ -8,10 +8,8 @@ use serde::Deserialize;
 
 use super::phrases::Phrases;
 
-pub static PROGRAMS: LazyLock<Programs> =
-    LazyLock::new(|| super::parse(include_str!("../../rules/data/programs.toml")));
-pub static CALLS: LazyLock<Calls> =
-    LazyLock::new(|| super::parse(include_str!("../../rules/data/calls.toml")));
+pub static PROGRAMS: LazyLock<Programs> = LazyLock::new(|| built_in!("programs"));
+pub static CALLS: LazyLock<Calls> = LazyLock::new(|| built_in!("calls"));
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]

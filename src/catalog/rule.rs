@@ -9,12 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pattern::Match;
 
-pub static BUILT_IN: LazyLock<Vec<Rule>> = LazyLock::new(|| {
-    include!(concat!(env!("OUT_DIR"), "/rules.rs"))
-        .into_iter()
-        .map(super::parse)
-        .collect()
-});
+pub static BUILT_IN: LazyLock<Vec<Rule>> = LazyLock::new(|| built_in!("rules"));
 
 #[derive(
     Clone,

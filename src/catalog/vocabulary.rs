@@ -4,13 +4,10 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-pub static NAMES: LazyLock<Names> =
-    LazyLock::new(|| super::parse(include_str!("../../rules/data/names.toml")));
-pub static ARGUMENTS: LazyLock<Arguments> =
-    LazyLock::new(|| super::parse(include_str!("../../rules/data/arguments.toml")));
+pub static NAMES: LazyLock<Names> = LazyLock::new(|| built_in!("names"));
+pub static ARGUMENTS: LazyLock<Arguments> = LazyLock::new(|| built_in!("arguments"));
 
-pub static SENTENCES: LazyLock<Sentences> =
-    LazyLock::new(|| super::parse(include_str!("../../rules/data/sentences.toml")));
+pub static SENTENCES: LazyLock<Sentences> = LazyLock::new(|| built_in!("sentences"));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

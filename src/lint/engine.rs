@@ -30,11 +30,6 @@ impl<'p> Engine<'p> {
         }
     }
 
-    /// Builds on two threads what the first file would build on one.
-    pub fn warm_up(&self) {
-        rayon::join(|| self.triggers_for(""), || self.project.catalog.warm_up());
-    }
-
     pub fn analyse(&self, text: String, language: Language) -> Result<FileFacts> {
         let analyse = || {
             let triggers = self.takes_shortcuts.then(|| self.triggers_for(&text));

@@ -16,7 +16,7 @@
 //! | `report`  | findings and the map as text                              |
 
 // `clippy.toml` lists the ways to files, processes and the environment.
-#![forbid(
+#![deny(
     clippy::disallowed_methods,
     clippy::disallowed_types,
     clippy::disallowed_macros

@@ -51,7 +51,7 @@ fn with_report<T>(
     look: impl FnOnce(&Report) -> T,
 ) -> Option<T> {
     let (path, thorough) = (PathBuf::from(name), Engine::new(&PROJECT, false));
-    let facts = if takes_shortcuts { &*ENGINE } else { &thorough }
+    let facts = if takes_shortcuts { &ENGINE } else { &thorough }
         .analyse(text.to_owned(), Language::of(&path));
     let facts = facts
         .inspect_err(|error| assert!(error.to_string().contains("limit"), "{error}"))

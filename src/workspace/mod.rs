@@ -56,7 +56,7 @@ impl<'p> Workspace<'p> {
         }
 
         let engine = Engine::new(project, !request.every_block);
-        engine.warm_up();
+
         let mut loader = Loader::new(project, &engine, &texts, &directories);
         loader.read(
             stdin

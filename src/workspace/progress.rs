@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 const QUIET_START: Duration = Duration::from_millis(300);
+const MAX_REDRAWS: usize = 200;
 const ERASE_LINE: &str = "\r\x1b[K";
 
 pub struct Progress {
@@ -26,7 +27,7 @@ impl Progress {
 
     pub fn advance(&self) {
         let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
-        if done.is_multiple_of(1 + self.total / 200) {
+        if done.is_multiple_of(1 + self.total / MAX_REDRAWS) {
             self.show(&format!("Reading file {done} of {}", self.total));
         }
     }

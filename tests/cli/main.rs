@@ -21,3 +21,4 @@ mod state;
 mod support;
 #[cfg(feature = "symbols")]
 mod symbols;
+mod triggers;

@@ -65,6 +65,8 @@ fn the_config_and_the_baseline_are_read_however_they_are_saved() {
     for ((_, config), (saving, baseline)) in savings("baseline = \"known.json\"\n")
         .into_iter()
         .zip(savings(&project.read("known.json")))
+        .filter(|(_, (saving, _))| *saving != "CR")
+    // TOML forbids it.
     {
         project.write("promptlint.toml", config);
         project.write("known.json", baseline);

@@ -59,7 +59,8 @@ pub fn read(clause: &Excerpt, step: usize, variables: &Variables) -> Vec<Access>
         let name = Name::parse(&variables.resolve(&text[range.clone()]));
         Access::new(name, effect, clause.span(range), step)
     };
-    paths.into_iter().map(access).collect()
+    let matters = |Access { name, .. }: &Access| !name.may_be_the_projects_own() || name.is_lock();
+    paths.into_iter().map(access).filter(matters).collect()
 }
 
 /// The few cues on either side of an offset.

@@ -46,7 +46,7 @@ pub fn settle(index: &Index, plans: &mut [FilePlan], neighbours: &Neighbours) {
                 };
                 if let Choice::Withheld(reason) = &plans[plan].tasks[task].choice {
                     obstacle.get_or_insert_with(|| {
-                        Withheld::PartnerWithheld(shown(), Box::new(reason.clone()))
+                        Withheld::PartnerStays(shown(), Box::new(reason.clone()))
                     });
                 }
                 if members.insert((plan, task)) {

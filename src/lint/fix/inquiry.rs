@@ -48,8 +48,9 @@ pub struct Sighting {
 
 impl Inquiry {
     pub(super) fn new(wanted: BTreeSet<Family>) -> Self {
-        let needles = temp::spellings()
-            .into_iter()
+        let needles = temp::SPELLINGS
+            .iter()
+            .cloned()
             .chain(outside_temp(&wanted).map(|(_, name)| name.to_owned()));
         Self {
             compares_patterns: wanted.iter().filter(|family| family.varies()).count()

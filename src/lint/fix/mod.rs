@@ -88,6 +88,9 @@ pub struct Fix {
 
 /// One for each of `findings`, which are in the order of their files.
 pub fn plan(index: &Index, findings: &[Finding], outside: &dyn Outside) -> Vec<Repair> {
+    if findings.is_empty() {
+        return Vec::new();
+    }
     let by_file: Vec<_> = findings
         .chunk_by(|a, b| a.site.file == b.site.file)
         .collect();

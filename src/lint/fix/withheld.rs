@@ -66,7 +66,7 @@ pub enum Withheld {
     #[error("it is a hand-off with {0}, which is not being fixed")]
     PartnerNotFixed(String),
     #[error("it is a hand-off with {0}, where {1}")]
-    PartnerWithheld(String, Box<Withheld>),
+    PartnerStays(String, Box<Withheld>),
 
     // A lost variable.
     #[error("the fix of a lost variable rewrites it")]

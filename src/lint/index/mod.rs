@@ -102,3 +102,48 @@ fn relative(path: &Path, base: &Path) -> String {
     path.to_string_lossy()
         .replace(std::path::MAIN_SEPARATOR, "/")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lint::extract::{Language, analyse};
+
+    #[test]
+    fn a_replaced_file_is_joined_with_the_others() {
+        let project = Project::default();
+        let facts = |text: &str| {
+            analyse(
+                text.into(),
+                Language::Markdown,
+                project.catalog.commands(),
+                None,
+            )
+        };
+        let file = |path: &str, text| File {
+            path: path.into(),
+            audience: Audience::Agent,
+            selected: true,
+            imports: Vec::new(),
+            facts: facts(text).unwrap(),
+        };
+        let files = vec![
+            file("a.md", "Run `du > /tmp/a`."),
+            file("b.md", "Run `cat /tmp/b`."),
+        ];
+        let mut index = Index::new(&project, files, Vec::new());
+        let uses = |index: &Index| {
+            Vec::from_iter(
+                join(&index.facts())
+                    .iter()
+                    .map(|resource| resource.uses.len()),
+            )
+        };
+        assert_eq!(uses(&index), [1, 1]);
+
+        index.replace(Path::new("b.md"), facts("Run `cat /tmp/a`."));
+        assert_eq!(uses(&index), [2]);
+
+        index.replace(Path::new("a.md"), Err(anyhow::anyhow!("gone")));
+        assert_eq!((uses(&index), index.problems.len()), (vec![1], 1));
+    }
+}

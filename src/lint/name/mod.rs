@@ -226,7 +226,7 @@ fn place(text: &str, file_name: usize) -> (Option<Scope>, usize) {
         Some(Scope::AboveCheckout)
     } else {
         let is_relative = text.starts_with(|c: char| c.is_alphanumeric() || c == '.' || c == '_');
-        (is_relative && !text.contains([':', ' ', '='])).then_some(Scope::Checkout)
+        (is_relative && text != ".." && !text.contains([':', ' ', '='])).then_some(Scope::Checkout)
     };
     (scope, 0)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use super::{hole, spelling};
 use crate::catalog::vocabulary::NAMES;
@@ -75,7 +75,8 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     static ROOTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
         AhoCorasick::builder()
             .match_kind(MatchKind::LeftmostFirst)
-            .build(spellings())
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA)) // The quickest to build.
+            .build(&*SPELLINGS)
             .expect("the list is small")
     });
     let mut end = 0;
@@ -88,7 +89,9 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// Every spelling of a temp directory holds one of these.
-pub fn spellings() -> Vec<String> {
+pub static SPELLINGS: LazyLock<Vec<String>> = LazyLock::new(spellings);
+
+fn spellings() -> Vec<String> {
     let in_any_case = NAMES.temp_expressions.iter().flat_map(|written| {
         [
             written.clone(),

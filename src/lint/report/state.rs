@@ -20,6 +20,7 @@ const ROLES: [(Role, &str); 3] = [
 /// GitHub draws no graph with more than 500 edges or 50,000 characters.
 const MAX_EDGES: usize = 400;
 const MAX_GRAPH_BYTES: usize = 45_000;
+const LONGEST_LABEL: usize = 120;
 
 /// A longer name pushes only its own row out of line.
 const WIDEST_COLUMN: usize = 48;
@@ -136,7 +137,11 @@ fn label(name: &str) -> String {
             format!("#{};", u32::from(c))
         }
     };
-    inert(name).chars().take(120).map(escape).collect()
+    inert(name)
+        .chars()
+        .take(LONGEST_LABEL)
+        .map(escape)
+        .collect()
 }
 
 fn json(index: &Index, map: &[Shared]) -> Value {

@@ -11,7 +11,7 @@ use crate::text::words;
 pub(super) const CHECK: Check = Check { triggers, faults };
 
 pub fn triggers(_: &Catalog) -> Vec<Trigger> {
-    vec![Trigger::on(temp::spellings())]
+    vec![Trigger::on(&*temp::SPELLINGS)]
 }
 
 fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {

@@ -135,8 +135,11 @@ fn is_loose(name: &Name) -> bool {
 fn is_stray(name: &Name) -> bool {
     let text = name.as_str().to_ascii_lowercase();
     let is_a_deliverable = || NAMES.deliverables.iter().any(|own| text.starts_with(own));
-    is_constant_in_checkout(name)
-        && text.contains('.')
-        && !text.contains('/')
-        && !is_a_deliverable()
+    let is_a_file_name = text
+        .rsplit_once('.')
+        .is_some_and(|(_, ending)| ending.starts_with(char::is_alphabetic))
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || "._-+".contains(c));
+    is_constant_in_checkout(name) && is_a_file_name && !is_a_deliverable()
 }

@@ -13,7 +13,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::trigger::{Places, Signs, Triggers};
+use super::trigger::{Places, Triggers};
 use crate::catalog::commands::CommandTable;
 use crate::catalog::vocabulary::ARGUMENTS;
 use crate::lint::syntax::markdown::{Block, Body, Outline};
@@ -108,12 +108,10 @@ pub fn read(
     let parts = embedded::parts(file, language);
     // In a string, an escape could hide a trigger.
     let triggers = triggers.filter(|_| language == Language::Markdown);
-    let mut signs =
-        match triggers.map_or(Signs::Everywhere, |triggers| triggers.search(file.text())) {
-            Signs::At(places) if places.is_empty() && parts.hooks.is_empty() => return Ok(None),
-            Signs::At(places) => Some(places),
-            Signs::Everywhere => None,
-        };
+    let mut signs = triggers.and_then(|triggers| triggers.search(file.text()));
+    if signs.as_ref().is_some_and(Places::is_empty) && parts.hooks.is_empty() {
+        return Ok(None);
+    }
 
     let mut reader = Reader {
         commands,

@@ -79,7 +79,13 @@ impl<'a, 't> Hit<'a, 't> {
 
     /// It starts the value of a variable.
     pub fn is_assigned(&self) -> bool {
-        let Some(target) = self.before.trim_end_matches(['"', '\'']).strip_suffix('=') else {
+        let before = self.before.trim_end_matches(['"', '\'']);
+        if let Some(head) = before.strip_suffix(" in ") {
+            return head
+                .trim_end_matches(words::is_identifier_char)
+                .ends_with("for ");
+        }
+        let Some(target) = before.strip_suffix('=') else {
             return false;
         };
         let before_name = target.trim_end_matches(words::is_identifier_char);
@@ -203,25 +209,25 @@ impl<'a, 't> Hit<'a, 't> {
     /// A literal that is a redirect has to come straight before its word, and any other in its command.
     pub(super) fn comes_after(&self, literals: &[String]) -> bool {
         let line = self.line_before();
-        let command = line.rsplit(['`', ';']).next().unwrap_or(line);
+        let command = line.rsplit('`').next().unwrap_or(line);
         let command = command.rsplit("&&").next().unwrap_or(command);
         let before_word = command.trim_end_matches(|c: char| !c.is_whitespace() && c != '>');
-        let previous = before_word.trim_end_matches([' ', '|']).rsplit(' ').next();
         literals.iter().any(|literal| match literal.as_str() {
-            ">" => {
-                previous.is_some_and(|word| word.ends_with('>') && !word.contains(['<', '-', '=']))
-            }
-            _ => command.contains(literal),
+            ">" => before_word.trim_end_matches([' ', '|', '=']).ends_with('>'),
+            _ => command
+                .to_ascii_lowercase()
+                .contains(&literal.to_ascii_lowercase()),
         })
     }
 
     /// The words after it, as far as its command goes.
     pub(super) fn operands(&self) -> impl Iterator<Item = &'t str> + use<'t> {
-        let arguments = self
-            .rest_of_line()
-            .split(['`', ';', '|', '&', '#', '(', ','])
-            .next()
-            .unwrap_or_default();
+        let (line, mut in_quotes) = (self.rest_of_line(), false);
+        let ends_it = |c: char| {
+            in_quotes ^= c == '"';
+            c == '`' || !in_quotes && ";|&#(".contains(c)
+        };
+        let arguments = line.split(ends_it).next().unwrap_or_default();
         let words = arguments.split(|c: char| c.is_whitespace() || "=>@".contains(c));
         let is_prose = |word: &str| {
             word.bytes().all(|c| c.is_ascii_alphabetic()) && cues::has(word, Cue::Filler)

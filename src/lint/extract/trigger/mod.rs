@@ -145,14 +145,15 @@ impl Triggers {
             .map(|command| command.name.clone())
             .collect();
         Self {
-            search: Search::new(owners.keys()),
+            search: Search::new(owners.keys().cloned().collect()),
             owners: owners.into_values().collect(),
             triggers,
             watched,
         }
     }
 
-    pub fn search<'t>(&self, text: &'t str) -> Signs<'t> {
+    /// `None` if all of the text has to be read.
+    pub fn search<'t>(&self, text: &'t str) -> Option<Places<'t>> {
         let (mut offsets, mut operands, mut values) = (Vec::new(), Vec::new(), Vec::new());
         let text = Text::new(text);
         for (range, literal) in self.search.find(text.all) {
@@ -173,16 +174,13 @@ impl Triggers {
         if !values.is_empty() {
             offsets.extend(text.variables().paths_made_from(values));
         }
-        let Some(places) = names::places(&text, operands) else {
-            return Signs::Everywhere;
-        };
-        offsets.extend(places);
+        offsets.extend(names::places(&text, operands)?);
         let variables = if offsets.is_empty() {
             Variables::of("")
         } else {
             text.into_variables()
         };
-        Signs::At(Places {
+        Some(Places {
             offsets: variables.carry_forward(offsets),
             variables,
         })
@@ -191,11 +189,6 @@ impl Triggers {
     pub fn watch(&self, invocation: &Invocation) -> bool {
         self.watched.iter().any(|command| invocation.runs(command))
     }
-}
-
-pub enum Signs<'t> {
-    At(Places<'t>),
-    Everywhere,
 }
 
 /// The places in one text at which some trigger holds.

@@ -106,6 +106,7 @@ fn words_ending_in<'a, 't>(
         let is_inside = |c: char| c.is_alphanumeric() || "._-/${}:~\"".contains(c);
         let lead = before[before.trim_end_matches(is_inside).len()..].trim_start_matches('"');
         let is_whole = !runs_on && (lead.is_empty() || lead.ends_with(['/', '"']));
-        is_whole.then(|| Hit::new(text, at - lead.len()..end))
+        let closes_a_fallback = lead.contains(":-") && after.starts_with('}');
+        is_whole.then(|| Hit::new(text, at - lead.len()..end + usize::from(closes_a_fallback)))
     })
 }

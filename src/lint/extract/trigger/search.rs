@@ -2,62 +2,57 @@
 
 use std::ops::Range;
 
-use aho_corasick::Anchored;
-use aho_corasick::automaton::{Automaton, StateID};
-use aho_corasick::dfa::DFA;
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
-/// Each step of the automaton waits for a load from memory, so it takes this many parts of a text in turn.
-const LANES: usize = 6;
+/// The vectorised search looks at this many bytes of each literal, or at as many as the shortest has.
+const FINGERPRINT: usize = 4;
+/// With more literals in one search, it stops at too many places where there is none.
+const PER_SEARCH: usize = 16;
 
-pub struct Search(DFA);
+pub struct Search {
+    literals: Vec<String>,
+    /// Each with the indexes of its literals.
+    searchers: Vec<(AhoCorasick, Vec<usize>)>,
+}
 
 impl Search {
-    pub fn new(literals: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
-        Self(
-            DFA::builder()
-                .ascii_case_insensitive(true)
-                .prefilter(false)
-                .build(literals)
-                .expect("the list is small"),
-        )
+    /// The literals are in small letters, and sorted.
+    pub fn new(literals: Vec<String>) -> Self {
+        let (long, short): (Vec<_>, Vec<_>) =
+            (0..literals.len()).partition(|&index| literals[index].len() >= FINGERPRINT);
+        let searcher = |indexes: &[usize]| {
+            let searcher = AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostFirst)
+                .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+                .build(indexes.iter().map(|&index| &literals[index]));
+            (searcher.expect("the list is small"), indexes.to_vec())
+        };
+        let searchers = long
+            .chunks(PER_SEARCH)
+            .chain(short.chunks(PER_SEARCH))
+            .map(searcher)
+            .collect();
+        Self {
+            searchers,
+            literals,
+        }
     }
 
     /// Each with the index of its literal, in no order.
     pub fn find(&self, text: &str) -> Vec<(Range<usize>, usize)> {
-        let (dfa, bytes) = (&self.0, text.as_bytes());
-        let mut found = Vec::new();
-        let mut note = |state: StateID, end: usize| {
-            let literals = (0..dfa.match_len(state)).map(|nth| dfa.match_pattern(state, nth));
-            found.extend(
-                literals.map(|literal| (end - dfa.pattern_len(literal)..end, literal.as_usize())),
-            );
-        };
-        let mut states = [dfa
-            .start_state(Anchored::No)
-            .expect("the search is not anchored"); LANES];
-        let length = bytes.len() / LANES;
-        let lanes: [&[u8]; LANES] = std::array::from_fn(|lane| &bytes[lane * length..][..length]);
-        for step in 0..length {
-            for (lane, state) in states.iter_mut().enumerate() {
-                *state = dfa.next_state(Anchored::No, *state, lanes[lane][step]);
-                if dfa.is_special(*state) {
-                    note(*state, lane * length + step + 1);
-                }
-            }
-        }
-        // Each lane runs on for as long as a literal may have started in it, and the last takes what is left over.
-        for (lane, mut state) in states.into_iter().enumerate() {
-            let start = (lane + 1) * length;
-            for (at, &byte) in bytes
-                .iter()
-                .enumerate()
-                .skip(start)
-                .take(dfa.max_pattern_len() + LANES)
-            {
-                state = dfa.next_state(Anchored::No, state, byte);
-                if dfa.is_special(state) {
-                    note(state, at + 1);
-                }
+        let (text, mut found) = (text.as_bytes().to_ascii_lowercase(), Vec::new());
+        for (searcher, indexes) in &self.searchers {
+            let mut from = 0;
+            while let Some(first) = searcher.find(&text[from..]) {
+                let (at, indexes) = (from + first.start(), &indexes[first.pattern().as_usize()..]);
+                // Those that start with the first one come straight after it.
+                let literals = indexes.iter().map(|&index| (&self.literals[index], index));
+                let longer = literals
+                    .take_while(|(literal, _)| literal.starts_with(&self.literals[indexes[0]]));
+                let matching =
+                    longer.filter(|(literal, _)| text[at..].starts_with(literal.as_bytes()));
+                found.extend(matching.map(|(literal, index)| (at..at + literal.len(), index)));
+                from = at + 1;
             }
         }
         found
@@ -70,7 +65,7 @@ mod tests {
 
     #[test]
     fn a_literal_is_found_wherever_it_stands() {
-        let search = super::Search::new(["/tmp", "tmpdir"]);
+        let search = super::Search::new(vec!["/tmp".into(), "tmpdir".into()]);
         for (before, after) in (0..40).flat_map(|before| (0..40).map(move |after| (before, after)))
         {
             let found: HashSet<_> = search

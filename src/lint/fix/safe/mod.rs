@@ -75,30 +75,20 @@ impl<'a, 'p> Planner<'a, 'p> {
         neighbours: &'a Neighbours,
         hosts: &'a Hosts,
     ) -> Self {
-        let (
-            limits_tools,
-            names,
-            variables,
-            splits_calls,
-            lasting_risk,
-            around_scripts,
-            blocks,
-            calls,
-        ) = Default::default();
         Self {
             page,
             variable,
             neighbours,
             hosts,
-            limits_tools,
+            limits_tools: Default::default(),
             file_names,
-            names,
-            variables,
-            splits_calls,
-            lasting_risk,
-            around_scripts,
-            blocks,
-            calls,
+            names: Default::default(),
+            variables: Default::default(),
+            splits_calls: Default::default(),
+            lasting_risk: Default::default(),
+            around_scripts: Default::default(),
+            blocks: Default::default(),
+            calls: Default::default(),
         }
     }
 
@@ -339,6 +329,7 @@ fn is_within(extent: Span, outer: Span) -> bool {
 fn name_extents<'t>(source: &str, names: &[&'t str]) -> Extents<'t> {
     let searcher = AhoCorasick::builder()
         .match_kind(MatchKind::LeftmostLongest)
+        .kind(Some(aho_corasick::AhoCorasickKind::NoncontiguousNFA)) // The quickest to build.
         .build(names)
         .expect("names are short");
     extents(
