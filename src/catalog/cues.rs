@@ -31,6 +31,8 @@ pub enum Cue {
     Edit,
     Read,
     Delete,
+    Follow,
+    Duty,
     Produced,
     Exists,
     Newest,

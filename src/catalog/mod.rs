@@ -12,6 +12,8 @@ macro_rules! built_in {
 
 pub mod commands;
 pub mod cues;
+pub mod functions;
+pub mod hosts;
 pub mod pattern;
 mod phrases;
 pub mod programs;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 pub static NAMES: LazyLock<Names> = LazyLock::new(|| built_in!("names"));
 pub static ARGUMENTS: LazyLock<Arguments> = LazyLock::new(|| built_in!("arguments"));
 
+pub static REMEDIES: LazyLock<Remedies> = LazyLock::new(|| built_in!("remedies"));
 pub static SENTENCES: LazyLock<Sentences> = LazyLock::new(|| built_in!("sentences"));
 
 #[derive(Deserialize)]
@@ -39,6 +40,9 @@ pub struct Names {
     pub temp_expressions: Vec<String>,
     pub per_run: Vec<String>,
     pub per_session: Vec<String>,
+    pub opaque_keys: Vec<String>,
+    pub digests: Vec<String>,
+    pub logs: Vec<String>,
     pub placeholders: Vec<String>,
     pub secrets: Vec<String>,
     pub secret_endings: Vec<String>,
@@ -64,9 +68,12 @@ pub struct Arguments {
     pub output_flags: Vec<String>,
     pub composed_flags: Vec<String>,
     pub input_flags: Vec<String>,
+    pub path_keys: Vec<String>,
+    pub text_keys: Vec<String>,
     pub writing_commands: Vec<String>,
     pub copying_commands: Vec<String>,
     pub passing_commands: Vec<String>,
+    pub printing_calls: Vec<String>,
     pub writing_calls: Vec<String>,
     pub deleting_calls: Vec<String>,
     pub reading_calls: Vec<String>,
@@ -74,4 +81,21 @@ pub struct Arguments {
     pub shortening_calls: Vec<String>,
     pub shortening_words: Vec<String>,
     pub program_text: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Remedies {
+    pub remedy: Vec<Remedy>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Remedy {
+    pub rules: Vec<String>,
+    #[serde(default)]
+    pub except: Vec<String>,
+    pub shell: Option<String>,
+    pub python: Option<String>,
+    pub javascript: Option<String>,
+    pub powershell: Option<String>,
 }

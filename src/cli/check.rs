@@ -198,6 +198,13 @@ fn tell_refusals(index: &Index, changes: &Changes) {
 
 /// Says what could not be checked, and returns the exit code if anything could not.
 pub fn tell_problems(index: &Index) -> Option<u8> {
+    for warning in &index.warnings {
+        tell(&inert(&format!(
+            "warning: {}: {}",
+            index.shown(&warning.path),
+            warning.message
+        )));
+    }
     for problem in &index.problems {
         tell(&inert(&format!(
             "error: {}: {}",

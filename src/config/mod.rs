@@ -9,7 +9,7 @@ use std::{env, fs, io, mem};
 
 use anyhow::{Context, Result, anyhow};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::catalog::Catalog;
@@ -34,6 +34,8 @@ pub struct Config {
     pub rules: BTreeMap<Spanned<String>, RuleSetting>,
     /// Always check as with `--strict`.
     pub strict: bool,
+    /// Check the scripts and settings that agents and their hosts run.
+    pub scripts: Scripts,
     /// A file of accepted findings, from the project root.
     pub baseline: Option<PathBuf>,
     /// What is shared on purpose.
@@ -46,6 +48,16 @@ pub struct Config {
     pub fix: FixConfig,
     pub snapshot: SnapshotConfig,
     pub claims: claims::ClaimsConfig,
+}
+
+#[derive(Debug, Deserialize, JsonSchema, Serialize)]
+#[schemars(inline)]
+pub struct Scripts(pub bool);
+
+impl Default for Scripts {
+    fn default() -> Self {
+        Self(true)
+    }
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

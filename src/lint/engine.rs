@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::extract::document::MARK;
 use super::extract::trigger::Triggers;
-use super::extract::{self, FileFacts, Language};
+use super::extract::{self, FileFacts, Language, Shortcuts};
 use super::panics::contained;
 use super::rules::{self, Model};
 use crate::config::Project;
@@ -30,11 +30,20 @@ impl<'p> Engine<'p> {
         }
     }
 
-    pub fn analyse(&self, text: String, language: Language) -> Result<FileFacts> {
+    /// `leads` gives the places where the text may lead to a file that nothing else has led to.
+    pub fn analyse(
+        &self,
+        text: String,
+        language: Language,
+        leads: &dyn Fn(&str) -> Vec<usize>,
+    ) -> Result<FileFacts> {
         let analyse = || {
-            let triggers = self.takes_shortcuts.then(|| self.triggers_for(&text));
+            let shortcuts = self.takes_shortcuts.then(|| Shortcuts {
+                triggers: self.triggers_for(&text),
+                leads,
+            });
             let facts =
-                extract::analyse(text, language, self.project.catalog.commands(), triggers)?;
+                extract::analyse(text, language, self.project.catalog.commands(), shortcuts)?;
             Ok(if self.takes_shortcuts && !self.may_be_reported(&facts) {
                 facts.summary()
             } else {

@@ -3,10 +3,11 @@
 //!
 //! | module    | gives                                                     |
 //! |-----------|-----------------------------------------------------------|
-//! | `layout`  | what a file's path says about it                          |
 //! | `name`    | paths, parsed once                                        |
-//! | `syntax`  | the structure of Markdown, shell, JSON, YAML and TOML     |
+//! | `syntax`  | the structure of Markdown, code and settings              |
+//! | `layout`  | what a file's path says about it                          |
 //! | `extract` | the facts of one file                                     |
+//! | `reach`   | the files that a link leads to                            |
 //! | `index`   | the facts of all files, and the resources that they share |
 //! | `rules`   | triggers, and faults                                      |
 //! | `engine`  | a file's facts, as far as the rules need them             |
@@ -32,6 +33,7 @@ mod name;
 mod panics;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
+pub mod reach;
 pub mod report;
 mod rules;
 pub mod state;

@@ -51,8 +51,11 @@ fn with_report<T>(
     look: impl FnOnce(&Report) -> T,
 ) -> Option<T> {
     let (path, thorough) = (PathBuf::from(name), Engine::new(&PROJECT, false));
-    let facts = if takes_shortcuts { &ENGINE } else { &thorough }
-        .analyse(text.to_owned(), Language::of(&path));
+    let facts = if takes_shortcuts { &ENGINE } else { &thorough }.analyse(
+        text.to_owned(),
+        Language::of(&path, text),
+        &|_| Vec::new(),
+    );
     let facts = facts
         .inspect_err(|error| assert!(error.to_string().contains("limit"), "{error}"))
         .ok()?;
@@ -61,6 +64,7 @@ fn with_report<T>(
         audience: Audience::Agent,
         selected: true,
         imports: Vec::new(),
+        reached_from: None,
         facts,
     };
     let index = Index::new(&PROJECT, vec![file], Vec::new());

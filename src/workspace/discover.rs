@@ -1,4 +1,4 @@
-//! Finds the instruction files of a project.
+//! Finds the files of a project that a host reads by itself.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -7,38 +7,36 @@ use anyhow::{Context, Result};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
-use super::walk;
+use super::walk::{self, Tree};
+use crate::catalog::hosts::HOSTS;
 use crate::config::Project;
-use crate::lint::layout::{Audience, Layout, MARKERS};
+use crate::lint::layout::{self, Audience, Layout};
 
 pub struct Discovery {
     /// By real path, so that a file with a symlink to it is here once.
     pub files: HashMap<PathBuf, Audience>,
-    /// Directories that could not be listed, with the reason.
-    pub unreadable: Vec<(PathBuf, String)>,
     pub exclude: Patterns,
-    pub surroundings: Surroundings,
+    pub layout: Layout,
+    pub tree: Tree,
 }
 
-/// What else the search passed.
-#[derive(Default)]
-pub struct Surroundings {
-    pub files: Vec<PathBuf>,
-    /// Each symlink, with its real target.
-    pub links: Vec<(PathBuf, PathBuf)>,
-    pub passed_over: Vec<PathBuf>,
-}
-
-/// Searches each of `tops` that an earlier one did not reach.
-pub fn discover(project: &Project, tops: &[&Path]) -> Result<Discovery> {
+pub fn discover(project: &Project, directories: &[PathBuf]) -> Result<Discovery> {
     let include =
         Patterns::new(&project.root, &project.config.include).context("bad `include` pattern")?;
     let exclude =
         Patterns::new(&project.root, &project.config.exclude).context("bad `exclude` pattern")?;
-    let mut tree = walk::walk(tops, project);
+    let tops = tops(project, directories);
+    let tree = walk::walk(&tops, project);
+    let asked_for = [&project.root]
+        .into_iter()
+        .chain(directories)
+        .cloned()
+        .collect();
     let layout = Layout::new(
-        &project.root,
-        tree.files.iter().chain(&markers_above(&project.root, tops)),
+        asked_for,
+        tree.files
+            .iter()
+            .chain(&markers_above(&project.root, &tops)),
     );
 
     let consider = |known_as: &Path, real: &Path| {
@@ -51,34 +49,51 @@ pub fn discover(project: &Project, tops: &[&Path]) -> Result<Discovery> {
             .filter(|_| !exclude.matches(known_as) && !exclude.matches(real))
             .map(|audience| (real.to_owned(), audience))
     };
+    let local = tree.passed_over.par_iter().filter(|path| is_local(path));
     let mut files: HashMap<_, _> = tree
         .files
         .par_iter()
+        .chain(local)
         .filter_map(|file| consider(file, file))
         .collect();
     for (link, target) in &tree.links {
         let itself = (!target.is_dir()).then(|| consider(link, target)).flatten();
-        for (real, audience) in tree
+        let below = tree
             .files_below(target)
-            .filter_map(|(file, below)| consider(&link.join(below), file))
-            .chain(itself)
-        {
+            .filter_map(|(file, below)| consider(&link.join(below), file));
+        for (real, audience) in below.chain(itself) {
             let entry = files.entry(real).or_insert(audience);
             *entry = audience.max(*entry);
         }
     }
-    tree.files.retain(|file| !files.contains_key(file));
-    tree.files.shrink_to_fit();
     Ok(Discovery {
         files,
-        unreadable: tree.unreadable,
         exclude,
-        surroundings: Surroundings {
-            files: tree.files,
-            links: tree.links,
-            passed_over: tree.passed_over,
-        },
+        layout,
+        tree,
     })
+}
+
+/// Outside git, named directories are all that is known to be the project.
+fn tops<'a>(project: &'a Project, directories: &'a [PathBuf]) -> Vec<&'a Path> {
+    let root = &project.root;
+    let needs_root = directories.is_empty()
+        || project.in_git()
+            && directories
+                .iter()
+                .any(|directory| directory.starts_with(root));
+    needs_root
+        .then_some(root)
+        .into_iter()
+        .chain(directories)
+        .map(PathBuf::as_path)
+        .collect()
+}
+
+fn is_local(ignored: &Path) -> bool {
+    let name = ignored.file_name().unwrap_or_default().to_string_lossy();
+    HOSTS.local_names.contains(&*name)
+        && ignored.symlink_metadata().is_ok_and(|file| file.is_file())
 }
 
 /// A search that starts inside a skill or a plugin does not pass the file that marks it.
@@ -89,7 +104,7 @@ fn markers_above(root: &Path, tops: &[&Path]) -> Vec<PathBuf> {
             .take_while(|folder| folder.starts_with(root))
     });
     above
-        .flat_map(|folder| MARKERS.map(|marker| folder.join(marker)))
+        .flat_map(|folder| layout::markers().map(|marker| folder.join(marker)))
         .filter(|marker| marker.is_file())
         .collect()
 }

@@ -1,6 +1,6 @@
 //! Reads each file once, however many ways lead to it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
@@ -11,30 +11,44 @@ use super::progress::Progress;
 use super::read::Texts;
 use crate::config::Project;
 use crate::lint::engine::Engine;
-use crate::lint::extract::Language;
-use crate::lint::index::File;
+use crate::lint::extract::{Language, Link, LinkKind};
+use crate::lint::index::{File, Origin};
 use crate::lint::layout::Audience;
+use crate::lint::reach::Atlas;
 
 /// No host follows imports further than this.
 const MAX_IMPORT_DEPTH: usize = 5;
-
 /// Collecting all results at once would hold each twice.
 const FILES_AT_ONCE: usize = 2500;
+/// A script whose lines are longer than this, on average, was not written by hand.
+const MINIFIED_LINE: usize = 500;
 
 pub struct Loader<'a> {
     project: &'a Project,
     engine: &'a Engine<'a>,
     texts: &'a Texts,
     directories: &'a [PathBuf],
+    /// `None` if the project has not been searched.
+    atlas: Option<&'a Atlas<'a>>,
     files: Vec<File>,
     entries: HashMap<PathBuf, Entry>,
 }
 
 pub struct Entry {
-    /// An index into the files.
-    pub file: Result<usize>,
-    /// Discovery or an import leads to it, as opposed to only the command line.
+    /// An index into the files, or `None` if it turned out to be no script.
+    pub file: Result<Option<usize>>,
+    pub audience: Audience,
+    /// Discovery or a link leads to it, as opposed to only the command line.
     pub is_found: bool,
+    /// Where it leads, until that is followed.
+    onward: Vec<Lead>,
+}
+
+struct Lead {
+    target: PathBuf,
+    audience: Audience,
+    line: usize,
+    is_import: bool,
 }
 
 impl<'a> Loader<'a> {
@@ -43,12 +57,14 @@ impl<'a> Loader<'a> {
         engine: &'a Engine,
         texts: &'a Texts,
         directories: &'a [PathBuf],
+        atlas: Option<&'a Atlas>,
     ) -> Self {
         Self {
             project,
             engine,
             texts,
             directories,
+            atlas,
             files: Vec::new(),
             entries: HashMap::new(),
         }
@@ -59,15 +75,14 @@ impl<'a> Loader<'a> {
         for (path, audience) in wanted {
             match self.entries.get_mut(&path) {
                 Some(entry) => {
-                    entry.is_found |= is_found;
-                    entry.file.iter().for_each(|&index| {
-                        self.files[index].audience = self.files[index].audience.max(audience)
-                    });
+                    (entry.is_found, entry.audience) =
+                        (entry.is_found | is_found, entry.audience.max(audience))
                 }
+                None if audience == Audience::Script && !self.project.config.scripts.0 => {}
                 None => new.push((path, audience)),
             }
         }
-        // With room for imports, as growing would copy it all.
+        // With room for what they lead to, as growing would copy it all.
         self.files.reserve(new.len() + new.len() / 8);
         self.entries.reserve(new.len());
         let progress = Progress::new(new.len());
@@ -75,122 +90,196 @@ impl<'a> Loader<'a> {
             let read = |(path, audience): (PathBuf, Audience)| {
                 progress.advance();
                 let file = self.analyse(&path, audience);
-                (path, file)
+                (path, audience, file)
             };
-            let batch: Vec<_> = new
-                .split_off(new.len().saturating_sub(FILES_AT_ONCE))
-                .into_par_iter()
-                .map(read)
-                .collect();
-            batch
-                .into_iter()
-                .for_each(|(path, file)| self.add(path, file, is_found));
+            let batch = new.split_off(new.len().saturating_sub(FILES_AT_ONCE));
+            for (path, audience, read) in batch.into_par_iter().map(read).collect::<Vec<_>>() {
+                self.add(path, audience, read, is_found);
+            }
         }
     }
 
-    fn add(&mut self, path: PathBuf, file: Result<File>, is_found: bool) {
+    fn add(
+        &mut self,
+        path: PathBuf,
+        audience: Audience,
+        read: Result<Option<(File, Vec<Lead>)>>,
+        is_found: bool,
+    ) {
         self.entries.entry(path).or_insert_with(|| {
-            let index = self.files.len();
+            let mut onward = Vec::new();
+            let keep = |(file, leads)| {
+                onward = leads;
+                self.files.push(file);
+                self.files.len() - 1
+            };
             Entry {
-                file: file.map(|file| self.files.push(file)).map(|()| index),
+                file: read.map(|read| read.map(keep)),
+                audience,
                 is_found,
+                onward,
             }
         });
     }
 
-    fn analyse(&self, path: &Path, audience: Audience) -> Result<File> {
-        let facts = self
-            .engine
-            .analyse(self.texts.read(path)?, Language::of(path))?;
-        let imports = facts
-            .imports
+    fn analyse(&self, path: &Path, audience: Audience) -> Result<Option<(File, Vec<Lead>)>> {
+        let text = self.texts.read(path)?;
+        let language = Language::of(path, &text);
+        if audience == Audience::Script && !(language.is_script() && is_written_by_hand(&text)) {
+            return Ok(None);
+        }
+        let atlas = self.atlas.filter(|_| audience != Audience::Readme);
+        let mut facts = self.engine.analyse(text, language, &|text| {
+            atlas.map_or(Vec::new(), |atlas| atlas.leads(text))
+        })?;
+        let links = std::mem::take(&mut facts.links).into_iter();
+        let links =
+            links.filter(|link| link.kind == LinkKind::Import || audience != Audience::Readme);
+        let leads: Vec<_> = links.flat_map(|link| self.resolve(&link, path)).collect();
+        let imports = leads
             .iter()
-            .filter_map(|written| self.resolve(written, path))
+            .filter(|lead| lead.is_import)
+            .map(|lead| lead.target.clone())
             .collect();
-        Ok(File {
+        let file = File {
             path: path.to_owned(),
             audience,
             selected: false,
             imports,
+            reached_from: None,
             facts,
-        })
+        };
+        Ok(Some((file, leads)))
     }
 
-    /// The real path of an import, if it exists inside the project.
-    fn resolve(&self, written: &str, importer: &Path) -> Option<PathBuf> {
+    fn resolve(&self, link: &Link, from: &Path) -> Vec<Lead> {
         let mut boundaries = std::iter::once(&self.project.root).chain(self.directories);
         let boundary = boundaries
-            .find(|boundary| importer.starts_with(boundary))
+            .find(|boundary| from.starts_with(boundary))
             .unwrap_or(&self.project.root);
-        // Hosts differ on whether a path starts at the importer or at the project root.
-        let mut candidates = [importer.parent()?, boundary]
-            .into_iter()
-            .map(|base| base.join(written));
-        let real = candidates
-            .find(|candidate| candidate.is_file())?
-            .canonicalize()
-            .ok()?;
-        real.starts_with(boundary).then_some(real)
+        let is_import = link.kind == LinkKind::Import;
+        let targets = match (
+            is_import
+                .then(|| imported(&link.written, from, boundary))
+                .flatten(),
+            self.atlas,
+        ) {
+            (Some(file), _) => vec![(file, Audience::Agent)],
+            (None, Some(atlas)) => atlas.resolve(link, from, boundary),
+            (None, None) => Vec::new(),
+        };
+        let lead = |(target, audience)| Lead {
+            target,
+            audience,
+            line: link.line,
+            is_import,
+        };
+        targets.into_iter().map(lead).collect()
     }
 
-    /// Reads what the agent files that were found import.
-    pub fn follow_imports(&mut self, exclude: &Patterns) {
-        let mut reached = HashSet::new();
-        let importers = self
-            .files
+    /// Reads what the files that were found lead to, the nearest first.
+    pub fn follow_links(&mut self, exclude: &Patterns) {
+        let starts = self
+            .entries
             .iter()
-            .filter(|file| !file.imports.is_empty() && self.entries[&file.path].is_found);
-        let mut importers: Vec<_> = importers.map(|file| file.path.clone()).collect();
-        for hop in 1..=MAX_IMPORT_DEPTH + 1 {
-            importers = (importers.iter())
-                .filter_map(|path| Some(&self.files[*self.entries[path].file.as_ref().ok()?]))
-                .filter(|file| file.audience == Audience::Agent)
-                .flat_map(|file| file.imports.iter().cloned())
-                .filter(|import| !exclude.matches(import) && reached.insert(import.clone()))
+            .filter(|(_, entry)| entry.is_found && !entry.onward.is_empty());
+        // Each with the number of imports in a row that led to it.
+        let mut frontier: Vec<_> = starts.map(|(path, _)| (path.clone(), 0)).collect();
+        while !frontier.is_empty() {
+            let mut leads: Vec<_> = frontier
+                .drain(..)
+                .flat_map(|(path, hops)| self.take_leads(path, hops))
                 .collect();
-            if hop <= MAX_IMPORT_DEPTH {
-                self.read(
-                    importers
-                        .iter()
-                        .map(|import| (import.clone(), Audience::Agent)),
-                    true,
-                );
+            leads.retain(|(lead, ..)| !exclude.matches(&lead.target));
+            leads.sort_by(|(a, a_from, _), (b, b_from, _)| {
+                (&a.target, a_from).cmp(&(&b.target, b_from))
+            });
+            leads.dedup_by(|(later, ..), (first, ..)| {
+                later.target == first.target && later.audience <= first.audience
+            });
+            for (lead, ..) in leads.extract_if(.., |(_, _, hops)| *hops > MAX_IMPORT_DEPTH) {
+                let error = anyhow!("imported deeper than the limit of {MAX_IMPORT_DEPTH} hops");
+                self.add(lead.target, lead.audience, Err(error), true);
             }
-        }
-        for too_deep in importers {
-            self.add(
-                too_deep,
-                Err(anyhow!(
-                    "imported deeper than the limit of {MAX_IMPORT_DEPTH} hops"
-                )),
+            let is_first = |lead: &Lead| {
+                self.entries
+                    .get(&lead.target)
+                    .is_none_or(|entry| !entry.is_found || entry.audience == Audience::Script)
+            };
+            let are_first: Vec<_> = leads.iter().map(|(lead, ..)| is_first(lead)).collect();
+            self.read(
+                leads
+                    .iter()
+                    .map(|(lead, ..)| (lead.target.clone(), lead.audience)),
                 true,
             );
+            for ((lead, origin, hops), is_first) in leads.into_iter().zip(are_first) {
+                let entry = self
+                    .entries
+                    .get(&lead.target)
+                    .filter(|_| is_first && lead.target != origin.path);
+                if let Some(Entry {
+                    file: Ok(Some(file)),
+                    ..
+                }) = entry
+                {
+                    self.files[*file]
+                        .reached_from
+                        .get_or_insert_with(|| origin.into());
+                }
+                frontier.push((lead.target, hops));
+            }
         }
     }
 
-    /// Without one, the rest of the project need not be read.
-    pub fn uses_a_temp_path(&self) -> bool {
-        self.files.iter().any(|file| file.facts.uses_a_temp_path())
+    fn take_leads(&mut self, path: PathBuf, hops: usize) -> Vec<(Lead, Origin, usize)> {
+        let entry = self
+            .entries
+            .get_mut(&path)
+            .filter(|entry| entry.audience != Audience::Readme);
+        let with_origin = |lead: Lead| {
+            let (origin, hops) = (
+                Origin {
+                    path: path.clone(),
+                    line: lead.line,
+                },
+                if lead.is_import { hops + 1 } else { 0 },
+            );
+            (lead, origin, hops)
+        };
+        entry
+            .into_iter()
+            .flat_map(|entry| std::mem::take(&mut entry.onward))
+            .map(with_origin)
+            .collect()
     }
 
-    /// Outside git, named directories are all that is known to be the project.
-    pub fn tops(&self) -> Vec<&Path> {
-        let root = &self.project.root;
-        let needs_root = self.directories.is_empty()
-            || self.project.in_git()
-                && self
-                    .directories
-                    .iter()
-                    .any(|directory| directory.starts_with(root));
-        needs_root
-            .then_some(root)
-            .into_iter()
-            .chain(self.directories)
-            .map(PathBuf::as_path)
-            .collect()
+    /// A finding about a temp path may depend on other files, and one in a script says what leads there.
+    pub fn needs_the_project(&self) -> bool {
+        let needs_it = |file: &File| {
+            file.facts.uses_a_temp_path() || file.is_code() && !file.facts.steps.is_empty()
+        };
+        self.files.iter().any(needs_it)
     }
 
     pub fn finish(self) -> (Vec<File>, HashMap<PathBuf, Entry>) {
         (self.files, self.entries)
     }
+}
+
+/// The real path of an import, if it exists inside the project. Git may ignore it.
+fn imported(written: &str, importer: &Path, boundary: &Path) -> Option<PathBuf> {
+    // Hosts differ on whether a path starts at the importer or at the project root.
+    let mut candidates = [importer.parent()?, boundary]
+        .into_iter()
+        .map(|base| base.join(written));
+    let real = candidates
+        .find(|candidate| candidate.is_file())?
+        .canonicalize()
+        .ok()?;
+    real.starts_with(boundary).then_some(real)
+}
+
+fn is_written_by_hand(script: &str) -> bool {
+    !script.contains('\0') && script.len() <= MINIFIED_LINE * (1 + script.lines().count())
 }

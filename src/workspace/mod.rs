@@ -21,19 +21,21 @@ use anyhow::Result;
 use crate::config::Project;
 use crate::lint::engine::Engine;
 use crate::lint::extract::Language;
-use crate::lint::index::{Index, Problem};
-use crate::lint::layout::{Audience, may_be_instructions};
-use discover::Surroundings;
+use crate::lint::index::{File, Index, Origin, Problem};
+use crate::lint::layout::{Audience, Layout, may_matter};
+use crate::lint::reach::Atlas;
+use discover::Discovery;
 use loader::{Entry, Loader};
 use read::Texts;
 pub use selection::Request;
 use selection::Selection;
+use walk::Tree;
 
 pub struct Workspace<'p> {
     pub index: Index<'p>,
     engine: Engine<'p>,
     texts: Texts,
-    surroundings: OnceLock<Surroundings>,
+    tree: OnceLock<Tree>,
 }
 
 impl<'p> Workspace<'p> {
@@ -45,7 +47,7 @@ impl<'p> Workspace<'p> {
             mut problems,
         } = Selection::new(project, request);
         if request.force_exclude && project.config.include.is_empty() {
-            named.retain(|(real, given)| may_be_instructions(real) || may_be_instructions(given));
+            named.retain(|(real, given)| may_matter(real) || may_matter(given));
         }
         let mut texts = Texts::default();
         if let Some(name) = &stdin {
@@ -56,75 +58,136 @@ impl<'p> Workspace<'p> {
         }
 
         let engine = Engine::new(project, !request.every_block);
-
-        let mut loader = Loader::new(project, &engine, &texts, &directories);
-        loader.read(
-            stdin
-                .iter()
-                .map(|name| (name.clone(), Audience::of_named(name))),
-            false,
-        );
-        if !request.force_exclude {
-            loader.read(
-                named
-                    .iter()
-                    .map(|(real, given)| (real.clone(), Audience::of_named(given))),
-                false,
-            );
-        }
+        let piped = stdin
+            .iter()
+            .map(|name| (name.clone(), Audience::of_named(name)));
+        let given = named.iter().filter(|_| !request.force_exclude);
+        let given: Vec<_> = piped
+            .chain(given.map(|(real, given)| (real.clone(), Audience::of_named(given))))
+            .collect();
         let named: HashSet<_> = named
             .into_iter()
             .map(|(real, _)| real)
             .chain(stdin)
             .collect();
 
-        let must_confirm_the_named = request.force_exclude && !named.is_empty();
-        let mut surroundings = OnceLock::new();
-        if must_confirm_the_named || !directories.is_empty() || loader.uses_a_temp_path() {
-            let discovery = discover::discover(project, &loader.tops())?;
-            surroundings = discovery.surroundings.into();
-            loader.read(discovery.files, true);
-            loader.follow_imports(&discovery.exclude);
-            let unreadable = discovery
+        let mut loader = Loader::new(project, &engine, &texts, &directories, None);
+        let needs_a_search =
+            request.force_exclude && !named.is_empty() || !directories.is_empty() || {
+                loader.read(given.iter().cloned(), false);
+                loader.needs_the_project()
+            };
+        let tree = OnceLock::new();
+        let (mut files, entries) = if needs_a_search {
+            let Discovery {
+                files,
+                exclude,
+                layout,
+                tree: found,
+            } = discover::discover(project, &directories)?;
+            let found = tree.get_or_init(|| found);
+            let unreadable = found
                 .unreadable
-                .into_iter()
+                .iter()
                 .filter(|(path, _)| is_within(path, &directories));
-            problems.extend(unreadable.map(|(path, message)| Problem { path, message }));
-        }
+            problems.extend(
+                unreadable
+                    .cloned()
+                    .map(|(path, message)| Problem { path, message }),
+            );
 
-        let (mut files, entries) = loader.finish();
-        for (path, Entry { file, is_found }) in entries {
+            let unread = found.files.iter().filter(|file| !files.contains_key(*file));
+            let atlas = Atlas::new(&layout, &found.files, &found.links, unread);
+            let mut loader = Loader::new(project, &engine, &texts, &directories, Some(&atlas));
+            loader.read(given, false);
+            loader.read(files, true);
+            loader.follow_links(&exclude);
+            let (mut files, entries) = loader.finish();
+            files
+                .iter_mut()
+                .for_each(|file| trace_to_bundler(file, &layout, &texts));
+            (files, entries)
+        } else {
+            loader.finish()
+        };
+
+        let mut warnings = Vec::new();
+        for (
+            path,
+            Entry {
+                file,
+                audience,
+                is_found,
+                ..
+            },
+        ) in entries
+        {
             let is_named = named.contains(&path) && (is_found || !request.force_exclude);
             let is_selected = is_named || is_found && is_within(&path, &directories);
+            let is_optional = matches!(audience, Audience::Script | Audience::Settings);
             match file {
-                Ok(number) => files[number].selected = is_selected,
-                Err(error) => problems.extend(is_selected.then(|| Problem::new(&path, &error))),
+                Ok(Some(number)) => {
+                    (files[number].selected, files[number].audience) = (is_selected, audience)
+                }
+                Err(error) if is_selected && is_optional => {
+                    warnings.push(Problem::new(&path, &error))
+                }
+                Err(error) if is_selected => problems.push(Problem::new(&path, &error)),
+                _ => {}
             }
         }
+        // Manifests were needed even so, for the prompts that they name.
+        files.retain(|file| project.config.scripts.0 || file.audience != Audience::Settings);
         Ok(Self {
-            index: Index::new(project, files, problems),
+            index: Index::new(project, files, problems).with_warnings(warnings),
             engine,
             texts,
-            surroundings,
+            tree,
         })
     }
 
     /// Reads one file of the index again, and no other.
     pub fn refresh(&mut self, path: &Path) {
-        let facts = self
-            .texts
-            .read(path)
-            .and_then(|text| self.engine.analyse(text, Language::of(path)));
+        let analyse = |text: String| {
+            let language = Language::of(path, &text);
+            self.engine.analyse(text, language, &|_| Vec::new())
+        };
+        let facts = self.texts.read(path).and_then(analyse);
         self.index.replace(path, facts);
     }
 
     /// A check of named files may not have needed the search so far.
-    fn surroundings(&self) -> &Surroundings {
+    fn tree(&self) -> &Tree {
         let project = self.index.project;
-        let search =
-            || discover::discover(project, &[&project.root]).map(|found| found.surroundings);
-        self.surroundings
-            .get_or_init(|| search().unwrap_or_default())
+        self.tree
+            .get_or_init(|| walk::walk(&[&project.root], project))
+    }
+}
+
+/// A bundled script is reached from the line of its skill that names it, or else from the skill as a whole.
+fn trace_to_bundler(file: &mut File, layout: &Layout, texts: &Texts) {
+    let may_have_a_finding = !file.facts.steps.is_empty();
+    let Some(bundler) = may_have_a_finding
+        .then(|| layout.bundler(&file.path))
+        .flatten()
+    else {
+        return;
+    };
+    let (text, name) = (
+        texts.read(bundler).unwrap_or_default(),
+        file.path.file_name().unwrap_or_default(),
+    );
+    let line = text
+        .lines()
+        .position(|line| line.contains(&*name.to_string_lossy()));
+    if line.is_some() || file.reached_from.is_none() {
+        file.reached_from = Some(
+            Origin {
+                path: bundler.to_owned(),
+                line: 1 + line.unwrap_or(0),
+            }
+            .into(),
+        );
     }
 }
 

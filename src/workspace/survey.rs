@@ -33,7 +33,7 @@ const MAX_IGNORED_BYTES: u64 = 64 << 20;
 impl Outside for Workspace<'_> {
     fn survey(&self, inquiry: &Inquiry) -> Survey {
         let visible: Vec<_> = self
-            .surroundings()
+            .tree()
             .files
             .iter()
             .filter(|path| self.is_other(path))
@@ -58,7 +58,7 @@ impl Outside for Workspace<'_> {
     }
 
     fn symlinks(&self) -> &[(PathBuf, PathBuf)] {
-        &self.surroundings().links
+        &self.tree().links
     }
 
     fn identity(&self, path: &Path) -> Option<(u64, u64)> {
@@ -70,7 +70,7 @@ impl Workspace<'_> {
     /// The files that git ignores, its hooks and the files of submodules; and whether there are too many.
     fn ignored(&self) -> (Vec<PathBuf>, bool) {
         let project = self.index.project;
-        let visible = &self.surroundings().files;
+        let visible = &self.tree().files;
         let is_visible = |path: &Path| {
             visible
                 .binary_search_by(|file| file.as_os_str().cmp(path.as_os_str()))
@@ -81,7 +81,7 @@ impl Workspace<'_> {
             .ok()
             .flatten()
             .map(|repository| repository.common_dir.join("hooks"));
-        let tops = self.surroundings().passed_over.iter().cloned().chain(hooks);
+        let tops = self.tree().passed_over.iter().cloned().chain(hooks);
         let entries = tops.flat_map(|top| {
             WalkDir::new(top)
                 .follow_root_links(false)
@@ -108,15 +108,21 @@ impl Workspace<'_> {
         (ignored, false)
     }
 
+    /// A script may do more than was understood, so it is searched like any other code.
     fn is_other(&self, path: &Path) -> bool {
-        self.index.find(path).is_none() && !is_settings(path)
+        self.index
+            .find(path)
+            .is_none_or(|file| self.index.files[file].is_code())
+            && !is_settings(path)
     }
 
     fn leads_to_instructions(&self, path: &Path) -> bool {
         path.is_symlink()
-            && path
-                .canonicalize()
-                .is_ok_and(|target| self.index.find(&target).is_some())
+            && path.canonicalize().is_ok_and(|target| {
+                self.index
+                    .find(&target)
+                    .is_some_and(|file| !self.index.files[file].is_code())
+            })
     }
 }
 

@@ -62,6 +62,7 @@ impl Case {
     /// The findings in `content`, in the form of the marks.
     pub fn check_in(&self, project: &Sandbox, content: impl AsRef<[u8]>) -> Vec<String> {
         project.write(self.path(), content);
+        project.write("s/SKILL.md", "");
         let mark = |finding: &serde_json::Value| {
             let (at, rule) = (&finding["location"], finding["rule"].as_str().unwrap());
             format!(

@@ -20,9 +20,10 @@ fn finds_every_hosts_files_and_no_others() {
         .github/instructions/a.instructions.md .github/prompts/a.prompt.md .github/agents/a.md \
         .opencode/command/a.md .windsurf/workflows/a.md .devin/rules/a.md .roo/rules-code/a.md \
         .kiro/steering/a.md .gptme/lessons/a.md lessons/a.md p/commands/a.md p/agents/a.md \
-        s/SKILL.md s/deep/er/a.md README.md docs/README.fr.md";
-    let unwanted = "docs/a.md docs/commands/a.md .cursor/rules/a.md p/docs/a.md p/.claude-plugin/plugin.json \
-        s/run.py readme_parser.py node_modules/a/README.md";
+        QWEN.md .rules .agents/rules/a.md .factory/droids/a.md dot_claude/commands/a.md.tmpl REVIEW.md \
+        p/.claude-plugin/plugin.json s/run.py s/SKILL.md s/deep/er/a.md README.md docs/README.fr.md";
+    let unwanted = "docs/a.md docs/commands/a.md .cursor/rules/a.md p/docs/a.md docs/REVIEW.md \
+        .github/workflows/a.md readme_parser.py node_modules/a/README.md";
     let project = Sandbox::with(&[]);
     wanted
         .split_whitespace()

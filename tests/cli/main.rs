@@ -14,6 +14,7 @@ mod hook;
 mod limits;
 mod ordinary_files;
 mod races;
+mod reach;
 mod rules;
 mod scratch;
 mod snapshot;

@@ -1,4 +1,5 @@
-//! Reads Python, JavaScript, PowerShell and batch, as far as temp paths and the calls on their line.
+//! Reads code that no grammar here covers, such as PowerShell and batch, as far as temp paths and the calls on
+//! their line.
 
 use std::ops::Range;
 
@@ -153,6 +154,7 @@ fn effect(line: &str) -> Effect {
         &call
     };
     [
+        (&ARGUMENTS.printing_calls, Effect::Name),
         (&ARGUMENTS.deleting_calls, Effect::Delete),
         (&ARGUMENTS.writing_calls, Effect::Overwrite),
         (&ARGUMENTS.probing_calls, Effect::Probe),

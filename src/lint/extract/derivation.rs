@@ -46,11 +46,12 @@ pub fn in_code(program: &Excerpt) -> Vec<Derivation> {
             continue;
         }
         let makes_name = |name: &&str| words::any_in(&words::split_humps(name), &NAMES.keys);
+        // `claimed` holds what was taken, and is no key.
         let mut owners = function
             .map(|(name, _)| name)
             .filter(makes_name)
             .into_iter()
-            .chain(code::assigned_variable(line));
+            .chain(code::assigned_variable(line).filter(|name| !name.ends_with("ed")));
         let span = program.span(at + indent..at + indent + statement.len());
         derivations.extend(
             owners

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::document::{Prompt, Step, Suppression};
+use super::document::{Document, Prompt, Step, Suppression};
+use super::{Language, Link};
 use crate::catalog::commands::{Effect, Private, program_name};
 use crate::lint::name::{Family, Name};
 use crate::text::{Source, Span};
@@ -13,8 +14,10 @@ const MAX_INNER_COMMANDS: usize = 8;
 #[derive(Debug, Default)]
 pub struct FileFacts {
     pub source: Source,
-    /// The text files that it pulls in, as it names them.
-    pub imports: Vec<String>,
+    pub language: Language,
+    pub links: Vec<Link>,
+    /// What is wrong with its JSON, and where.
+    pub mistake: Option<String>,
     /// The temp paths that it spells out anywhere, whatever it says of them.
     pub mentions: BTreeSet<Family>,
     /// One for a Markdown file; one for each prompt string in TOML or JSON.
@@ -32,6 +35,16 @@ pub struct FileFacts {
 }
 
 impl FileFacts {
+    pub(super) fn take_over(&mut self, document: Document) {
+        self.links.extend(document.links);
+        (self.steps, self.prompts) = (document.steps, document.prompts);
+        (self.suppressions, self.mistake) = (document.suppressions, document.mistake);
+        self.out_of_reach.sort_unstable();
+        self.accesses.shrink_to_fit();
+        self.commands.shrink_to_fit();
+        self.steps.shrink_to_fit();
+    }
+
     pub fn is_out_of_reach(&self, offset: usize) -> bool {
         let started = &self.out_of_reach[..self
             .out_of_reach
@@ -57,7 +70,9 @@ impl FileFacts {
         });
         self.accesses.shrink_to_fit();
         Self {
-            imports: self.imports,
+            language: self.language,
+            links: self.links,
+            mistake: self.mistake,
             mentions: self.mentions,
             accesses: self.accesses,
             ..Self::default()
@@ -80,6 +95,10 @@ pub struct Access {
     /// The step keeps it from other users.
     pub private_mode: bool,
     pub is_set_up: bool,
+    /// In a script or a hook, which is one process.
+    pub in_script: bool,
+    /// It is the output of a command that is left running.
+    pub is_of_a_daemon: bool,
 }
 
 impl Access {
@@ -93,6 +112,8 @@ impl Access {
             is_copy: false,
             private_mode: false,
             is_set_up: false,
+            in_script: false,
+            is_of_a_daemon: false,
         }
     }
 }

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use memchr::{memchr_iter, memmem};
 
+use super::{Link, LinkKind};
+use crate::lint::name::hole;
 use crate::lint::syntax::markdown::Outline;
-use crate::text;
+use crate::text::{self, Excerpt};
 
 /// Imported source code and data are context, not instructions.
 const EXTENSIONS: [&str; 5] = ["md", "mdc", "mdx", "markdown", "txt"];
@@ -14,7 +16,8 @@ const KIRO: &str = "#[[file:";
 const LONGEST_PATH: usize = 512;
 
 /// Each as it is written. Those in code are only examples.
-pub fn find(text: &str) -> Vec<String> {
+pub fn find(file: &Excerpt) -> Vec<Link> {
+    let text = file.text();
     let opens_a_word = |at: usize| {
         at == 0 || text[..at].ends_with(|c: char| c.is_whitespace() || "(*_\"'".contains(c))
     };
@@ -37,15 +40,19 @@ pub fn find(text: &str) -> Vec<String> {
     }
     imports
         .into_iter()
-        .map(|(_, path)| path.to_owned())
+        .map(|(at, path)| Link::new(LinkKind::Import, path, file.span(at..at)))
         .collect()
 }
 
 fn text_file(after: &str) -> Option<&str> {
     let after = text::head(after.strip_prefix('{').unwrap_or(after), LONGEST_PATH);
-    let word = after
-        .split(|c: char| c.is_whitespace() || "]})#,;:\"'*`，。".contains(c))
-        .next()?;
+    let root = hole::length(after)
+        .filter(|_| after.starts_with('$'))
+        .unwrap_or(0);
+    let ends_it = |c: char| c.is_whitespace() || "]})#,;:\"'*`，。".contains(c);
+    let word = &after[..after[root..]
+        .find(ends_it)
+        .map_or(after.len(), |end| root + end)];
     let written = word.trim_end_matches(['.', '!', '?', '_']);
     let is_text = match Path::new(written).extension() {
         Some(extension) => EXTENSIONS

@@ -1,4 +1,5 @@
-//! Text in, facts out: which names a file has its reader touch and how, and which commands it has them run.
+//! Text in, facts out: which names a file has its reader touch and how, which commands it has them run, and which
+//! other files it leads to.
 //!
 //! `trigger` picks the blocks that are worth reading, and `document` turns those into steps, each with a stance.
 //! Each language then has its own reader. None of them judges.
@@ -8,95 +9,154 @@ mod derivation;
 pub mod document;
 mod facts;
 mod imports;
+mod link;
+mod pointer;
+mod program;
 mod prose;
 mod shell;
 pub mod trigger;
 mod windows;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use crate::catalog::commands::CommandTable;
+pub use super::syntax::Language;
+use crate::catalog::commands::{CommandTable, Effect};
 use crate::text::{Excerpt, Source};
 pub use derivation::{SHELL_SHORTENINGS, names_a_lock};
-pub use document::Language;
 use document::{Kind, Mood, Step};
 pub use facts::{Access, Carried, Derivation, FileFacts, Invocation, Word};
+pub use link::{Link, LinkKind};
+use program::Unknown;
 pub use shell::{PATH_MAKERS, is_private_name, sorts_by_time};
-use trigger::Triggers;
+pub use trigger::Shortcuts;
 
-/// Without `triggers`, every block is read.
+/// How many times code may be quoted inside code, as with `sh -c`.
+const MAX_QUOTED_SCRIPTS: usize = 8;
+
+/// Without `shortcuts`, every block is read.
 pub fn analyse(
     text: String,
     language: Language,
     table: &CommandTable,
-    triggers: Option<&Triggers>,
+    shortcuts: Option<Shortcuts>,
 ) -> Result<FileFacts> {
     let source = Source::new(text);
     let file = Excerpt::of_file(&source.text);
+    let links = if language.is_script() {
+        Vec::new()
+    } else {
+        imports::find(&file)
+    };
     let mut facts = FileFacts {
-        imports: imports::find(file.text()),
+        links,
         source,
+        language,
         ..FileFacts::default()
     };
-    let Some(mut document) = document::read(&file, language, table, triggers)? else {
-        return Ok(facts);
-    };
-
-    let mut variables = shell::Variables::default();
-    let steps = document.steps.iter().enumerate();
-    for (index, step) in steps.filter(|(_, step)| step.stance.mood == Mood::Do) {
-        let (accesses, commands) = (facts.accesses.len(), facts.commands.len());
-        read_step(step, index, table, &mut variables, &mut facts)?;
-        facts.accesses[accesses..]
-            .iter_mut()
-            .for_each(|access| access.is_set_up = step.stance.set_up);
-        facts.commands[commands..]
-            .iter_mut()
-            .for_each(|command| command.is_set_up = step.stance.set_up);
+    if let Some(document) = document::read(&file, language, table, shortcuts)? {
+        read_steps(&document.steps, table, &mut facts)?;
+        facts
+            .commands
+            .retain(|command| shortcuts.is_none_or(|shortcuts| shortcuts.triggers.watch(command)));
+        facts.mentions = code::temp_names(file.text())
+            .map(|name| name.family())
+            .collect();
+        facts.take_over(document);
     }
-    facts
-        .commands
-        .retain(|command| triggers.is_none_or(|triggers| triggers.watch(command)));
-    facts.out_of_reach.sort_unstable();
-    facts.mentions = code::temp_names(file.text())
-        .map(|name| name.family())
-        .collect();
-    facts.accesses.shrink_to_fit();
-    facts.commands.shrink_to_fit();
-    document.steps.shrink_to_fit();
-    Ok(FileFacts {
-        steps: document.steps,
-        prompts: document.prompts,
-        suppressions: document.suppressions,
-        ..facts
-    })
+    for link in &mut facts.links {
+        link.line = facts.source.position(link.span.start).line;
+    }
+    Ok(facts)
 }
 
-fn read_step(
-    step: &Step,
-    index: usize,
-    table: &CommandTable,
-    variables: &mut shell::Variables,
-    facts: &mut FileFacts,
-) -> Result<()> {
+/// What a reader needs, and where its facts go.
+struct Reading<'a> {
+    /// An index into the file's steps.
+    step: usize,
+    table: &'a CommandTable,
+    facts: &'a mut FileFacts,
+    depth: usize,
+}
+
+impl Reading<'_> {
+    /// For code that is quoted in the code that is being read.
+    fn deeper(&mut self) -> Result<Reading<'_>> {
+        ensure!(
+            self.depth < MAX_QUOTED_SCRIPTS,
+            "shell quoted deeper than the limit of {MAX_QUOTED_SCRIPTS} levels"
+        );
+        Ok(Reading {
+            step: self.step,
+            table: self.table,
+            facts: self.facts,
+            depth: self.depth + 1,
+        })
+    }
+}
+
+fn read_steps(steps: &[Step], table: &CommandTable, facts: &mut FileFacts) -> Result<()> {
+    let mut variables = shell::Variables::default();
+    for (index, step) in steps.iter().enumerate() {
+        if step.kind == Kind::Prose {
+            facts.links.extend(pointer::read(step));
+        }
+        if step.stance.mood != Mood::Do {
+            continue;
+        }
+        let (accesses, commands) = (facts.accesses.len(), facts.commands.len());
+        read_step(
+            step,
+            &mut variables,
+            Reading {
+                step: index,
+                table,
+                facts,
+                depth: 0,
+            },
+        )?;
+        let in_script = facts.language.is_script() || step.kind == Kind::Hook;
+        for access in &mut facts.accesses[accesses..] {
+            (access.is_set_up, access.in_script) = (step.stance.set_up, in_script);
+        }
+        for command in &mut facts.commands[commands..] {
+            command.is_set_up = step.stance.set_up;
+        }
+    }
+    Ok(())
+}
+
+fn read_step(step: &Step, variables: &mut shell::Variables, reading: Reading) -> Result<()> {
+    let (text, index) = (&step.text, reading.step);
+    let facts = &mut *reading.facts;
     match step.kind {
-        Kind::ShellBlock | Kind::OtherShell | Kind::InlineCommand | Kind::HostCommand => {
-            shell::read(step, index, table, variables, facts)?;
+        Kind::Hook => shell::read_command(text, reading)?,
+        Kind::ShellBlock
+        | Kind::ShellScript
+        | Kind::OtherShell
+        | Kind::InlineCommand
+        | Kind::HostCommand => {
+            shell::read(step, variables, reading)?;
         }
         Kind::Prose => {
-            facts
-                .accesses
-                .extend(prose::read(&step.text, index, variables));
-            facts.derivations.extend(derivation::in_prose(&step.text));
+            facts.accesses.extend(prose::read(text, index, variables));
+            facts.derivations.extend(derivation::in_prose(text));
         }
         Kind::WindowsShell => {
-            facts.accesses.extend(code::read(&step.text, index));
-            facts.commands.extend(windows::commands(&step.text, index));
+            facts.accesses.extend(code::read(text, index));
+            facts.commands.extend(windows::commands(text, index));
         }
-        Kind::Program if code::only_teaches(step.text.text()) => {}
-        Kind::Program | Kind::Script => {
-            facts.accesses.extend(code::read(&step.text, index));
-            facts.derivations.extend(derivation::in_code(&step.text));
+        Kind::Program(_) if code::only_teaches(text.text()) => {}
+        Kind::Program(dialect) | Kind::Script(dialect) => {
+            facts.derivations.extend(derivation::in_code(text));
+            let is_run = step.kind == Kind::Script(dialect);
+            let unknown = Unknown(if is_run { Effect::Use } else { Effect::Name });
+            program::read(
+                text,
+                dialect,
+                unknown,
+                &shell::Variables::default(),
+                reading,
+            )?;
         }
     }
     Ok(())

@@ -112,6 +112,13 @@ fn finding<'p>(index: &'p Index, level: Level, fault: Fault<'p>) -> Finding<'p> 
     let witness = variant
         .and_then(|variant| variant.witness.as_ref())
         .unwrap_or(&rule.witness);
+    let remedy = wording::remedy_in(
+        index.files[fault.site.file].facts.language,
+        fault.rule,
+        fault.variant,
+    )
+    .or(variant.and_then(|variant| variant.remedy.as_ref()))
+    .unwrap_or(&rule.remedy);
     let identity = [
         fault.rule,
         &index.rooted(&index.files[fault.site.file].path),
@@ -128,11 +135,7 @@ fn finding<'p>(index: &'p Index, level: Level, fault: Fault<'p>) -> Finding<'p> 
                 .unwrap_or(&rule.message),
         ),
         witness: witness.iter().map(fill).collect(),
-        remedy: fill(
-            variant
-                .and_then(|variant| variant.remedy.as_ref())
-                .unwrap_or(&rule.remedy),
-        ),
+        remedy: fill(remedy),
         fingerprint: blake3::hash(identity.as_bytes()).to_hex()[..FINGERPRINT_DIGITS].to_owned(),
         resource: fault.resource,
         name: fault.name,

@@ -1,6 +1,9 @@
 //! Fills in a rule's texts.
 
+use crate::catalog::vocabulary::{REMEDIES, Remedy};
 use crate::lint::name::{hole, spelling};
+use crate::lint::syntax::Language;
+use crate::lint::syntax::program::Dialect;
 
 /// In one pass, so that a resource that itself holds `{name}` stays as it is.
 pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
@@ -30,4 +33,23 @@ pub fn pastable_name(resource: &str) -> String {
         "{}{extension}",
         if stem.is_empty() { "output" } else { stem }
     )
+}
+
+/// `None` if the rule's own remedy has to do.
+pub fn remedy_in(language: Language, rule: &str, variant: Option<&str>) -> Option<&'static String> {
+    let in_language = match language {
+        Language::Shell => |remedy: &'static Remedy| &remedy.shell,
+        Language::Windows => |remedy: &'static Remedy| &remedy.powershell,
+        Language::Program(Dialect::Python) => |remedy: &'static Remedy| &remedy.python,
+        Language::Program(_) => |remedy: &'static Remedy| &remedy.javascript,
+        Language::Markdown | Language::Toml | Language::Json => return None,
+    };
+    let applies = |remedy: &&Remedy| {
+        remedy.rules.iter().any(|id| id == rule)
+            && !remedy
+                .except
+                .iter()
+                .any(|name| Some(name.as_str()) == variant)
+    };
+    in_language(REMEDIES.remedy.iter().find(applies)?).as_ref()
 }

@@ -33,10 +33,9 @@ pub struct Task<'p> {
 
 impl<'p> FilePlan<'p> {
     pub fn new(index: &'p Index, findings: &'p [Finding]) -> Self {
-        if findings
-            .iter()
-            .all(|finding| movable_path(finding).is_none() && other_subject(finding).is_none())
-        {
+        let has_no_fix =
+            |finding| movable_path(finding).is_none() && other_subject(finding).is_none();
+        if index.files[findings[0].site.file].is_code() || findings.iter().all(has_no_fix) {
             return Self {
                 of_findings: vec![None; findings.len()],
                 ..Self::default()

@@ -39,6 +39,17 @@ impl<'p> Neighbours<'p> {
             return neighbours;
         }
         for (number, file) in index.files.iter().enumerate() {
+            if file.is_code() {
+                let named = file
+                    .facts
+                    .accesses
+                    .iter()
+                    .filter(|access| access.name.is_in_temp());
+                for family in named.flat_map(|access| inquiry.matching(&access.name.family())) {
+                    add_namer(&mut neighbours.dependants, family, &file.path);
+                }
+                continue;
+            }
             neighbours.add_accesses(number, &file.facts, inquiry);
             for family in file
                 .facts

@@ -15,6 +15,8 @@ pub struct Index<'p> {
     pub files: Vec<File>,
     /// By path.
     pub problems: Vec<Problem>,
+    /// What is wrong with a script or with settings, which does not fail the check.
+    pub warnings: Vec<Problem>,
 }
 
 pub struct File {
@@ -25,7 +27,23 @@ pub struct File {
     pub selected: bool,
     /// Those of its imports that exist.
     pub imports: Vec<PathBuf>,
+    /// `None` if a host reads it by itself, or the user named it.
+    pub reached_from: Option<Box<Origin>>,
     pub facts: FileFacts,
+}
+
+impl File {
+    /// A script or settings: it is checked, but never fixed.
+    pub fn is_code(&self) -> bool {
+        self.facts.language.is_script() || self.audience == Audience::Settings
+    }
+}
+
+/// The place that leads to a file.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Origin {
+    pub path: PathBuf,
+    pub line: usize,
 }
 
 /// Why a file could not be checked.
@@ -52,7 +70,25 @@ impl<'p> Index<'p> {
             project,
             files,
             problems,
+            warnings: Vec::new(),
         }
+    }
+
+    /// Adds the mistakes in the settings that are checked.
+    pub fn with_warnings(mut self, mut warnings: Vec<Problem>) -> Self {
+        for File { path, facts, .. } in self.selected() {
+            let message = facts
+                .mistake
+                .as_ref()
+                .map(|mistake| format!("not valid JSON: {mistake}"));
+            warnings.extend(message.map(|message| Problem {
+                path: path.clone(),
+                message,
+            }));
+        }
+        warnings.sort();
+        self.warnings = warnings;
+        self
     }
 
     /// Gives one of its files new facts, or takes it out because it can no longer be checked.
@@ -124,6 +160,7 @@ mod tests {
             audience: Audience::Agent,
             selected: true,
             imports: Vec::new(),
+            reached_from: None,
             facts: facts(text).unwrap(),
         };
         let files = vec![

@@ -79,17 +79,7 @@ impl Family {
         let (Self::Temp(skeleton), Self::Temp(name)) = (self, other) else {
             return self == other;
         };
-        let mut literals = skeleton.split('*');
-        let rest = name.strip_prefix(literals.next().unwrap_or_default());
-        match literals.next_back() {
-            None => skeleton == name,
-            Some(last) => rest
-                .and_then(|rest| rest.strip_suffix(last))
-                .and_then(|middle| {
-                    literals.try_fold(middle, |rest, literal| Some(rest.split_once(literal)?.1))
-                })
-                .is_some(),
-        }
+        spelling::fits(skeleton, name)
     }
 }
 

@@ -82,7 +82,10 @@ pub fn key(hole: &str) -> Key {
         .strip_prefix("${")
         .and_then(|inner| inner.split_once(":-"));
     let surest = fallback.map_or(hole, |(_, fallback)| fallback);
-    if mentions(surest, &NAMES.per_run) && !surest.contains("--per ") {
+    let is_finer_than_a_second = ["%N", "%3N", "%6N", "%f"]
+        .iter()
+        .any(|unit| surest.contains(unit));
+    if is_finer_than_a_second || mentions(surest, &NAMES.per_run) && !surest.contains("--per ") {
         return Key::PerRun;
     }
     let is_an_id =

@@ -29,3 +29,13 @@ pub fn is_lock(file_name: &str) -> bool {
 fn ends_in(name: &str, endings: &[String]) -> bool {
     endings.iter().any(|ending| name.ends_with(ending))
 }
+
+/// `test_export`, `selfTest` and `run_self_tests`, but not `run_tests`, which is any script's work.
+pub fn is_test(function: &str) -> bool {
+    let name = function.to_ascii_lowercase().replace(['_', '-'], "");
+    function.starts_with("test_") || name.contains("selftest")
+}
+
+pub fn is_digest(code: &str) -> bool {
+    words::any_in(&words::split_humps(code), &NAMES.digests)
+}

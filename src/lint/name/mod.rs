@@ -152,8 +152,18 @@ impl Name {
         meaning::is_scratch(self.file_name())
     }
 
+    /// Its holes count only if there is nothing else to go by.
     pub fn is_lock(&self) -> bool {
-        meaning::is_lock(self.file_name())
+        let literal = self
+            .holes()
+            .fold(self.file_name().to_owned(), |name, hole| {
+                name.replace(hole, " ")
+            });
+        meaning::is_lock(if literal.contains(char::is_alphabetic) {
+            &literal
+        } else {
+            self.file_name()
+        })
     }
 
     /// Dot directories and the like hold what is installed or configured once.

@@ -80,3 +80,18 @@ pub fn is_pattern(path: &str) -> bool {
     let wildcards = |text: &str| text.matches(['*', '?']).count();
     wildcards(path) > 0 && wildcards(path) > hole::all(path).into_iter().map(wildcards).sum()
 }
+
+/// Each `*` of the pattern stands for any text.
+pub fn fits(pattern: &str, name: &str) -> bool {
+    let mut literals = pattern.split('*');
+    let rest = name.strip_prefix(literals.next().unwrap_or_default());
+    let Some(last) = literals.next_back() else {
+        return pattern == name;
+    };
+    let middle = rest.and_then(|rest| rest.strip_suffix(last));
+    middle.is_some_and(|middle| {
+        literals
+            .try_fold(middle, |rest, literal| Some(rest.split_once(literal)?.1))
+            .is_some()
+    })
+}

@@ -13,6 +13,13 @@ fn scraps() -> impl Strategy<Value = String> {
     prop::collection::vec(scrap, 0..60).prop_map(|scraps| scraps.concat())
 }
 
+/// Likewise for scripts and settings.
+fn scraps_of_code() -> impl Strategy<Value = String> {
+    const SCRAPS: &str = "\n~\n    ~ ~(~)~[~]~{~}~,~.~:~;~=~ + ~ / ~ % ~ or ~ ?? ~=>~'~\"~`~f\"~${~\\~\\n~%s~é~a~b~f(~def f(a, b='/tmp/b'):~function f(a) {~f() {~local ~$1~return ~import ~from ~'/tmp/a'~\"du > /tmp/é\"~'sh', '-c', ~'w'~open(~join(~tmpdir()~.format(~.parent~subprocess.run(~spawn(~python -c ~# promptlint: ignore ~\"command\": ~\"args\": [~\"source\": ";
+    let scrap = select(SCRAPS.split('~').map(String::from).collect::<Vec<_>>());
+    prop::collection::vec(scrap, 0..50).prop_map(|scraps| scraps.concat())
+}
+
 /// Well-formed instructions, some of them faulty.
 fn documents() -> impl Strategy<Value = String> {
     let name = || {
@@ -71,6 +78,13 @@ proptest! {
     fn no_text_panics(text in scraps(), name in select(&[FILE, "a.toml", "a.json"][..])) {
         check(name, &text, false);
         prop_assert!(fix(name, &text).is_some());
+    }
+
+    #[test]
+    fn no_script_panics(text in scraps_of_code()) {
+        for name in ["a.sh", "a.py", "a.js", "a.ts", "a.ps1", "a.json"] {
+            check(name, &text, true);
+        }
     }
 
     #[test]

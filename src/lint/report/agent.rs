@@ -23,7 +23,11 @@ pub fn text(report: &Report) -> String {
             finding.message
         ));
         let mut entry = format!("\n{}\n", text::head(&line, LONGEST_MESSAGE));
-        if explained.insert((&finding.rule.id, finding.variant)) {
+        if explained.insert((
+            &finding.rule.id,
+            finding.variant,
+            report.index.files[finding.site.file].facts.language,
+        )) {
             entry.extend(finding.remedy.lines().map(|line| inert(line) + "\n"));
         }
         if text.len() + entry.len() > MAX_BYTES {

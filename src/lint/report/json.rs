@@ -29,6 +29,13 @@ struct Entry<'r> {
     related: Vec<Location>,
     fix: Option<Fix<'r>>,
     fix_withheld: Option<String>,
+    reached_from: Option<Origin>,
+}
+
+#[derive(Serialize)]
+struct Origin {
+    path: String,
+    line: usize,
 }
 
 #[derive(Serialize)]
@@ -121,6 +128,9 @@ fn entry<'r>(report: &Report, finding: &'r Finding, repair: &'r Repair) -> Entry
         witness: &finding.witness,
         fingerprint: &finding.fingerprint,
         location: location(finding.site),
+        reached_from: report
+            .reached_from(finding)
+            .map(|(path, line)| Origin { path, line }),
         related: finding.related.iter().copied().map(location).collect(),
         fix: if let Repair::Fix(planned) = repair {
             Some(fix(planned))

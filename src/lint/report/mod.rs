@@ -154,6 +154,11 @@ impl<'p> Report<'p> {
         summary
     }
 
+    fn reached_from(&self, finding: &Finding) -> Option<(String, usize)> {
+        let origin = self.index.files[finding.site.file].reached_from.as_ref()?;
+        Some((self.index.shown(&origin.path), origin.line))
+    }
+
     fn place(&self, site: Site) -> Place {
         Place::of(self.index, site)
     }

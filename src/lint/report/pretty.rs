@@ -62,7 +62,9 @@ fn diagnostic(report: &Report, finding: &Finding, repair: &Repair) -> miette::Re
             _ => LabeledSpan::at(range, label(site)),
         });
 
-    let mut help = Vec::new();
+    let origin = report.reached_from(finding);
+    let mut help =
+        Vec::from_iter(origin.map(|(path, line)| format!("Agents get here from {path}:{line}")));
     if !finding.witness.is_empty() {
         help.push("How it goes wrong:".to_owned());
         help.extend(

@@ -5,6 +5,7 @@ mod lossy_key;
 mod lost_variable;
 mod newest_file;
 mod racy_lock;
+mod scripts;
 mod shared_cleanup;
 mod temp_path;
 mod unportable_mktemp;

@@ -1,6 +1,6 @@
 //! `fixed-temp-path` and `weak-key`: a name in a temp directory that two runs can both arrive at.
 
-use super::{Check, Fault, Model, Trigger, cross_reference};
+use super::{Check, Fault, Model, Site, Trigger, cross_reference, scripts};
 use crate::catalog::Catalog;
 use crate::catalog::commands::{Effect, Private};
 use crate::catalog::vocabulary::NAMES;
@@ -19,7 +19,7 @@ fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
         .resources
         .iter()
         .filter(|resource| is_contended(resource))
-        .flat_map(in_each_file)
+        .flat_map(|resource| in_each_file(model, resource))
         .collect()
 }
 
@@ -29,21 +29,45 @@ fn is_contended(resource: &Resource) -> bool {
     resource.scope == Scope::Temp
         && resource.name.key() < Key::PerRun
         && !resource.has(|effect| effect == Effect::Lock)
+        && !(scripts::are_its_only_users(resource) && scripts::mean_to_share(resource))
         && resource.has(|effect| match effect {
             Effect::Delete | Effect::Consume => !is_pattern,
             _ => effect.may_write() && !(is_pattern && resource.name.key() == Key::Constant),
         })
 }
 
-fn in_each_file<'p>(resource: &Resource<'p>) -> Vec<Fault<'p>> {
+fn in_each_file<'p>(model: &Model<'p>, resource: &Resource<'p>) -> Vec<Fault<'p>> {
     let acts_on_it = |uses: &&[Use]| uses.iter().any(|used| used.access.effect != Effect::Name);
     let mut faults: Vec<_> = resource
         .by_file()
         .filter(acts_on_it)
         .map(|uses| fault(resource, uses))
         .collect();
+    for fault in &mut faults {
+        fault
+            .related
+            .extend(where_its_folder_is_named(model, resource, fault.site.file));
+    }
     cross_reference(&mut faults);
     faults
+}
+
+/// That is the place to mend, if the name is built on a variable.
+fn where_its_folder_is_named(model: &Model, resource: &Resource, file: usize) -> Option<Site> {
+    let mut above = resource
+        .name
+        .ancestors_and_self()
+        .filter(|above| *above != resource.name.as_str());
+    above.find_map(|above| {
+        let folder = model
+            .resources
+            .binary_search_by_key(&above, |other| other.name.as_str())
+            .ok()?;
+        let uses = &model.resources[folder].uses;
+        let first = uses.get(uses.partition_point(|used| used.file < file))?;
+        (first.file == file && first.access.effect == Effect::Name && first.access.in_script)
+            .then(|| first.into())
+    })
 }
 
 fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Fault<'p> {

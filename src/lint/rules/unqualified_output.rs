@@ -94,6 +94,8 @@ fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Option<Fault<'p>> {
     let shared_by = match resource.scope {
         Scope::Scratchpad => "all agents of the session",
         _ if uses[written].access.is_copy => return None,
+        // A script that writes settings is an installer.
+        Scope::Home if uses[written].access.in_script && name.is_setting() => return None,
         Scope::Home if name.is_scratch() => "all of the user's runs",
         Scope::Home if may_be_home_data(name) && (is_loose(name) || is_read) => {
             "all of the user's runs"

@@ -1,19 +1,23 @@
 //! Text in, spans out: one parser for each language. None of them knows what its text means.
 
 pub mod data;
+mod language;
 pub mod markdown;
+pub mod program;
 pub mod shell;
 
 use std::cell::RefCell;
 use std::ops::Range;
 
-use tree_sitter::{Language, Node, Parser, Tree};
+use tree_sitter::{Node, Parser, Tree};
+
+pub use language::Language;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::default();
 }
 
-fn tree(language: impl Into<Language>, text: &str) -> Tree {
+fn tree(language: impl Into<tree_sitter::Language>, text: &str) -> Tree {
     PARSER.with_borrow_mut(|parser| {
         parser
             .set_language(&language.into())

@@ -108,7 +108,8 @@ fn a_script_that_may_reach_the_path_keeps_it_in_place() {
             "v.sh names it too",
         ),
         ("cat \"$TMPDIR/$1\"", "v.sh", "may run v.sh"),
-        ("cd /tmp && cat o.*", "", "may run v.sh"),
+        ("cd /tmp && cat o.*", "", "v.sh names it too"),
+        ("cd /tmp && cat o.*", "v.sh", "may run v.sh"),
     ] {
         let report = objection(&[
             ("AGENTS.md", &block),
@@ -154,12 +155,10 @@ fn a_sentence_is_never_written_into_a_script() {
         ("count.md", &format!("#!/bin/sh\n{script}")),
     ] {
         let project = Sandbox::with(&[(name, text)]);
-        assert!(
-            project
-                .run(&format!("check --fix --unsafe-fixes {name}"))
-                .stdout
-                .contains("not known to be prose")
-        );
+        let run = project
+            .run(&format!("check --fix --unsafe-fixes {name}"))
+            .fails(1, "");
+        assert!(name == "count.sh" || run.stdout.contains("not known to be prose"));
         assert_eq!(project.read(name), text);
     }
 }

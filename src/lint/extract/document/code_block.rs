@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Kind, Mood, command_line, context, directive};
 use crate::catalog::commands::CommandTable;
+use crate::lint::syntax::program::Dialect;
 use crate::lint::syntax::shell::{has_prompts, has_shebang};
 use crate::text::{self, Excerpt};
 
@@ -28,6 +29,16 @@ pub fn read(
         .split([' ', ',', '{', ':', '\t'])
         .next()
         .unwrap_or_default();
+    let is_fed_to_a_command = code
+        .text()
+        .lines()
+        .next()
+        .is_some_and(|line| line.contains(" <<"));
+    let program = if told_to_run || is_fed_to_a_command {
+        Kind::Script
+    } else {
+        Kind::Program
+    };
     let kind = match language {
         "!" => Kind::HostCommand,
         // A Bats test is a program that is shown, and its runner gives it a directory of its own.
@@ -39,19 +50,9 @@ pub fn read(
         | "sh-session" | "shell-session" | "shellsession" => Kind::ShellBlock,
         "fish" => Kind::OtherShell,
         "powershell" | "pwsh" | "ps1" | "ps" | "bat" | "batch" | "cmd" => Kind::WindowsShell,
-        "python" | "py" | "python3" | "javascript" | "js" | "mjs" | "node" | "typescript"
-        | "ts" => {
-            let is_fed_to_a_command = code
-                .text()
-                .lines()
-                .next()
-                .is_some_and(|line| line.contains(" <<"));
-            if told_to_run || is_fed_to_a_command {
-                Kind::Script
-            } else {
-                Kind::Program
-            }
-        }
+        "python" | "py" | "python3" => program(Dialect::Python),
+        "javascript" | "js" | "mjs" | "node" => program(Dialect::JavaScript),
+        "typescript" | "ts" => program(Dialect::TypeScript),
         "markdown" | "md" | "prompt" => return Content::Markdown(code),
         "diff" | "patch" => {
             code = added_lines(&code);

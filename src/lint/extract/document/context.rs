@@ -19,6 +19,7 @@ struct Label {
     mood: Option<Mood>,
     set_up: bool,
     says_run: bool,
+    says_follow: bool,
 }
 
 pub struct Context<'o> {
@@ -70,6 +71,8 @@ impl<'o> Context<'o> {
         Stance {
             mood,
             set_up: self.outer.set_up || near.iter().chain(&headings).any(|label| label.set_up),
+            is_listed_to_run: near.iter().any(|label| label.says_run),
+            is_listed_to_follow: near.iter().any(|label| label.says_follow),
         }
     }
 
@@ -94,6 +97,7 @@ impl<'o> Context<'o> {
                     .or_else(|| lead_in_mood(last, &hits)),
                 set_up: hits.iter().any(|hit| hit.cue == Cue::SetUp),
                 says_run: hits.iter().any(|hit| hit.cue == Cue::Execute),
+                says_follow: hits.iter().any(|hit| hit.cue == Cue::Follow),
             }
         })
     }

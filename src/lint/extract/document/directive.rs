@@ -39,7 +39,10 @@ pub fn in_code(code: &Excerpt) -> Vec<Suppression> {
     let text = code.text();
     let comment = |(at, _)| {
         let opened = text[text::line_start(text, at)..at].trim_end();
-        let before = opened.strip_suffix('#').or(opened.strip_suffix("//"))?;
+        let before = opened
+            .strip_suffix('#')
+            .or(opened.strip_suffix("//"))
+            .or(opened.strip_suffix("/*"))?;
         let covered = match before.trim() {
             "" => (text::line_end(text, at) + 1).min(text.len()),
             _ if before.ends_with([' ', '\t']) => at,
@@ -67,6 +70,7 @@ fn logical_line(text: &str, at: usize) -> Range<usize> {
 fn parse(source: &Excerpt, at: usize, covers: Range<usize>) -> Vec<Suppression> {
     let line = &source.text()[at..text::line_end(source.text(), at)];
     let directive = line.split("--").next().unwrap_or(line).trim_end();
+    let directive = directive.trim_end_matches("*/").trim_end();
     let before_reason = directive[MARK.len()..]
         .split([':', '('])
         .next()

@@ -1,6 +1,7 @@
 //! Takes prompts and hooks out of the formats that wrap them.
 
-use super::Language;
+use super::{Kind, settings};
+use crate::lint::extract::{Language, Link};
 use crate::lint::syntax::data::{Quotes, Value, json, toml, yaml};
 use crate::lint::syntax::markdown;
 use crate::text::Excerpt;
@@ -12,23 +13,32 @@ const JSON_PROMPTS: [&str; 2] = ["prompt", "template"];
 pub struct Parts {
     /// Markdown.
     pub prompts: Vec<(Excerpt, Quotes)>,
-    /// Shell that the host runs.
-    pub hooks: Vec<Excerpt>,
+    /// What the host runs.
+    pub commands: Vec<(Excerpt, Kind)>,
+    pub links: Vec<Link>,
+    pub mistake: Option<String>,
 }
 
 pub fn parts(file: &Excerpt, language: Language) -> Parts {
     match language {
-        Language::Toml => prompts(&toml::parse(file), &TOML_PROMPTS),
-        Language::Json => prompts(&json::parse(file), &JSON_PROMPTS),
+        Language::Toml => of_settings(&toml::parse(file), &TOML_PROMPTS),
+        Language::Json => Parts {
+            mistake: json::mistake(file.text()),
+            ..of_settings(&json::parse(file), &JSON_PROMPTS)
+        },
         Language::Markdown => {
             let body =
                 markdown::frontmatter(file.text()).map_or(0, |head| head.end)..file.text().len();
-            let hooks = setting(file, "hooks").map_or(Vec::new(), |hooks| commands(&hooks));
+            let hooks = setting(file, "hooks").unwrap_or_default();
+            let mut prompts = prompts(&hooks, &["prompt"]);
+            prompts.push((file.slice(body), Quotes::Raw));
             Parts {
-                prompts: vec![(file.slice(body), Quotes::Raw)],
-                hooks,
+                prompts,
+                commands: commands(&hooks),
+                ..Parts::default()
             }
         }
+        Language::Shell | Language::Windows | Language::Program(_) => Parts::default(),
     }
 }
 
@@ -40,7 +50,16 @@ pub fn setting(file: &Excerpt, key: &str) -> Option<Value> {
     yaml::parse(&file.slice(head)).take(key)
 }
 
-fn prompts(settings: &Value, keys: &[&str]) -> Parts {
+fn of_settings(settings: &Value, prompt_keys: &[&str]) -> Parts {
+    Parts {
+        prompts: prompts(settings, prompt_keys),
+        commands: settings::commands(settings),
+        links: settings::links(settings, ""),
+        mistake: None,
+    }
+}
+
+fn prompts(settings: &Value, keys: &[&str]) -> Vec<(Excerpt, Quotes)> {
     let texts = settings
         .texts()
         .into_iter()
@@ -49,19 +68,18 @@ fn prompts(settings: &Value, keys: &[&str]) -> Parts {
         .map(|(_, text)| (text.content.clone(), text.quotes))
         .collect();
     prompts.sort_by_key(|(prompt, _)| prompt.whole_span());
-    Parts {
-        prompts,
-        hooks: Vec::new(),
-    }
+    prompts
 }
 
 /// Each `command`, and each block of text that is not a prompt.
-fn commands(hooks: &Value) -> Vec<Excerpt> {
+fn commands(hooks: &Value) -> Vec<(Excerpt, Kind)> {
     let is_shell =
         |key, quotes| key == Some("command") || key != Some("prompt") && quotes == Quotes::Indented;
     let texts = hooks
         .texts()
         .into_iter()
         .filter(|(key, text)| is_shell(*key, text.quotes));
-    texts.map(|(_, text)| text.content.clone()).collect()
+    texts
+        .map(|(_, text)| (text.content.clone(), Kind::HostCommand))
+        .collect()
 }

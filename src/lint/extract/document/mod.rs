@@ -8,15 +8,17 @@ mod directive;
 mod embedded;
 mod paragraph;
 mod prompt;
-
-use std::path::Path;
+mod settings;
 
 use anyhow::{Result, ensure};
 
-use super::trigger::{Places, Triggers};
+use super::trigger::{Places, Shortcuts};
+use super::{Language, Link};
 use crate::catalog::commands::CommandTable;
 use crate::catalog::vocabulary::ARGUMENTS;
+use crate::lint::syntax::data::Quotes;
 use crate::lint::syntax::markdown::{Block, Body, Outline};
+use crate::lint::syntax::program::Dialect;
 use crate::text::Excerpt;
 use code_block::Content;
 use context::Context;
@@ -34,6 +36,9 @@ pub struct Document {
     pub suppressions: Vec<Suppression>,
     /// One for a Markdown file; one for each prompt string in TOML or JSON.
     pub prompts: Vec<Prompt>,
+    /// Those that a manifest gives.
+    pub links: Vec<Link>,
+    pub mistake: Option<String>,
 }
 
 /// One thing that the text has its reader do, or warns against, or mentions.
@@ -47,31 +52,39 @@ pub struct Step {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     ShellBlock,
+    /// A whole file.
+    ShellScript,
+    /// A command that a setting has the host run.
+    Hook,
     /// A block for fish, which reads like other shells but sets variables in its own way.
     OtherShell,
     /// A command within a line of prose, with or without backticks.
     InlineCommand,
-    /// Shell that the host runs before the reader sees anything: a hook, or pre-executed text.
+    /// Shell in a Markdown file that the host runs: a hook, or pre-executed text.
     HostCommand,
     /// A clause of prose, with its commands blanked out.
     Prose,
     /// PowerShell or batch.
     WindowsShell,
     /// Python or JavaScript that the reader is told to run.
-    Script,
+    Script(Dialect),
     /// Python or JavaScript, which may be there only to teach an API.
-    Program,
+    Program(Dialect),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stance {
     pub mood: Mood,
     /// The step belongs to installation or other one-time set-up.
     pub set_up: bool,
+    /// What introduces its list says to run, or to follow, what is listed.
+    pub is_listed_to_run: bool,
+    pub is_listed_to_follow: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mood {
+    #[default]
     Do,
     Dont,
     /// A description, a story or sample output.
@@ -80,60 +93,44 @@ pub enum Mood {
     Elsewhere,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Markdown,
-    /// Prompts as the string values of some keys.
-    Toml,
-    Json,
-}
-
-impl Language {
-    pub fn of(path: &Path) -> Self {
-        match path.extension().and_then(|extension| extension.to_str()) {
-            Some("toml") => Self::Toml,
-            Some("json" | "jsonc") => Self::Json,
-            _ => Self::Markdown,
-        }
-    }
-}
-
 /// `None` if no trigger holds.
 pub fn read(
     file: &Excerpt,
     language: Language,
     commands: &CommandTable,
-    triggers: Option<&Triggers>,
+    shortcuts: Option<Shortcuts>,
 ) -> Result<Option<Document>> {
     let parts = embedded::parts(file, language);
-    // In a string, an escape could hide a trigger.
-    let triggers = triggers.filter(|_| language == Language::Markdown);
-    let mut signs = triggers.and_then(|triggers| triggers.search(file.text()));
-    if signs.as_ref().is_some_and(Places::is_empty) && parts.hooks.is_empty() {
+    // In a string, an escape could hide a trigger. So could a command that is given as a list.
+    let shortcuts = shortcuts.filter(|_| matches!(language, Language::Markdown | Language::Shell));
+    let mut signs = shortcuts.and_then(|shortcuts| shortcuts.search(file.text()));
+    let has_hooks = !parts.commands.is_empty() || parts.prompts.len() > 1;
+    if signs.as_ref().is_some_and(Places::is_empty) && !has_hooks {
         return Ok(None);
     }
 
+    let read = Document {
+        links: parts.links,
+        mistake: parts.mistake,
+        ..Document::default()
+    };
     let mut reader = Reader {
         commands,
-        read: Document::default(),
+        read,
         depth: 0,
     };
-    let stance = Stance {
-        mood: Mood::Do,
-        set_up: false,
-    };
-    parts
-        .hooks
-        .into_iter()
-        .for_each(|hook| reader.push(hook, Kind::HostCommand, Mood::Do, stance));
+    let stance = Stance::default();
+    for (command, kind) in parts.commands.into_iter().chain(script(file, language)) {
+        reader.push(command, kind, Mood::Do, stance);
+    }
     for (prompt, quotes) in parts.prompts {
         let start = file.text().len().saturating_sub(prompt.text().len());
+        let signs = signs.take_if(|_| quotes == Quotes::Raw);
         let needed = signs.as_ref().map_or(prompt.text().len(), |signs| {
             signs.last().saturating_sub(start)
         });
         let mut outline = Outline::parse_past(prompt.text(), needed);
-        let picked = signs.take().map(|signs| pick(signs, &mut outline, start));
-        let blocks: Vec<_> = match picked {
+        let blocks: Vec<_> = match signs.map(|signs| pick(signs, &mut outline, start)) {
             Some(picked) => picked
                 .into_iter()
                 .map(|index| &outline.blocks[index])
@@ -147,6 +144,17 @@ pub fn read(
             .push(Prompt::new(prompt.clone(), quotes, &outline, &blocks));
     }
     Ok(Some(reader.read))
+}
+
+/// A script is one step.
+fn script(file: &Excerpt, language: Language) -> Option<(Excerpt, Kind)> {
+    let kind = match language {
+        Language::Shell => Kind::ShellScript,
+        Language::Windows => Kind::WindowsShell,
+        Language::Program(dialect) => Kind::Script(dialect),
+        Language::Markdown | Language::Toml | Language::Json => return None,
+    };
+    Some((file.clone(), kind))
 }
 
 /// The indexes of the blocks to read, with the code that is not needed cut off. The outline is of

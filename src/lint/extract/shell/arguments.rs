@@ -9,7 +9,7 @@ const MAX_SUBCOMMANDS: usize = 3;
 /// How far before an operand a word may say what it is for.
 const MAX_OPERANDS_BACK: usize = 4;
 
-pub struct Reading<'t> {
+pub struct Roles<'t> {
     pub spec: Option<&'t CommandSpec>,
     /// The index of an argument, the part of it that has a role, and that role.
     pub roles: Vec<(usize, String, Role)>,
@@ -19,7 +19,7 @@ pub struct Reading<'t> {
     pub inner: Option<usize>,
 }
 
-pub fn read<'t>(program: &str, arguments: &[&str], table: &'t CommandTable) -> Reading<'t> {
+pub fn read<'t>(program: &str, arguments: &[&str], table: &'t CommandTable) -> Roles<'t> {
     let base = table.find(program, &[]).map(|(spec, _)| spec);
     let leading: Vec<_> = split(arguments, &[base])
         .1
@@ -70,7 +70,7 @@ pub fn read<'t>(program: &str, arguments: &[&str], table: &'t CommandTable) -> R
     }
     roles.retain(|(index, ..)| inner.is_none_or(|inner| *index < inner));
     roles.sort_by_key(|(index, ..)| *index);
-    Reading {
+    Roles {
         spec,
         roles,
         operands: all_operands,
@@ -186,7 +186,7 @@ fn guess_operand(program: &str, operands: &[&str], position: usize) -> Role {
 pub fn implied_output(
     program: &str,
     arguments: &[&str],
-    reading: &Reading,
+    reading: &Roles,
 ) -> Option<(usize, String)> {
     let operands: Vec<_> = reading
         .operands

@@ -2,21 +2,25 @@
 
 use anyhow::Result;
 
-use super::arguments::{self, Reading};
+use super::arguments::{self, Roles};
 use super::variables::Value;
 use super::{Argument, Shell, takes_output};
 use crate::catalog::commands::{Effect, Private, Role, Runs, program_name};
 use crate::catalog::vocabulary::ARGUMENTS;
-use crate::lint::extract::{Derivation, Invocation, Word, code, derivation};
+use crate::lint::extract::program::{self, Unknown};
+use crate::lint::extract::{Derivation, Invocation, Language, Reading, Word, code, derivation};
 use crate::lint::name::{Key, Name, meaning, spelling, temp};
 use crate::lint::syntax::shell::has_shebang;
-use crate::lint::syntax::shell::statement::Command;
+use crate::lint::syntax::shell::statement::{Command, Redirect};
 use crate::text::{self, Excerpt};
 
 /// `sudo env time xargs …` never goes further than this.
 const MAX_WRAPPERS: usize = 8;
 /// The program, and up to two subcommands.
 const MAX_WORDS_TO_VERB: usize = 3;
+
+/// What a here-document is, and to which program.
+type Stdin = (Role, String);
 
 impl Shell<'_> {
     pub(super) fn command(
@@ -44,7 +48,10 @@ impl Shell<'_> {
             .redirects
             .iter()
             .any(|redirect| takes_output(source, redirect));
-        let (holds, stdin) = self.run(source, &environment, &words, input)?;
+        let (holds, stdin) = match self.call(&words)? {
+            true => (None, None),
+            false => self.run(source, &environment, &words, input)?,
+        };
         self.state.captured = captured;
         output.holds = holds;
 
@@ -62,8 +69,9 @@ impl Shell<'_> {
             let is_saved = words
                 .first()
                 .is_some_and(|word| matches!(&*word.value.text, "cat" | "tee"));
-            if let Some(role) = stdin.or((is_script && is_saved).then_some(Role::Shell)) {
-                self.apply(source, &heredoc, "", role, None)?;
+            let saved = (is_script && is_saved).then(|| (Role::Shell, String::new()));
+            if let Some((role, program)) = stdin.clone().or(saved) {
+                self.apply(source, &program, &heredoc, "", role, None)?;
             }
         }
         if words
@@ -73,6 +81,18 @@ impl Shell<'_> {
             self.facts.accesses[first_access..]
                 .iter_mut()
                 .for_each(|access| access.is_copy = true);
+        }
+        let end = command
+            .redirects
+            .iter()
+            .filter_map(Redirect::end)
+            .chain(words.last().map(|word| word.range.end))
+            .max();
+        let rest = source.text()[end.unwrap_or(0)..].trim_start_matches(' ');
+        if rest.starts_with('&') && !rest.starts_with("&&") {
+            self.facts.accesses[first_access..]
+                .iter_mut()
+                .for_each(|access| access.is_of_a_daemon = true);
         }
         Ok(output)
     }
@@ -110,7 +130,7 @@ impl Shell<'_> {
         environment: &[Argument],
         mut words: &[Argument],
         input: &Value,
-    ) -> Result<(Option<Private>, Option<Role>)> {
+    ) -> Result<(Option<Private>, Option<Stdin>)> {
         let mut stdin = None;
         for _ in 0..MAX_WRAPPERS {
             let Some(first) = words.first() else { break };
@@ -128,7 +148,9 @@ impl Shell<'_> {
             stdin = reading
                 .spec
                 .and_then(|spec| spec.stdin)
-                .filter(|_| reading.inner.is_none() || texts.contains(&"-"));
+                .filter(|_| reading.inner.is_none() || texts.contains(&"-"))
+                .map(|role| (role, program.to_owned()));
+            self.link(source, program, words);
             if temp::root(&first.value.text).is_some() {
                 let effect = if arguments.is_empty() && words.len() == 1 {
                     Effect::Read
@@ -151,7 +173,7 @@ impl Shell<'_> {
                 } else {
                     value
                 };
-                self.apply(source, &arguments[*index], value, role, holds)?;
+                self.apply(source, program, &arguments[*index], value, role, holds)?;
             }
             if let Some((index, name)) = arguments::implied_output(program, &texts, &reading) {
                 self.touch_implied(source, &arguments[index], &name);
@@ -194,6 +216,7 @@ impl Shell<'_> {
     fn apply(
         &mut self,
         source: &Excerpt,
+        program: &str,
         argument: &Argument,
         value: &str,
         role: Role,
@@ -215,7 +238,25 @@ impl Shell<'_> {
                 self.state = outer;
             }
             Role::Code if self.state.out_of_reach => {}
-            Role::Code => self.facts.accesses.extend(code::read(&quoted(), self.step)),
+            Role::Code => match Language::run_by(program) {
+                Some(Language::Program(dialect)) => {
+                    let mut reading = Reading {
+                        step: self.step,
+                        table: self.table,
+                        facts: self.facts,
+                        depth: self.depth,
+                    };
+                    let code = without_escapes(&quoted(), written.starts_with('"'));
+                    program::read(
+                        &code,
+                        dialect,
+                        Unknown(Effect::Use),
+                        self.variables,
+                        reading.deeper()?,
+                    )?;
+                }
+                _ => self.facts.accesses.extend(code::read(&quoted(), self.step)),
+            },
             Role::Mount => {
                 let host_side = temp::paths(value)
                     .into_iter()
@@ -253,7 +294,7 @@ impl Shell<'_> {
         &self,
         source: &Excerpt,
         words: &[Argument],
-        reading: &Reading,
+        reading: &Roles,
         input: &Value,
     ) -> Invocation {
         let word = |(index, argument): (usize, &Argument)| Word {
@@ -278,7 +319,7 @@ impl Shell<'_> {
         }
     }
 
-    fn change_state(&mut self, program: &str, arguments: &[&str], reading: &Reading) {
+    fn change_state(&mut self, program: &str, arguments: &[&str], reading: &Roles) {
         let operands: Vec<_> = arguments
             .iter()
             .copied()
@@ -288,6 +329,9 @@ impl Shell<'_> {
             |mode: &&str| mode.ends_with("00") && mode.len() <= 4 || mode.starts_with("go-r");
         match (program, operands.as_slice()) {
             ("cd" | "pushd" | "popd", _) => {
+                self.state.folder = operands
+                    .first()
+                    .map_or(String::new(), |to| format!("{to}/"));
                 let directory = operands.first().map(|directory| self.locate(directory));
                 self.state.directory =
                     directory.filter(|to| to.temp_directory().is_some() || to.key() == Key::PerRun);
@@ -301,6 +345,11 @@ impl Shell<'_> {
             ("chmod" | "mkdir" | "install", [mode, paths @ ..]) if is_private_mode(mode) => {
                 let paths: Vec<_> = paths.iter().map(|name| self.locate(name)).collect();
                 self.made_private.extend(paths);
+            }
+            ("echo" | "printf", [.., path])
+                if self.functions.is_inside_one() && temp::root(path).is_some() =>
+            {
+                self.functions.printed = Some((*path).to_owned());
             }
             ("echo" | "printf" | "ls" | "realpath", _) if !self.state.captured => {
                 self.variables.show(&operands.join(" "))
@@ -322,6 +371,21 @@ impl Shell<'_> {
             _ => {}
         }
     }
+}
+
+/// Between double quotes, the shell takes the backslash from `\"`.
+fn without_escapes(code: &Excerpt, is_in_double_quotes: bool) -> Excerpt {
+    let escapes = code
+        .text()
+        .match_indices("\\\"")
+        .filter(|_| is_in_double_quotes)
+        .map(|(at, _)| at);
+    let mut start = 0;
+    code.select(
+        escapes
+            .chain([code.text().len()])
+            .map(|at| std::mem::replace(&mut start, at + 1)..at),
+    )
 }
 
 /// `coord claim "doc:$(basename "$f")"`. What follows `--` is the work, not the key.
@@ -367,7 +431,7 @@ fn refine(program: &str, arguments: &[&str], value: &str, role: Role) -> Role {
 fn private_output(
     program: &str,
     arguments: &[Argument],
-    reading: &Reading,
+    reading: &Roles,
     input: &Value,
 ) -> Option<Private> {
     let dumps = arguments

@@ -2,13 +2,16 @@
 
 mod arguments;
 mod command;
+mod function;
 mod pipeline;
+mod scripts;
 mod variables;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use function::Functions;
 
 use super::document::{Kind, Step};
-use super::{Access, Carried, Derivation, FileFacts, derivation};
+use super::{Access, Carried, Derivation, FileFacts, Reading, derivation};
 use crate::catalog::commands::{CommandTable, Effect, Private};
 use crate::lint::name::{Name, meaning, spelling, temp};
 use crate::lint::syntax::shell::statement::{self, Part, Redirect, Statement};
@@ -20,30 +23,45 @@ pub use variables::{Variables, is_private_name};
 /// A value that starts so is a path, though it has no `/`.
 pub const PATH_MAKERS: [&str; 2] = ["$(mktemp", "$(promptlint"];
 
-/// How many times shell may be quoted inside shell, as with `sh -c`.
-const MAX_QUOTED_SCRIPTS: usize = 8;
+/// A command that a program or a host hands to a shell of its own.
+pub fn read_command(command: &Excerpt, reading: Reading) -> Result<()> {
+    read_call(command, false, &mut Variables::default(), reading)
+}
 
-pub fn read(
-    step: &Step,
-    index: usize,
-    table: &CommandTable,
+pub fn read(step: &Step, variables: &mut Variables, reading: Reading) -> Result<()> {
+    // A script with a `#!` line is a program of its own, not one call in a series.
+    let is_call = step.kind == Kind::ShellBlock && !step.text.text().starts_with("#!");
+    read_call(&step.text, is_call, variables, reading)
+}
+
+fn read_call(
+    source: &Excerpt,
+    is_call: bool,
     variables: &mut Variables,
-    facts: &mut FileFacts,
+    reading: Reading,
 ) -> Result<()> {
+    let Reading {
+        step,
+        table,
+        facts,
+        depth,
+    } = reading;
     let first_access = facts.accesses.len();
+    variables.in_script = facts.language.is_script();
     let mut shell = Shell {
-        step: index,
-        // A script with a `#!` line is a program of its own, not one call in a series.
-        is_call: step.kind == Kind::ShellBlock && !step.text.text().starts_with("#!"),
-        uses_flock: step.text.text().contains("flock"),
+        step,
+        is_call,
+        uses_flock: source.text().contains("flock"),
         table,
         variables,
         facts,
         state: State::default(),
+        functions: Functions::default(),
         made_private: Vec::new(),
-        depth: 0,
+        depth,
     };
-    shell.script(&step.text)?;
+    shell.script(source)?;
+    shell.call_the_rest()?;
     // Only the topmost are kept, so that the last one before a name is the only one that it can start with.
     let mut private = shell.made_private;
     private.sort_by(|a, b| a.as_str().cmp(b.as_str()));
@@ -69,6 +87,7 @@ struct Shell<'a> {
     variables: &'a mut Variables,
     facts: &'a mut FileFacts,
     state: State,
+    functions: Functions,
     /// Paths that the call gives a private mode.
     made_private: Vec<Name>,
     depth: usize,
@@ -79,6 +98,8 @@ struct Shell<'a> {
 struct State {
     /// Only where it is outside the checkout.
     directory: Option<Name>,
+    /// Where `cd` has gone, as it was written. Scripts are looked for from there.
+    folder: String,
     exported: Value,
     private_umask: bool,
     /// `>` fails if the file exists, which makes it an atomic lock.
@@ -97,12 +118,17 @@ struct Argument {
 }
 
 impl Shell<'_> {
+    fn reading(&mut self) -> Reading<'_> {
+        Reading {
+            step: self.step,
+            table: self.table,
+            facts: self.facts,
+            depth: self.depth,
+        }
+    }
+
     fn script(&mut self, source: &Excerpt) -> Result<()> {
-        ensure!(
-            self.depth <= MAX_QUOTED_SCRIPTS,
-            "shell quoted deeper than the limit of {MAX_QUOTED_SCRIPTS} levels"
-        );
-        self.depth += 1;
+        self.depth = self.reading().deeper()?.depth;
         self.sequence(source, &statement::parse(source.text())?)?;
         self.depth -= 1;
         Ok(())
@@ -145,6 +171,14 @@ impl Shell<'_> {
                     self.state = outer;
                 }
                 Ok(output)
+            }
+            Statement::Function(function) => {
+                self.functions.define(source, function);
+                Ok(Value::default())
+            }
+            Statement::Local(name) => {
+                self.make_local(&source.text()[name.clone()]);
+                Ok(Value::default())
             }
             Statement::Test(words) => {
                 let arguments = self.evaluate_all(source, words)?;
@@ -203,6 +237,9 @@ impl Shell<'_> {
         let unseen = self.is_call && is_path && is_private_name(&value.text);
         let set_at = source.span(name.start..values.last().map_or(name.end, |last| last.range.end));
         let identifier = &source.text()[name.clone()];
+        let Some(value) = self.variables.after_assigning(identifier, value) else {
+            return;
+        };
         if exported {
             self.state.exported.push(&format!("{identifier}= "));
         }
@@ -282,9 +319,14 @@ impl Shell<'_> {
                 Part::Substitution(statements) => {
                     let outer = self.state.clone();
                     self.state.captured = true;
+                    let printed = self.functions.printed.take();
                     let output = self.sequence(source, statements)?;
                     self.state = outer;
-                    value.push(&format!("$({})", output.text.replace('\n', " ")));
+                    let path = std::mem::replace(&mut self.functions.printed, printed);
+                    let path = path.filter(|_| matches!(statements[..], [Statement::Command(_)]));
+                    value.push(
+                        &path.unwrap_or_else(|| format!("$({})", output.text.replace('\n', " "))),
+                    );
                     value.derive_from(&output);
                     value.fed_by(&output.text);
                 }
@@ -297,8 +339,22 @@ impl Shell<'_> {
     }
 
     fn expand(&mut self, expansion: &str, used_at: Span, into: &mut Value) {
-        let name = variables::split(expansion).0;
-        into.push(&self.variables.expand(expansion));
+        let (name, operator) = variables::split(expansion);
+        let text = self.variables.expand(expansion);
+        into.push(&text);
+        if operator.starts_with(":=") && text != expansion {
+            let value = Value {
+                text,
+                ..Value::default()
+            };
+            self.variables.set(
+                name,
+                Variable {
+                    value,
+                    ..Variable::default()
+                },
+            );
+        }
         if meaning::is_secret_variable(name) {
             into.holds = Some(Private::Secret);
         }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use crate::catalog::commands::Private;
 use crate::lint::extract::derivation;
-use crate::lint::name::{hole, spelling, temp};
+use crate::lint::name::{hole, meaning, spelling, temp};
 use crate::text::{self, Span, words};
 
 /// Longer values are cut, so that `A=$A$A`, repeated, costs nothing.
@@ -49,6 +49,7 @@ fn push_bounded(target: &mut String, text: &str) {
     target.push_str(text::head(text, MAX_VALUE.saturating_sub(target.len())));
 }
 
+#[derive(Clone, Default)]
 pub struct Variable {
     pub value: Value,
     pub set_at: Span,
@@ -62,6 +63,8 @@ pub struct Variables {
     by_name: HashMap<String, Variable>,
     /// The latest that were unseen when they were set.
     recent: VecDeque<String>,
+    /// There a name says little, so a variable is shown as the command that set it.
+    pub in_script: bool,
 }
 
 impl Variables {
@@ -75,6 +78,25 @@ impl Variables {
             self.recent.truncate(MAX_RECENT);
         }
         self.by_name.insert(name.to_owned(), variable);
+    }
+
+    /// What a variable is taken to hold, given that the assignment may be in a branch. `None` if what it holds now.
+    pub fn after_assigning(&self, name: &str, new: Value) -> Option<Value> {
+        let held = self.get(name).map_or("", |variable| &variable.value.text);
+        // An option may replace a default, but need not be given.
+        if is_an_argument(&new.text) && temp::root(held).is_some() {
+            return None;
+        }
+        let is_a_word = !new.text.is_empty() && new.text.chars().all(words::is_identifier_char);
+        let is_a_fallback = self.in_script && is_a_word && held.starts_with('$');
+        Some(if is_a_fallback {
+            Value {
+                text: format!("${{{name}:-{}}}", new.text),
+                ..new
+            }
+        } else {
+            new
+        })
     }
 
     /// Notes that the reader sees `text`, and so knows every path in it, or under one in it.
@@ -113,6 +135,9 @@ impl Variables {
             .map(|variable| variable.value.text.as_str())
             .filter(|value| !value.is_empty());
         match (known, fallback) {
+            (Some(value), _) if self.in_script && says_more_than(value, expansion) => {
+                value.to_owned()
+            }
             // `$PR` says more than the command that set it, unless that command makes it unique.
             (Some(value), _) if value.starts_with("$(") && !is_private_name(value) => {
                 format!("${name}")
@@ -143,6 +168,17 @@ impl Variables {
         resolved.push(rest);
         resolved.text
     }
+}
+
+fn says_more_than(value: &str, expansion: &str) -> bool {
+    value.starts_with("$(")
+        && (hole::best_key(value) > hole::best_key(expansion) || meaning::is_digest(value))
+}
+
+/// `$2`, `${1#--out=}` or `$OPTARG`.
+fn is_an_argument(value: &str) -> bool {
+    let name = split(value).0;
+    name == "OPTARG" || name.parse::<u8>().is_ok()
 }
 
 /// Whether only the shell that made the value can know it.

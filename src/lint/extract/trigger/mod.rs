@@ -152,9 +152,8 @@ impl Triggers {
         }
     }
 
-    /// `None` if all of the text has to be read.
-    pub fn search<'t>(&self, text: &'t str) -> Option<Places<'t>> {
-        let (mut offsets, mut operands, mut values) = (Vec::new(), Vec::new(), Vec::new());
+    fn search<'t>(&self, text: &'t str, mut offsets: Vec<usize>) -> Option<Places<'t>> {
+        let (mut operands, mut values) = (Vec::new(), Vec::new());
         let text = Text::new(text);
         for (range, literal) in self.search.find(text.all) {
             let hit = Hit::new(&text, range.clone());
@@ -188,6 +187,21 @@ impl Triggers {
 
     pub fn watch(&self, invocation: &Invocation) -> bool {
         self.watched.iter().any(|command| invocation.runs(command))
+    }
+}
+
+/// What decides which blocks are read.
+#[derive(Clone, Copy)]
+pub struct Shortcuts<'a> {
+    pub triggers: &'a Triggers,
+    /// The places where a text may lead to a file that nothing else has led to.
+    pub leads: &'a dyn Fn(&str) -> Vec<usize>,
+}
+
+impl Shortcuts<'_> {
+    /// `None` if all of the text has to be read.
+    pub fn search<'t>(self, text: &'t str) -> Option<Places<'t>> {
+        self.triggers.search(text, (self.leads)(text))
     }
 }
 

@@ -12,6 +12,26 @@ pub fn parse(file: &Excerpt) -> Value {
     value(file, tree.root_node(), 0)
 }
 
+/// What is wrong with it, and on which line. Comments are no mistake, and nor is an empty file.
+pub fn mistake(text: &str) -> Option<String> {
+    let error_in = |text: &str| serde_json::from_str::<serde::de::IgnoredAny>(text).err();
+    error_in(text)?;
+    let (tree, mut bare) = (
+        syntax::tree(tree_sitter_json::LANGUAGE, text),
+        text.to_owned(),
+    );
+    let mut pending = vec![tree.root_node()];
+    while let Some(node) = pending.pop() {
+        if node.kind() == "comment" {
+            crate::text::fill(&mut bare, range_in(text, node), ' ');
+        }
+        pending.extend(named_children(node));
+    }
+    error_in(&bare)
+        .filter(|_| !bare.trim().is_empty())
+        .map(|error| error.to_string())
+}
+
 fn value(file: &Excerpt, node: Node, depth: usize) -> Value {
     let inner = |child| value(file, child, depth + 1);
     let parts = named_children(node);

@@ -49,6 +49,33 @@ impl Value {
             .map(|(_, value)| value)
     }
 
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries()
+            .into_iter()
+            .find(|(name, _)| *name == key)
+            .map(|(_, value)| value)
+    }
+
+    /// The items of a list have an empty key.
+    pub fn entries(&self) -> Vec<(&str, &Self)> {
+        match self {
+            Self::Map(entries) => entries
+                .iter()
+                .map(|(key, value)| (key.as_str(), value))
+                .collect(),
+            Self::List(items) => items.iter().map(|item| ("", item)).collect(),
+            Self::Text(_) | Self::Other => Vec::new(),
+        }
+    }
+
+    pub fn as_text(&self) -> Option<&Excerpt> {
+        if let Self::Text(text) = self {
+            Some(&text.content)
+        } else {
+            None
+        }
+    }
+
     /// Every string at any depth, with the key that it is the value of, if any.
     pub fn texts(&self) -> Vec<(Option<&str>, &Text)> {
         self.texts_under(None)

@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use tree_sitter::Node;
@@ -19,6 +20,9 @@ pub enum Statement {
         redirects: Vec<Redirect>,
         subshell: bool,
     },
+    Function(Rc<Function>),
+    /// A variable is declared to be a function's own.
+    Local(Range<usize>),
     /// The words of a `[ … ]` test.
     Test(Vec<Word>),
     /// The head of a `for` loop, or an `export`, `local` or plain assignment.
@@ -27,6 +31,12 @@ pub enum Statement {
         values: Vec<Word>,
         exported: bool,
     },
+}
+
+pub struct Function {
+    pub name: Range<usize>,
+    pub range: Range<usize>,
+    pub body: Vec<Statement>,
 }
 
 #[derive(Default)]
@@ -43,6 +53,17 @@ pub enum Redirect {
         target: Word,
     },
     Heredoc(Word),
+}
+
+impl Redirect {
+    /// On its command's line.
+    pub fn end(&self) -> Option<usize> {
+        if let Self::File { target, .. } = self {
+            Some(target.range.end)
+        } else {
+            None
+        }
+    }
 }
 
 pub struct Word {
@@ -169,11 +190,16 @@ impl Lowering<'_> {
                 out.push(Statement::Test(words.collect()));
             }
             "variable_assignment" => self.assignment(node, false, out),
-            "declaration_command" => {
-                let exported = self.text[self.range(node)].starts_with("export");
-                named_children(node)
-                    .into_iter()
-                    .for_each(|child| self.assignment(child, exported, out));
+            "declaration_command" => self.declaration(node, out),
+            "function_definition" => {
+                let name = node
+                    .child_by_field_name("name")
+                    .map_or(0..0, |name| self.range(name));
+                out.push(Statement::Function(Rc::new(Function {
+                    name,
+                    range: self.range(node),
+                    body: self.children(node),
+                })));
             }
             "for_statement" => {
                 let values = node
@@ -236,6 +262,18 @@ impl Lowering<'_> {
             .iter()
             .for_each(|&part| self.statement(part, &mut members));
         out.push(Statement::Pipeline(members));
+    }
+
+    fn declaration(&self, node: Node, out: &mut Vec<Statement>) {
+        let keyword = words::leading_identifier(&self.text[self.range(node)]);
+        for child in named_children(node) {
+            if matches!(keyword, "local" | "declare" | "typeset") {
+                out.push(Statement::Local(
+                    self.range(child.child_by_field_name("name").unwrap_or(child)),
+                ));
+            }
+            self.assignment(child, keyword == "export", out);
+        }
     }
 
     fn assignment(&self, node: Node, exported: bool, out: &mut Vec<Statement>) {

@@ -1,0 +1,92 @@
+//! The scripts that a clause tells its reader to run, and the documents that it tells them to follow.
+
+use std::ops::Range;
+use std::path::Path;
+
+use super::document::{Mood, Step};
+use super::{Language, Link, LinkKind};
+use crate::catalog::cues::{self, Cue};
+use crate::catalog::hosts::HOSTS;
+use crate::lint::name::spelling;
+use crate::text;
+
+pub fn read(step: &Step) -> Vec<Link> {
+    let (clause, mood) = (step.text.text(), step.stance.mood);
+    let files = files(clause);
+    if files.is_empty() || matches!(mood, Mood::Dont | Mood::Elsewhere) {
+        return Vec::new();
+    }
+    let mut words = clause.to_owned();
+    files
+        .iter()
+        .for_each(|(range, _)| text::fill(&mut words, range.clone(), '`'));
+    let hits = cues::find(&words);
+    let says = |cue| hits.iter().any(|hit| hit.cue == cue);
+    let orders = |cue| {
+        let is_an_order =
+            |index: usize| hits[index].cue == cue && cues::is_imperative(&words, &hits, index);
+        mood == Mood::Do && (0..hits.len()).any(is_an_order)
+    };
+    let opens_it =
+        |range: &Range<usize>| words[..range.start].chars().all(|c| !c.is_alphanumeric());
+    let is_meant = |(range, kind): &(Range<usize>, LinkKind)| match kind {
+        LinkKind::Run => {
+            let is_listed = opens_it(range) && step.stance.is_listed_to_run;
+            let is_a_command =
+                clause[range.clone()].starts_with("./") && (mood == Mood::Do || opens_it(range));
+            is_a_command || is_listed || orders(Cue::Execute) || orders(Cue::Direct)
+        }
+        _ => {
+            let is_listed = opens_it(range) && step.stance.is_listed_to_follow;
+            let is_binding = says(Cue::Follow)
+                || orders(Cue::Read)
+                    && (says(Cue::Duty) || is_kept_for_agents(&clause[range.clone()]));
+            is_listed || mood == Mood::Do && is_binding || orders(Cue::Execute)
+        }
+    };
+    let link = |(range, kind): (Range<usize>, _)| {
+        Link::new(kind, &clause[range.clone()], step.text.span(range))
+    };
+    files.into_iter().filter(is_meant).map(link).collect()
+}
+
+/// The words that may be the path of a script or of a document.
+fn files(clause: &str) -> Vec<(Range<usize>, LinkKind)> {
+    let (mut files, mut at) = (Vec::new(), 0);
+    while at < clause.len() {
+        let is_a_label = clause[at..].starts_with(['[', '*', '@']);
+        let length = if is_a_label {
+            0
+        } else {
+            spelling::length(&clause[at..])
+        };
+        let path = clause[at..at + length]
+            .split('#')
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('*');
+        files.extend(
+            kind(path, clause[..at].ends_with('`')).map(|kind| (at..at + path.len(), kind)),
+        );
+        at = clause.ceil_char_boundary(at + length.max(1));
+    }
+    files
+}
+
+fn kind(path: &str, is_code: bool) -> Option<LinkKind> {
+    if path.ends_with(".md") {
+        return Some(LinkKind::Follow);
+    }
+    let lacks_an_ending = is_code
+        && path.contains('/')
+        && !spelling::file_name(path).contains('.')
+        && !path.ends_with('/');
+    (lacks_an_ending || Language::by_ending(Path::new(path)).is_some_and(Language::is_script))
+        .then_some(LinkKind::Run)
+}
+
+/// It is in a plugin, or in a folder such as `rules`.
+fn is_kept_for_agents(path: &str) -> bool {
+    path.contains("PLUGIN_ROOT")
+        || spelling::components(path).any(|folder| HOSTS.plugin_folders.contains(folder))
+}

@@ -1,0 +1,282 @@
+//! One call: what it does to the paths that it is given, and what it gives back.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::{Program, Value};
+use crate::catalog::commands::Effect;
+use crate::catalog::functions::{self, FunctionSpec, Gives};
+use crate::catalog::vocabulary::ARGUMENTS;
+use crate::lint::extract::shell;
+use crate::lint::name::temp;
+use crate::lint::syntax::program::{Expression, Form};
+use crate::text::words;
+
+/// The keys under which an argument, or an entry of one, says how a file is opened.
+const MODE_KEYS: [&str; 3] = ["mode", "flag", "flags"];
+
+struct Call<'a> {
+    written: &'a str,
+    range: Range<usize>,
+    receiver: Option<Value>,
+    /// Each with its name, which is empty if it has none.
+    arguments: Vec<(&'a str, Value)>,
+}
+
+impl Call<'_> {
+    fn in_order(&self) -> impl Iterator<Item = &Value> {
+        self.arguments
+            .iter()
+            .filter(|(name, _)| name.is_empty())
+            .map(|(_, value)| value)
+    }
+
+    /// The receiver if that is a value rather than a module.
+    fn subject(&self) -> Option<&Value> {
+        let is_a_value = |value: &&Value| {
+            value.is_list || !value.text.starts_with('{') || value.text.contains("}/")
+        };
+        self.receiver.as_ref().filter(is_a_value)
+    }
+
+    fn unknown(&self) -> Value {
+        let arguments = self.arguments.iter().map(|(_, value)| value);
+        let inputs: Vec<_> = self.receiver.iter().chain(arguments).cloned().collect();
+        Value::unknown(self.written, self.range.clone(), &inputs)
+    }
+}
+
+impl<'a> Program<'a> {
+    pub(super) fn call(
+        &mut self,
+        callee: &Expression,
+        arguments: &[Expression],
+        range: Range<usize>,
+    ) -> Result<Value> {
+        let (owner, name, object) = match &callee.form {
+            Form::Member(object, name) => (
+                last_word(self.text(&object.range)),
+                self.text(name),
+                Some(&**object),
+            ),
+            Form::Variable => ("", self.text(&callee.range), None),
+            _ => ("", self.text(&callee.range), Some(callee)),
+        };
+        let is_own = matches!(owner, "" | "self" | "this" | "cls");
+        let defined = self.by_name.get(name).copied().filter(|_| is_own);
+        let spec = functions::find(owner, name).filter(|_| defined.is_none());
+        if spec.is_some_and(|spec| spec.is_test) {
+            return Ok(Value::default());
+        }
+        let receiver = object.map(|object| self.evaluate(object)).transpose()?;
+        let mut call = Call {
+            written: self.text(&range),
+            range,
+            receiver,
+            arguments: Vec::new(),
+        };
+        for argument in arguments {
+            self.add_argument(argument, &mut call)?;
+        }
+        let result = match (defined, spec) {
+            (Some(index), _) => self
+                .call_defined(index, &call.arguments)?
+                .filter(|result| !result.text.is_empty()),
+            (None, Some(spec)) => self.apply(spec, &call)?,
+            (None, None) => self.guess(name, &call),
+        };
+        Ok(result.map_or_else(
+            || call.unknown(),
+            |value| Value {
+                range: call.range.clone(),
+                ..value
+            },
+        ))
+    }
+
+    /// The entries of an options record count as arguments with names.
+    fn add_argument(&mut self, argument: &Expression, call: &mut Call<'a>) -> Result<()> {
+        match &argument.form {
+            Form::List(entries)
+                if entries
+                    .iter()
+                    .any(|entry| matches!(entry.form, Form::Pair(..))) =>
+            {
+                for entry in entries {
+                    let name = if let Form::Pair(key, _) = &entry.form {
+                        key
+                    } else {
+                        &entry.range
+                    };
+                    call.arguments
+                        .push((self.text(name), self.evaluate(entry)?));
+                }
+            }
+            Form::Pair(name, value) => call
+                .arguments
+                .push((self.text(name), self.evaluate(value)?)),
+            _ => call.arguments.push(("", self.evaluate(argument)?)),
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, spec: &FunctionSpec, call: &Call) -> Result<Option<Value>> {
+        let first_access = self.reading.facts.accesses.len();
+        let adjusted = |effect| {
+            if spec.has_mode || effect == Effect::Overwrite {
+                mode(call).unwrap_or(effect)
+            } else {
+                effect
+            }
+        };
+        match (spec.receiver, call.subject()) {
+            (Some(effect), Some(path)) if path.is_temp() || path.text.ends_with(".lock") => {
+                self.touch(path, adjusted(effect))
+            }
+            _ => {
+                let named = call
+                    .arguments
+                    .iter()
+                    .filter(|(name, _)| words::any_in(name, &ARGUMENTS.path_keys));
+                for (value, &effect) in call
+                    .in_order()
+                    .chain(named.map(|(_, value)| value))
+                    .zip(&spec.arguments)
+                {
+                    self.touch(value, adjusted(effect));
+                }
+            }
+        }
+        let is_private = ["0o600", "0o700", "0600", "0700"]
+            .iter()
+            .any(|mode| call.written.contains(mode));
+        for access in &mut self.reading.facts.accesses[first_access..] {
+            access.private_mode = is_private;
+        }
+        if spec.loads {
+            call.in_order()
+                .take(1)
+                .for_each(|module| self.load(&module.text, &call.range));
+        }
+        if spec.runs {
+            self.start(call)?;
+        }
+        Ok(spec.gives.and_then(|gives| result(gives, call)))
+    }
+
+    /// `run("ls -l")`, `run(["ls", "-l"])` or `spawn("ls", ["-l"])`.
+    fn start(&mut self, call: &Call) -> Result<()> {
+        let words: Vec<_> = call
+            .in_order()
+            .filter(|value| !value.text.is_empty())
+            .cloned()
+            .collect();
+        let command = match &words[..] {
+            [] => return Ok(()),
+            [line, ..] if line.is_list || line.text.contains(' ') => line.clone(),
+            _ => Value::list(words, call.range.clone()),
+        };
+        for (_, folder) in call.arguments.iter().filter(|(name, _)| *name == "cwd") {
+            self.touch(folder, Effect::Consume);
+        }
+        shell::read_command(&command.command_line(self.source), self.reading.deeper()?)
+    }
+
+    fn guess(&mut self, name: &str, call: &Call) -> Option<Value> {
+        let says_write = |name: &str| {
+            let name = words::split_humps(name);
+            words::any_in(&name, &ARGUMENTS.writing_commands)
+                || words::any_in(&name, &ARGUMENTS.output_flags)
+        };
+        for (key, value) in call
+            .arguments
+            .iter()
+            .filter(|(key, _)| !words::any_in(key, &ARGUMENTS.text_keys))
+        {
+            let writes = says_write(name) || says_write(key);
+            self.touch(
+                value,
+                if writes {
+                    Effect::Overwrite
+                } else {
+                    self.unknown.0
+                },
+            );
+        }
+        None
+    }
+}
+
+/// What `"w"`, `{flag: "a"}` or `O_EXCL` makes of a call.
+fn mode(call: &Call) -> Option<Effect> {
+    let named = call
+        .arguments
+        .iter()
+        .filter(|(name, _)| MODE_KEYS.contains(name))
+        .map(|(_, value)| value);
+    let is_a_mode =
+        |text: &&str| text.len() <= "w+b".len() && text.chars().all(|c| "rwaxbt+".contains(c));
+    let letters = named
+        .chain(call.in_order())
+        .map(|value| value.text.as_str())
+        .find(is_a_mode);
+    let says = |letter, flag| {
+        letters.is_some_and(|mode| mode.contains(letter)) || call.written.contains(flag)
+    };
+    let modes = [
+        ('x', "O_EXCL", Effect::Lock),
+        ('a', "O_APPEND", Effect::Append),
+        ('w', "O_CREAT", Effect::Overwrite),
+    ];
+    modes
+        .into_iter()
+        .find_map(|(letter, flag, effect)| says(letter, flag).then_some(effect))
+}
+
+fn result(gives: Gives, call: &Call) -> Option<Value> {
+    let range = call.range.clone();
+    let arguments: Vec<_> = call.in_order().cloned().collect();
+    let subject = call.subject();
+    Some(match (gives, subject, &arguments[..]) {
+        (Gives::TempDirectory, ..) => Value::known(temp::DIRECTORY, range),
+        (Gives::Private, ..) => Value::known("{mkdtemp}", range),
+        (Gives::Joined, Some(list), [glue]) | (Gives::Joined, Some(glue), [list])
+            if list.is_list =>
+        {
+            let items: Vec<_> = list.items().into_iter().map(|(text, _)| text).collect();
+            Value::known(&items.join(&glue.text), range)
+        }
+        (Gives::Joined, ..) => {
+            let all: Vec<_> = subject.into_iter().chain(&arguments).cloned().collect();
+            (!all.is_empty()).then(|| Value::path(&all, range))?
+        }
+        (Gives::Same, Some(value), _) | (Gives::Same, None, [value, ..]) => value.clone(),
+        (Gives::Folder, _, [path]) if path.is_temp() => {
+            Value::known(&format!("{}/..", path.text), range)
+        }
+        (Gives::Extended, Some(path), [ending]) => {
+            Value::joined(vec![path.clone(), ending.clone()], range)
+        }
+        (Gives::Formatted, Some(template), _) => {
+            let values = call
+                .arguments
+                .iter()
+                .map(|(_, value)| value.clone())
+                .collect();
+            Value::formatted(&template.text, &Value::list(values, 0..0), range)
+        }
+        (Gives::Setting, _, [name, default @ ..]) => {
+            let setting = Value::known(&format!("${{{}}}", name.text), range.clone());
+            Value::either([&[setting], default].concat(), range)
+        }
+        (Gives::Default, _, [_, .., default]) if default.is_temp() => default.clone(),
+        _ => return None,
+    })
+}
+
+fn last_word(owner: &str) -> &str {
+    Some(&owner[owner.trim_end_matches(words::is_identifier_char).len()..])
+        .filter(|word| !word.is_empty())
+        .unwrap_or(owner)
+}

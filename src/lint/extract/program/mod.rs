@@ -1,0 +1,343 @@
+//! Follows Python, JavaScript and TypeScript as far as is possible without running them.
+
+mod call;
+mod value;
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::shell::Variables;
+use super::{Access, Link, LinkKind, Reading};
+use crate::catalog::commands::Effect;
+use crate::lint::name::{Key, Name, hole, meaning, spelling, temp};
+use crate::lint::syntax::program::{self, Dialect, Expression, Form, Function};
+use crate::text::Excerpt;
+use value::Value;
+pub use value::quote_for;
+
+/// How often a function is followed anew for other arguments, and how many calls may be open at once.
+const MAX_CALLS: usize = 8;
+const MAX_OPEN_CALLS: usize = 4;
+/// How far back an earlier assignment in the same function is looked for.
+const MAX_LOCALS: usize = 32;
+
+/// What a function that is not known is taken to do with a temp path.
+#[derive(Clone, Copy)]
+pub struct Unknown(pub Effect);
+
+/// The shell's `variables` are filled into the strings, as the code may be in a here-document.
+pub fn read(
+    source: &Excerpt,
+    dialect: Dialect,
+    unknown: Unknown,
+    variables: &Variables,
+    reading: Reading,
+) -> Result<()> {
+    let mut program = Program {
+        source,
+        dialect,
+        unknown,
+        shell_variables: variables,
+        reading,
+        variables: HashMap::new(),
+        shadowed: Vec::new(),
+        functions: Vec::new(),
+        by_name: HashMap::new(),
+        returned: Vec::new(),
+        open_calls: 0,
+    };
+    program
+        .scope(&program::parse(source.text(), dialect))
+        .map(drop)
+}
+
+struct Program<'a> {
+    source: &'a Excerpt,
+    dialect: Dialect,
+    unknown: Unknown,
+    shell_variables: &'a Variables,
+    reading: Reading<'a>,
+    /// By how they are written: `out`, `self.out`.
+    variables: HashMap<String, Value>,
+    /// What the variables of the open calls held before.
+    shadowed: Vec<(String, Option<Value>)>,
+    functions: Vec<Defined>,
+    by_name: HashMap<&'a str, usize>,
+    returned: Vec<Value>,
+    open_calls: usize,
+}
+
+struct Defined {
+    function: Rc<Function>,
+    calls: usize,
+    result: Option<Value>,
+}
+
+impl<'a> Program<'a> {
+    fn text(&self, range: &Range<usize>) -> &'a str {
+        &self.source.text()[range.clone()]
+    }
+
+    /// The functions that it defines and does not call are there for someone else to call.
+    fn scope(&mut self, body: &Expression) -> Result<Value> {
+        let first = self.functions.len();
+        let value = self.evaluate(body)?;
+        for index in first..self.functions.len() {
+            if self.functions[index].calls == 0 {
+                self.call_defined(index, &[])?;
+            }
+        }
+        Ok(value)
+    }
+
+    fn evaluate_all(&mut self, expressions: &[Expression]) -> Result<Vec<Value>> {
+        expressions
+            .iter()
+            .map(|expression| self.evaluate(expression))
+            .collect()
+    }
+
+    fn evaluate(&mut self, expression: &Expression) -> Result<Value> {
+        let (range, written) = (expression.range.clone(), self.text(&expression.range));
+        Ok(match &expression.form {
+            Form::Literal => Value::known(&self.shell_variables.resolve(written), range),
+            Form::Escape => Value::known(unescaped(written), range),
+            Form::Joined(parts) => Value::joined(self.evaluate_all(parts)?, range),
+            Form::Below(parts) => Value::path(&self.evaluate_all(parts)?, range),
+            Form::Either(choices) => Value::either(self.evaluate_all(choices)?, range),
+            Form::List(items) => Value::list(self.evaluate_all(items)?, range),
+            Form::Formatted(parts) => match self.evaluate_all(parts)?.split_first() {
+                Some((template, values)) if template.text.contains('%') => {
+                    Value::formatted(&template.text, &Value::list(values.to_vec(), 0..0), range)
+                }
+                _ => Value::unknown(written, range, &[]),
+            },
+            Form::Pair(_, value) => self.evaluate(value)?,
+            Form::Variable => self.variable(written, range, &[]),
+            Form::Member(object, name) => self.member(object, self.text(name), range)?,
+            Form::Call(callee, arguments) => self.call(callee, arguments, range)?,
+            Form::Assign(target, value) => self.assign(target, value)?,
+            Form::Function(function) if function.name.is_some() => Value::default(),
+            Form::Function(function) => self.run(function, &[]).map(|_| Value::default())?,
+            Form::Return(values) => {
+                let values = self.evaluate_all(values)?;
+                self.returned.extend(values);
+                Value::default()
+            }
+            Form::Import(modules) => {
+                modules.iter().for_each(|module| self.load(module, &range));
+                Value::default()
+            }
+            Form::Other(parts) => self.other(parts, range)?,
+        })
+    }
+
+    fn other(&mut self, parts: &[Expression], range: Range<usize>) -> Result<Value> {
+        // A function may be called above its definition.
+        for part in parts {
+            if let Form::Function(function) = &part.form {
+                function
+                    .name
+                    .iter()
+                    .for_each(|name| self.define(name, function));
+            }
+        }
+        let inputs = self.evaluate_all(parts)?;
+        Ok(Value::unknown(self.text(&range), range, &inputs))
+    }
+
+    fn variable(&self, written: &str, range: Range<usize>, inputs: &[Value]) -> Value {
+        let Some(value) = self.variables.get(written) else {
+            return Value::unknown(written, range, inputs);
+        };
+        // `{stamp}` reads better than the call that set it.
+        let says_more = hole::best_key(&value.text) > Key::Weak
+            || meaning::is_digest(&value.text)
+            || value.text.starts_with('$');
+        if value.is_a_hole() && !says_more {
+            Value::unknown(written, range, &[])
+        } else {
+            Value {
+                range,
+                ..value.clone()
+            }
+        }
+    }
+
+    fn member(&mut self, object: &Expression, name: &str, range: Range<usize>) -> Result<Value> {
+        let (owner, object) = (self.text(&object.range), self.evaluate(object)?);
+        Ok(match (owner, name) {
+            ("os.environ" | "environ" | "process.env" | "Bun.env", _) => {
+                Value::known(&format!("${{{name}}}"), range)
+            }
+            ("sys", "executable") => Value::known("python", range),
+            ("process", "execPath") => Value::known("node", range),
+            (_, "parent") if object.is_temp() => {
+                Value::known(&format!("{}/..", object.text), range)
+            }
+            _ => self.variable(&format!("{owner}.{name}"), range, &[object]),
+        })
+    }
+
+    fn assign(&mut self, target: &Range<usize>, expression: &Expression) -> Result<Value> {
+        let name = self.text(target);
+        match &expression.form {
+            Form::Function(function) => {
+                self.define(target, function);
+                return Ok(Value::default());
+            }
+            Form::List(entries)
+                if entries
+                    .iter()
+                    .any(|entry| matches!(entry.form, Form::Pair(..))) =>
+            {
+                for entry in entries {
+                    let value = self.evaluate(entry)?;
+                    if let Form::Pair(key, _) = &entry.form {
+                        self.set(&format!("{name}.{}", self.text(key)), value);
+                    }
+                }
+                return Ok(Value::default());
+            }
+            _ => {}
+        }
+        let value = self.evaluate(expression)?;
+        if !self.keeps_its_path(name, &value) {
+            self.set(name, value.clone());
+        }
+        Ok(value)
+    }
+
+    /// One branch may give a variable a temp path, and another whatever the user asked for.
+    fn keeps_its_path(&self, name: &str, new: &Value) -> bool {
+        let mut locals = self.shadowed.iter().rev().take(MAX_LOCALS);
+        let is_in_scope = self.open_calls == 0 || locals.any(|(known, _)| known == name);
+        let is_unknown = new.is_a_hole() && hole::best_key(&new.text) <= Key::Weak;
+        is_in_scope && is_unknown && self.variables.get(name).is_some_and(Value::is_temp)
+    }
+
+    fn set(&mut self, name: &str, value: Value) {
+        if !value.is_list {
+            self.touch(&value, Effect::Name);
+        }
+        let before = self.variables.insert(name.to_owned(), value);
+        if self.open_calls > 0 && !name.contains('.') {
+            self.shadowed.push((name.to_owned(), before));
+        }
+    }
+
+    fn define(&mut self, name: &Range<usize>, function: &Rc<Function>) {
+        if !meaning::is_test(self.text(name)) {
+            self.by_name.insert(self.text(name), self.functions.len());
+            self.functions.push(Defined {
+                function: function.clone(),
+                calls: 0,
+                result: None,
+            });
+        }
+    }
+
+    /// Each argument has its name, if it was given one.
+    fn call_defined(&mut self, index: usize, arguments: &[(&str, Value)]) -> Result<Option<Value>> {
+        let defined = &mut self.functions[index];
+        let may_differ = arguments
+            .iter()
+            .any(|(_, value)| value.is_list || value.is_temp() || value.text.contains(' '));
+        let is_due = defined.calls == 0 || may_differ && defined.calls < MAX_CALLS;
+        if is_due && self.open_calls < MAX_OPEN_CALLS {
+            defined.calls += 1;
+            let function = defined.function.clone();
+            self.functions[index].result = self.run(&function, arguments)?;
+        }
+        Ok(self.functions[index].result.clone())
+    }
+
+    fn run(&mut self, function: &Function, arguments: &[(&str, Value)]) -> Result<Option<Value>> {
+        let (shadowed, returned) = (self.shadowed.len(), self.returned.len());
+        self.open_calls += 1;
+        let mut in_order = arguments.iter().filter(|(name, _)| name.is_empty());
+        for (range, default) in &function.parameters {
+            let name = self.text(range);
+            if matches!(name, "self" | "cls") {
+                continue;
+            }
+            let given = in_order
+                .next()
+                .or_else(|| arguments.iter().find(|(given, _)| *given == name));
+            let value = match (given, default) {
+                (Some((_, value)), _) => Some(value.clone()),
+                (None, Some(default)) => Some(self.evaluate(default)?).filter(Value::is_temp),
+                (None, None) => None,
+            };
+            self.set(
+                name,
+                value.unwrap_or_else(|| Value::unknown(name, range.clone(), &[])),
+            );
+        }
+        let value = self.scope(&function.body)?;
+        self.open_calls -= 1;
+        for (name, before) in self.shadowed.split_off(shadowed).into_iter().rev() {
+            match before {
+                Some(value) => self.variables.insert(name, value),
+                None => self.variables.remove(&name),
+            };
+        }
+        let mut results = self.returned.split_off(returned);
+        results.extend((!matches!(function.body.form, Form::Other(_))).then_some(value));
+        let temp = results.iter().position(Value::is_temp).unwrap_or(0);
+        Ok(results.into_iter().nth(temp))
+    }
+
+    fn load(&mut self, module: &str, range: &Range<usize>) {
+        let link = match self.dialect {
+            Dialect::Python => Some(Link::to_python_module(
+                module,
+                self.source.span(range.clone()),
+            )),
+            _ => module.starts_with('.').then(|| {
+                Link::new(
+                    LinkKind::JavaScript,
+                    module,
+                    self.source.span(range.clone()),
+                )
+            }),
+        };
+        self.reading.facts.links.extend(link);
+    }
+
+    /// A program names files of its own all the time. Only temp paths and locks are recorded.
+    fn touch(&mut self, value: &Value, effect: Effect) {
+        for (text, range) in value.items() {
+            let is_a_lock =
+                text.ends_with(".lock") && !matches!(effect, Effect::Name | Effect::Use);
+            let is_a_path = temp::root(text).is_some() && !text.contains('\n') || is_a_lock;
+            if is_a_path && !range.is_empty() && !is_a_sentence(text) {
+                let span = self.source.span(self.within_quotes(range, text));
+                let access = Access::new(Name::parse(text), effect, span, self.reading.step);
+                self.reading.facts.accesses.push(access);
+            }
+        }
+    }
+
+    fn within_quotes(&self, range: Range<usize>, path: &str) -> Range<usize> {
+        let written = self.text(&range).find(path).map(|at| range.start + at);
+        written.map_or(range, |start| start..start + path.len())
+    }
+}
+
+/// "/tmp/x is full".
+fn is_a_sentence(text: &str) -> bool {
+    let end = spelling::length(text);
+    text[end..].matches(' ').count() > 1
+}
+
+fn unescaped(escape: &str) -> &str {
+    match escape {
+        "\\n" => "\n",
+        "\\t" | "\\\n" => " ",
+        _ => escape.get(1..).unwrap_or_default(),
+    }
+}

@@ -1,0 +1,131 @@
+//! Shell functions. A body is read when it is called, with what it is given, and otherwise at the end.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::variables::{Value, Variable};
+use super::{Argument, Shell};
+use crate::lint::name::{meaning, temp};
+use crate::lint::syntax::shell::statement::Function;
+use crate::text::Excerpt;
+
+/// How often a body is read anew for other arguments, and how many calls may be open at once.
+const MAX_CALLS: usize = 8;
+const MAX_OPEN_CALLS: usize = 4;
+const POSITIONS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
+
+#[derive(Default)]
+pub struct Functions {
+    defined: Vec<Defined>,
+    by_name: HashMap<String, usize>,
+    /// For each open call, what its own variables held before.
+    open: Vec<Vec<(String, Option<Variable>)>>,
+    /// The path that the innermost call has printed.
+    pub printed: Option<String>,
+}
+
+struct Defined {
+    source: Excerpt,
+    function: Rc<Function>,
+    calls: usize,
+    printed: Option<String>,
+}
+
+impl Functions {
+    pub fn define(&mut self, source: &Excerpt, function: &Rc<Function>) {
+        let name = &source.text()[function.name.clone()];
+        let calls = if meaning::is_test(name) { MAX_CALLS } else { 0 };
+        self.by_name.insert(name.to_owned(), self.defined.len());
+        self.defined.push(Defined {
+            source: source.clone(),
+            function: function.clone(),
+            calls,
+            printed: None,
+        });
+    }
+
+    pub fn is_inside_one(&self) -> bool {
+        !self.open.is_empty()
+    }
+}
+
+impl Shell<'_> {
+    /// Whether that was all: a function that passes on its arguments is like a program that is not known.
+    pub(super) fn call(&mut self, words: &[Argument]) -> Result<bool> {
+        let called = words
+            .first()
+            .and_then(|name| self.functions.by_name.get(&name.value.text));
+        let Some(&index) = called else {
+            return Ok(false);
+        };
+        self.enter(index, &words[1..])?;
+        let Defined {
+            source,
+            function,
+            printed,
+            ..
+        } = &self.functions.defined[index];
+        let passes_on = source.text()[function.range.clone()].contains("$@");
+        self.functions.printed = printed.clone().or(self.functions.printed.take());
+        Ok(!passes_on)
+    }
+
+    pub(super) fn call_the_rest(&mut self) -> Result<()> {
+        let mut index = 0;
+        while index < self.functions.defined.len() {
+            let state = self.state.clone();
+            self.enter(index, &[])?;
+            (self.state, index) = (state, index + 1);
+        }
+        Ok(())
+    }
+
+    pub(super) fn make_local(&mut self, name: &str) {
+        if let Some(shadowed) = self.functions.open.last_mut() {
+            shadowed.push((name.to_owned(), self.variables.get(name).cloned()));
+            self.variables.set(name, Variable::default());
+        }
+    }
+
+    fn enter(&mut self, index: usize, arguments: &[Argument]) -> Result<()> {
+        let defined = &mut self.functions.defined[index];
+        let may_differ = arguments
+            .iter()
+            .any(|argument| temp::root(&argument.value.text).is_some());
+        let is_due = defined.calls == 0 || may_differ && defined.calls < MAX_CALLS;
+        if !is_due || self.functions.open.len() == MAX_OPEN_CALLS {
+            return Ok(());
+        }
+        defined.calls += 1;
+        let (source, function) = (defined.source.clone(), defined.function.clone());
+        self.functions.open.push(Vec::new());
+        for (position, name) in POSITIONS.into_iter().enumerate() {
+            // A constant word may be only one of many that it is called with.
+            let given = arguments.get(position).map(|argument| &argument.value);
+            let value = given
+                .filter(|value| value.text.contains(['/', '$']))
+                .cloned()
+                .unwrap_or_else(Value::default);
+            self.make_local(name);
+            self.variables.set(
+                name,
+                Variable {
+                    value,
+                    ..Variable::default()
+                },
+            );
+        }
+        let (outer, out_of_reach) = (self.functions.printed.take(), self.state.out_of_reach);
+        self.sequence(&source, &function.body)?;
+        self.functions.defined[index].printed =
+            std::mem::replace(&mut self.functions.printed, outer);
+        // A lock that it takes is still held, but another host is left.
+        self.state.out_of_reach &= out_of_reach || self.uses_flock;
+        for (name, before) in self.functions.open.pop().into_iter().flatten().rev() {
+            self.variables.set(&name, before.unwrap_or_default());
+        }
+        Ok(())
+    }
+}

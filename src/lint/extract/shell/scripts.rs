@@ -1,0 +1,59 @@
+//! The scripts that a command runs or sources.
+
+use std::path::Path;
+
+use super::{Argument, Shell};
+use crate::lint::extract::{Language, Link, LinkKind};
+use crate::lint::name::{hole, temp};
+use crate::text::Excerpt;
+
+impl Shell<'_> {
+    /// `words` are the command, with none of its wrappers left.
+    pub(super) fn link(&mut self, source: &Excerpt, program: &str, words: &[Argument]) {
+        let first = &words[0].value.text;
+        let is_unknown = hole::length(first) == Some(first.len());
+        let is_python = program.starts_with("python");
+        match words {
+            [_, flag, module, ..] if is_python && flag.value.text == "-m" => {
+                let span = source.span(module.range.clone());
+                self.facts
+                    .links
+                    .push(Link::to_python_module(&module.value.text, span));
+            }
+            [_, script, ..] if is_unknown || matches!(program, "source" | ".") => {
+                self.link_to(source, script)
+            }
+            // A launcher of the project's own.
+            [_, script, ..]
+                if has_a_scripts_ending(first) && has_a_scripts_ending(&script.value.text) =>
+            {
+                self.link_to(source, script)
+            }
+            _ => {}
+        }
+        self.link_to(source, &words[0]);
+    }
+
+    fn link_to(&mut self, source: &Excerpt, word: &Argument) {
+        let path = &word.value.text;
+        let runs_here = !self.state.out_of_reach || self.uses_flock;
+        if runs_here
+            && (path.contains('/') || has_a_scripts_ending(path))
+            && temp::root(path).is_none()
+        {
+            let folder = if path.starts_with(['/', '~', '$', '{', '<']) {
+                ""
+            } else {
+                &self.state.folder
+            };
+            let span = source.span(word.range.clone());
+            self.facts
+                .links
+                .push(Link::new(LinkKind::Run, &format!("{folder}{path}"), span));
+        }
+    }
+}
+
+fn has_a_scripts_ending(path: &str) -> bool {
+    Language::by_ending(Path::new(path)).is_some_and(Language::is_script)
+}

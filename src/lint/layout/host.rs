@@ -1,0 +1,119 @@
+//! The names and folders that hosts read, wherever in a project they are.
+
+use std::path::Path;
+
+use super::{Audience, may_be_a_script};
+use crate::catalog::hosts::HOSTS;
+
+/// Below `top`, a host's folder may be spelled as dotfile managers do.
+pub fn audience(file: &Path, top: &Path) -> Option<Audience> {
+    let name = lowercase_name(file);
+    let name = name.strip_suffix(".tmpl").unwrap_or(&name);
+    let is_named_so = HOSTS.file_names.contains(name)
+        || name.starts_with(".roorules-")
+        || HOSTS
+            .file_endings
+            .iter()
+            .any(|ending| name.ends_with(ending));
+    if is_named_so {
+        return Some(Audience::Agent);
+    }
+    let path = as_installed(file, top);
+    let path = path.strip_suffix(".tmpl").unwrap_or(&path);
+    let ends_in = |tails: &[String]| {
+        tails.iter().any(|tail| {
+            path.strip_suffix(tail)
+                .is_some_and(|above| above.ends_with('/'))
+        })
+    };
+    let hidden = || path.match_indices("/.").map(|(at, _)| &path[at + 1..]);
+    let is_in = |folders: &[String]| {
+        hidden().any(|rest| folders.iter().any(|folder| rest.starts_with(folder)))
+    };
+    if ends_in(&HOSTS.paths)
+        || HOSTS
+            .folders
+            .iter()
+            .any(|(ending, folders)| name.ends_with(ending) && is_in(folders))
+    {
+        Some(Audience::Agent)
+    } else if ends_in(&HOSTS.settings) || name.ends_with(".json") && is_in(&HOSTS.settings_folders)
+    {
+        Some(Audience::Settings)
+    } else {
+        (is_in(&HOSTS.script_folders) && may_be_a_script(file)).then_some(Audience::Script)
+    }
+}
+
+/// In small letters, and with `dot_claude` as `.claude`.
+fn as_installed(file: &Path, top: &Path) -> String {
+    let lowercase = |path: &Path| path.to_string_lossy().to_ascii_lowercase();
+    let (mut path, below) = (
+        lowercase(top),
+        lowercase(file.strip_prefix(top).unwrap_or(file)),
+    );
+    for component in below.split('/') {
+        let dotted = HOSTS
+            .dot_spellings
+            .iter()
+            .find_map(|spelling| component.strip_prefix(spelling));
+        let dotted = dotted.or(HOSTS.undotted.contains(component).then_some(component));
+        path.extend([
+            if dotted.is_some() { "/." } else { "/" },
+            dotted.unwrap_or(component),
+        ]);
+    }
+    path
+}
+
+/// Any file can be named, included or imported, and is then read as Markdown. But it may be a script.
+pub fn is_prose(file: &Path, text: &str) -> bool {
+    let name = lowercase_name(file);
+    // `SKILL.md.tmpl` is a template for Markdown, where `render.md.py` is not.
+    let name = [".tmpl", ".template", ".j2", ".in"]
+        .iter()
+        .find_map(|ending| name.strip_suffix(ending))
+        .unwrap_or(&name);
+    let is_by_a_host = audience(file, Path::new("")) == Some(Audience::Agent) || is_readme(name);
+    let holds_prompts = [".mdc", ".toml", ".json", ".jsonc"]
+        .iter()
+        .any(|ending| name.ends_with(ending));
+    (is_markdown(name) || holds_prompts || is_by_a_host && !starts_as_data(text))
+        && !text.starts_with("#!")
+}
+
+/// Rule files with no extension may be written in JSON or YAML.
+fn starts_as_data(text: &str) -> bool {
+    let first = text
+        .lines()
+        .find(|line| !line.trim().is_empty() && !line.starts_with('#'))
+        .unwrap_or_default();
+    first.starts_with('{')
+        || first
+            .split_once(':')
+            .is_some_and(|(key, _)| !key.contains(' '))
+}
+
+pub fn is_read_by_gemini(file: &Path) -> bool {
+    let path = file.to_string_lossy().to_ascii_lowercase();
+    path.ends_with("/gemini.md") || path.contains("/.gemini/") || path.contains("/.agents/skills/")
+}
+
+pub fn lowercase_name(file: &Path) -> String {
+    file.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase()
+}
+
+pub fn is_markdown(name: &str) -> bool {
+    [".md", ".mdx", ".markdown"]
+        .iter()
+        .any(|ending| name.ends_with(ending))
+}
+
+pub fn is_readme(name: &str) -> bool {
+    name.strip_prefix("readme").is_some_and(|rest| {
+        matches!(rest, "" | ".txt") || rest.starts_with(['.', '_', '-']) && is_markdown(rest)
+    })
+}

@@ -1,0 +1,77 @@
+//! Finds where a text names a script or a document that nothing has led to, so that only those blocks are read
+//! for their links.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use foldhash::HashMap;
+
+use crate::lint::layout::{is_markdown, may_be_a_script};
+use crate::text::{self, words};
+
+const LONGEST_NAME: usize = 255;
+const PYTHON_MODULE: &str = " -m ";
+
+pub struct Leads<'a> {
+    by_name: HashMap<&'a str, Vec<&'a Path>>,
+    /// For the endings of those names, and for the whole of one that has none.
+    search: AhoCorasick,
+}
+
+impl<'a> Leads<'a> {
+    pub fn new(files: impl Iterator<Item = &'a PathBuf>) -> Self {
+        let (mut by_name, mut needles) = (HashMap::<_, Vec<_>>::default(), BTreeSet::new());
+        for file in files {
+            let Some(name) = file.file_name().and_then(|name| name.to_str()) else {
+                continue;
+            };
+            if is_markdown(name) || may_be_a_script(file) {
+                by_name.entry(name).or_default().push(file.as_path());
+                needles.insert(
+                    name.rfind('.')
+                        .map_or_else(|| format!("/{name}"), |dot| name[dot..].to_owned()),
+                );
+            }
+        }
+        if needles.contains(".py") {
+            needles.insert(PYTHON_MODULE.to_owned());
+        }
+        let search = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(needles);
+        Self {
+            by_name,
+            search: search.expect("names are short"),
+        }
+    }
+
+    pub fn named(&self, name: &str) -> &[&'a Path] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn find(&self, text: &str) -> Vec<usize> {
+        let is_a_lead = |found: &aho_corasick::Match| {
+            let before = text::tail(&text[..found.end()], LONGEST_NAME);
+            let outside =
+                before.trim_end_matches(|c: char| c.is_alphanumeric() || "._-+".contains(c));
+            let name = &before[outside.len()..];
+            let varies = outside.ends_with(['$', '}', '*']) && !is_markdown(name);
+            match &text[found.range()] {
+                PYTHON_MODULE => outside
+                    .trim_end_matches(PYTHON_MODULE)
+                    .trim_end_matches(['3', '"'])
+                    .ends_with("python"),
+                _ => {
+                    !text[found.end()..].starts_with(words::is_identifier_char)
+                        && (varies || self.by_name.contains_key(name))
+                }
+            }
+        };
+        self.search
+            .find_iter(text)
+            .filter(is_a_lead)
+            .map(|found| found.start())
+            .collect()
+    }
+}

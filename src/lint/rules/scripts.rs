@@ -1,0 +1,61 @@
+//! What scripts share on purpose. Their authors had a whole language to hand, so less is taken for a mistake.
+
+use crate::catalog::commands::Effect;
+use crate::catalog::vocabulary::NAMES;
+use crate::lint::index::{Resource, Use};
+use crate::lint::name::{Key, meaning};
+use crate::text::words;
+
+pub fn are_its_only_users(resource: &Resource) -> bool {
+    resource.uses.iter().all(|used| used.access.in_script)
+}
+
+pub fn mean_to_share(resource: &Resource) -> bool {
+    let mut writes = resource
+        .uses
+        .iter()
+        .filter(|used| used.access.effect.may_write())
+        .peekable();
+    let is_harmless = |used: &Use| is_harmless(used) || is_only_a_parent(used, resource);
+    writes.peek().is_some() && writes.all(is_harmless)
+        || resource.uses.iter().all(is_a_meeting_point)
+        || is_well_keyed(resource)
+}
+
+/// A log that is only added to, or what belongs to a daemon.
+fn is_harmless(used: &Use) -> bool {
+    let is_a_log = words::any_in(used.access.name.below_root(), &NAMES.logs);
+    is_a_meeting_point(used)
+        || is_a_log && (used.access.effect == Effect::Append || used.access.is_of_a_daemon)
+}
+
+fn is_a_meeting_point(used: &Use) -> bool {
+    words::any_in(used.access.name.file_name(), &NAMES.rendezvous)
+}
+
+/// Making a directory harms nobody, unless some run also removes it.
+fn is_only_a_parent(used: &Use, resource: &Resource) -> bool {
+    let removes_it = |other: &Use| {
+        other.access.effect == Effect::Delete && other.access.name == used.access.name
+    };
+    used.access.effect == Effect::MakeDirectory
+        && used.access.name.key() == Key::Constant
+        && !resource.uses.iter().any(removes_it)
+}
+
+/// A cache or a marker may be keyed by all that it depends on.
+fn is_well_keyed(resource: &Resource) -> bool {
+    let is_opaque = |hole: &str| {
+        words::any_in(&words::split_humps(hole), &NAMES.opaque_keys) && !hole.contains(":-")
+    };
+    let is_its_own_process =
+        |hole: &str| hole.contains("$$") || hole.to_ascii_lowercase().contains("pid");
+    match resource.name.key() {
+        Key::Weak => resource
+            .name
+            .holes()
+            .any(|hole| is_opaque(hole) || meaning::is_digest(hole)),
+        Key::Session => resource.name.holes().any(is_its_own_process),
+        Key::Constant | Key::PerRun => false,
+    }
+}
