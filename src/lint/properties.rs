@@ -65,7 +65,7 @@ fn with_report<T>(
         selected: true,
         imports: Vec::new(),
         reached_from: None,
-        facts,
+        facts: facts.shared(),
     };
     let index = Index::new(&PROJECT, vec![file], Vec::new());
     let findings = finding::find(&index);

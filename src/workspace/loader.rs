@@ -130,7 +130,7 @@ impl<'a> Loader<'a> {
         }
         let atlas = self.atlas.filter(|_| audience != Audience::Readme);
         let mut facts = self.engine.analyse(text, language, &|text| {
-            atlas.map_or(Vec::new(), |atlas| atlas.leads(text))
+            atlas.map_or(Vec::new(), |atlas| atlas.leads(text, language))
         })?;
         let links = std::mem::take(&mut facts.links).into_iter();
         let links =
@@ -147,7 +147,7 @@ impl<'a> Loader<'a> {
             selected: false,
             imports,
             reached_from: None,
-            facts,
+            facts: facts.shared(),
         };
         Ok(Some((file, leads)))
     }
@@ -204,7 +204,7 @@ impl<'a> Loader<'a> {
             let is_first = |lead: &Lead| {
                 self.entries
                     .get(&lead.target)
-                    .is_none_or(|entry| !entry.is_found || entry.audience == Audience::Script)
+                    .is_none_or(|entry| !entry.is_found)
             };
             let are_first: Vec<_> = leads.iter().map(|(lead, ..)| is_first(lead)).collect();
             self.read(

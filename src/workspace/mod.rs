@@ -177,18 +177,18 @@ fn trace_to_bundler(file: &mut File, layout: &Layout, texts: &Texts) {
         texts.read(bundler).unwrap_or_default(),
         file.path.file_name().unwrap_or_default(),
     );
-    let line = text
+    let name = name.to_string_lossy();
+    let line = 1 + text
         .lines()
-        .position(|line| line.contains(&*name.to_string_lossy()));
-    if line.is_some() || file.reached_from.is_none() {
-        file.reached_from = Some(
-            Origin {
-                path: bundler.to_owned(),
-                line: 1 + line.unwrap_or(0),
-            }
-            .into(),
-        );
-    }
+        .position(|line| line.contains(&*name))
+        .unwrap_or(0);
+    file.reached_from = Some(
+        Origin {
+            path: bundler.to_owned(),
+            line,
+        }
+        .into(),
+    );
 }
 
 fn is_within(path: &Path, directories: &[PathBuf]) -> bool {

@@ -1,6 +1,7 @@
 //! All that is known of one file, from its text alone.
 
 use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock};
 
 use super::document::{Document, Prompt, Step, Suppression};
 use super::{Language, Link};
@@ -35,6 +36,18 @@ pub struct FileFacts {
 }
 
 impl FileFacts {
+    /// Most files have none, and share one value.
+    pub fn shared(self) -> Arc<Self> {
+        static NONE: LazyLock<Arc<FileFacts>> = LazyLock::new(Arc::default);
+        let is_empty =
+            self.source.text.is_empty() && self.mentions.is_empty() && self.accesses.is_empty();
+        if is_empty && self.language == Language::Markdown {
+            NONE.clone()
+        } else {
+            Arc::new(self)
+        }
+    }
+
     pub(super) fn take_over(&mut self, document: Document) {
         self.links.extend(document.links);
         (self.steps, self.prompts) = (document.steps, document.prompts);

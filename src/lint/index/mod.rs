@@ -3,6 +3,7 @@
 mod resource;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::extract::FileFacts;
 use super::layout::Audience;
@@ -29,7 +30,7 @@ pub struct File {
     pub imports: Vec<PathBuf>,
     /// `None` if a host reads it by itself, or the user named it.
     pub reached_from: Option<Box<Origin>>,
-    pub facts: FileFacts,
+    pub facts: Arc<FileFacts>,
 }
 
 impl File {
@@ -95,7 +96,7 @@ impl<'p> Index<'p> {
     pub fn replace(&mut self, path: &Path, facts: anyhow::Result<FileFacts>) {
         let Some(file) = self.find(path) else { return };
         match facts {
-            Ok(facts) => self.files[file].facts = facts,
+            Ok(facts) => self.files[file].facts = facts.shared(),
             Err(error) => {
                 self.files.remove(file);
                 self.problems.push(Problem::new(path, &error));
@@ -116,7 +117,7 @@ impl<'p> Index<'p> {
     }
 
     pub fn facts(&self) -> Vec<&FileFacts> {
-        self.files.iter().map(|file| &file.facts).collect()
+        self.files.iter().map(|file| &*file.facts).collect()
     }
 
     /// A path as reports give it: from the working directory.
@@ -161,7 +162,7 @@ mod tests {
             selected: true,
             imports: Vec::new(),
             reached_from: None,
-            facts: facts(text).unwrap(),
+            facts: facts(text).unwrap().shared(),
         };
         let files = vec![
             file("a.md", "Run `du > /tmp/a`."),

@@ -5,18 +5,22 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::lint::layout::{is_markdown, may_be_a_script};
+use crate::lint::syntax::Language;
 use crate::text::{self, words};
 
 const LONGEST_NAME: usize = 255;
+const LONGEST_IMPORT: usize = 1000;
 const PYTHON_MODULE: &str = " -m ";
 
 pub struct Leads<'a> {
     by_name: HashMap<&'a str, Vec<&'a Path>>,
     /// For the endings of those names, and for the whole of one that has none.
     search: AhoCorasick,
+    /// The names under which they may be imported.
+    modules: HashSet<&'a str>,
 }
 
 impl<'a> Leads<'a> {
@@ -40,14 +44,40 @@ impl<'a> Leads<'a> {
         let search = AhoCorasick::builder()
             .match_kind(MatchKind::LeftmostLongest)
             .build(needles);
+        let modules = by_name
+            .values()
+            .flatten()
+            .filter_map(|file| module(file))
+            .collect();
         Self {
             by_name,
             search: search.expect("names are short"),
+            modules,
         }
     }
 
     pub fn named(&self, name: &str) -> &[&'a Path] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// An import may run over several lines, so any of the words after its start may be the module.
+    pub fn first_import(&self, program: &str) -> Option<usize> {
+        let starts = ["import", "from", "require"]
+            .into_iter()
+            .flat_map(|word| words::occurrences(program, word));
+        let names_one = |&at: &usize| {
+            let rest = text::head(&program[at..], LONGEST_IMPORT);
+            let line = &rest[..text::line_end(rest, 0)];
+            let statement = if line.ends_with('(') {
+                rest.split(')').next().unwrap_or(rest)
+            } else {
+                line
+            };
+            statement
+                .split(|c| !words::is_identifier_char(c) && c != '-')
+                .any(|word| self.modules.contains(word))
+        };
+        starts.into_iter().find(names_one)
     }
 
     pub fn find(&self, text: &str) -> Vec<usize> {
@@ -73,5 +103,15 @@ impl<'a> Leads<'a> {
             .filter(is_a_lead)
             .map(|found| found.start())
             .collect()
+    }
+}
+
+fn module(file: &Path) -> Option<&str> {
+    let Some(Language::Program(_)) = Language::by_ending(file) else {
+        return None;
+    };
+    match file.file_name()?.to_str()?.split('.').next()? {
+        "index" | "__init__" | "__main__" => file.parent()?.file_name()?.to_str(),
+        stem => Some(stem),
     }
 }

@@ -3,10 +3,11 @@
 mod leads;
 mod place;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::extract::{Link, LinkKind};
+use foldhash::HashMap;
+
+use super::extract::{Language, Link, LinkKind};
 use super::layout::{self, Audience, Layout};
 use super::name::{hole, spelling};
 use leads::Leads;
@@ -49,8 +50,12 @@ impl<'a> Atlas<'a> {
     }
 
     /// The places where a text names a file that no host reads by itself.
-    pub fn leads(&self, text: &str) -> Vec<usize> {
-        self.leads.find(text)
+    pub fn leads(&self, text: &str, language: Language) -> Vec<usize> {
+        let mut leads = self.leads.find(text);
+        if let Language::Program(_) = language {
+            leads.extend(self.leads.first_import(text));
+        }
+        leads
     }
 
     /// No link leads out of `boundary`.
@@ -249,6 +254,7 @@ impl<'a> Atlas<'a> {
         let through =
             |link: &Path| Some(self.symlinks.get(link)?.join(path.strip_prefix(link).ok()?));
         path.ancestors()
+            .take_while(|_| !self.symlinks.is_empty())
             .find_map(through)
             .map_or_else(|| path.to_owned(), |real| normalised(&real))
     }

@@ -2,17 +2,18 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::{Finding, Place, Repair, Report, Site};
 use crate::catalog::rule::Level;
 use crate::lint::fix;
 
 #[derive(Serialize)]
-struct Document<'r> {
+struct Document<'r, 'p> {
     version: u32,
     files: usize,
-    findings: Vec<Entry<'r>>,
+    #[serde(serialize_with = "entries")]
+    findings: &'r Report<'p>,
     problems: Vec<Problem<'r>>,
 }
 
@@ -84,15 +85,16 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let document = Document {
         version: 1,
         files: index.selected().count(),
-        findings: report
-            .findings
-            .iter()
-            .zip(report.repairs())
-            .map(|(finding, repair)| entry(report, finding, repair))
-            .collect(),
+        findings: report,
         problems: problems.collect(),
     };
     crate::text::write_json(&document, out)
+}
+
+/// One at a time, so that a long report is never held whole.
+fn entries<S: Serializer>(report: &&Report, serializer: S) -> Result<S::Ok, S::Error> {
+    let planned = report.findings.iter().zip(report.repairs());
+    serializer.collect_seq(planned.map(|(finding, repair)| entry(report, finding, repair)))
 }
 
 fn entry<'r>(report: &Report, finding: &'r Finding, repair: &'r Repair) -> Entry<'r> {

@@ -10,6 +10,8 @@ mod paragraph;
 mod prompt;
 mod settings;
 
+use std::borrow::Cow;
+
 use anyhow::{Result, ensure};
 
 use super::trigger::{Places, Shortcuts};
@@ -101,9 +103,16 @@ pub fn read(
     shortcuts: Option<Shortcuts>,
 ) -> Result<Option<Document>> {
     let parts = embedded::parts(file, language);
-    // In a string, an escape could hide a trigger. So could a command that is given as a list.
-    let shortcuts = shortcuts.filter(|_| matches!(language, Language::Markdown | Language::Shell));
-    let mut signs = shortcuts.and_then(|shortcuts| shortcuts.search(file.text()));
+    let searched = match language {
+        // In a string, an escape could hide a trigger.
+        Language::Json | Language::Toml => None,
+        // A command may be given as a list of words.
+        Language::Program(_) => Some(Cow::from(file.text().replace(['"', '\'', ',', '['], " "))),
+        _ => Some(Cow::from(file.text())),
+    };
+    let mut signs = shortcuts
+        .zip(searched.as_deref())
+        .and_then(|(shortcuts, text)| shortcuts.search(text));
     let has_hooks = !parts.commands.is_empty() || parts.prompts.len() > 1;
     if signs.as_ref().is_some_and(Places::is_empty) && !has_hooks {
         return Ok(None);

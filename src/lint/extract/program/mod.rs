@@ -21,6 +21,7 @@ pub use value::quote_for;
 /// How often a function is followed anew for other arguments, and how many calls may be open at once.
 const MAX_CALLS: usize = 8;
 const MAX_OPEN_CALLS: usize = 4;
+const LONGEST_EXPRESSION: usize = 100;
 /// How far back an earlier assignment in the same function is looked for.
 const MAX_LOCALS: usize = 32;
 
@@ -146,7 +147,13 @@ impl<'a> Program<'a> {
             }
         }
         let inputs = self.evaluate_all(parts)?;
-        Ok(Value::unknown(self.text(&range), range, &inputs))
+        // Most of these are statements, whose value nothing takes.
+        let is_short = range.len() < LONGEST_EXPRESSION;
+        Ok(if is_short {
+            Value::unknown(self.text(&range), range, &inputs)
+        } else {
+            Value::known("{…}", range)
+        })
     }
 
     fn variable(&self, written: &str, range: Range<usize>, inputs: &[Value]) -> Value {
