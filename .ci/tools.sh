@@ -2,7 +2,8 @@
 # Installs what the checks need, and puts it on PATH.
 
 missing=()
-for package in postgresql libssl-dev pkg-config openssl shellcheck curl bzip2 dash zsh procps bsdutils; do
+for package in postgresql libssl-dev pkg-config openssl shellcheck curl bzip2 dash zsh procps bsdutils \
+  file patch rsync wget; do
   dpkg-query --show --showformat '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
 done
 if [ "${#missing[@]}" -gt 0 ]; then

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 /// Each may use only those before it.
 const CRATE: &str =
     "text platform git catalog config lint workspace init scratch snapshot claim cli";
-const CORE: &str = "panics name syntax layout extract reach index rules engine finding fix state report properties";
+const CORE: &str = "panics name syntax layout extract reach index weigh rules engine finding fix state why report properties";
 const OPEN_TO_THE_CORE: [&str; 4] = ["text", "catalog", "config", "lint"];
 
 /// Each use of a module of `folder` from within it, as the path of the file, its module, and the one used.

@@ -109,7 +109,7 @@ pub enum Private {
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct CommandSpec {
     /// Programs, each with any subcommand: `"mytool export"`.
     pub name: Vec<String>,
@@ -121,6 +121,17 @@ pub struct CommandSpec {
     /// Flags that take a value, with its role.
     #[serde(default)]
     pub flags: BTreeMap<String, Role>,
+    /// All its other flags that take a value, as in `"-kt --key"`. With this, letters may be clustered.
+    pub values: Option<String>,
+    /// Its first argument is a cluster even without a dash.
+    #[serde(default)]
+    pub bare_cluster: bool,
+    /// Flags that take the place of the first operand.
+    #[serde(default)]
+    pub instead_of_first: Vec<String>,
+    /// Text that it is given is never a path.
+    #[serde(default)]
+    pub inert: bool,
     /// Flags that change the role of the operands.
     #[serde(default)]
     pub switches: BTreeMap<String, Role>,
@@ -128,6 +139,31 @@ pub struct CommandSpec {
     pub stdin: Option<Role>,
     pub runs: Option<Runs>,
     pub prints: Option<Private>,
+}
+
+impl CommandSpec {
+    /// `None` if the flag takes no value.
+    pub fn role_of(&self, flag: &str) -> Option<Role> {
+        let covers = |listed: &str| match (listed.starts_with("--"), flag.strip_prefix('-')) {
+            (false, Some(letter)) if letter.len() == 1 => listed[1..].contains(letter),
+            _ => listed == flag && flag.starts_with("--"),
+        };
+        let takes_text = || {
+            self.values
+                .iter()
+                .flat_map(|values| values.split_whitespace())
+                .any(covers)
+        };
+        self.flags
+            .get(flag)
+            .copied()
+            .or_else(|| takes_text().then_some(Role::Text))
+    }
+
+    /// It runs a command or a script here, with the arguments after that.
+    pub fn wraps(&self) -> bool {
+        self.runs == Some(Runs::Here) || self.first == Some(Role::Execute)
+    }
 }
 
 pub struct CommandTable {

@@ -16,6 +16,7 @@ pub enum Cue {
     Contrast,
     Condition,
     Bad,
+    Damning,
     Pointer,
     Good,
     Sample,
@@ -38,10 +39,22 @@ pub enum Cue {
     Newest,
     Object,
     Elsewhere,
+    Here,
+    Neutral,
+    Outcome,
+    Place,
     SetUp,
 }
 
 impl Cue {
+    /// It adds nothing to what a label is about.
+    pub fn is_neutral(self) -> bool {
+        matches!(
+            self,
+            Self::Neutral | Self::Bad | Self::Sample | Self::Pointer | Self::Forbid
+        )
+    }
+
     pub fn is_verb(self) -> bool {
         matches!(
             self,
@@ -203,7 +216,7 @@ pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
         .take_while(|hit| hit.range.end >= before.len());
     let opens = !before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '`')
         || before.ends_with("ly")
-        || text[verb.range.clone()].contains(" be ")
+        || verb.cue == Cue::Write && text[verb.range.clone()].contains(' ')
         // "When done write it to X" lacks only its comma.
         || hits[0].cue == Cue::Condition && hits[0].range.start < 3 && !text.contains(',') && has_object(hits, index)
         || previous

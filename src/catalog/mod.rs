@@ -45,7 +45,7 @@ impl Catalog {
             let id = &rule.id;
             ensure!(catalog.rule(id).is_none(), "there is a rule `{id}` already");
             ensure!(
-                !rule.matches.is_empty(),
+                !rule.matches.is_empty() || !rule.phrases.is_empty(),
                 "the rule `{id}` needs a `[[rule.match]]`"
             );
             rule.validate()

@@ -1,5 +1,6 @@
 //! The `[[match]]` tables of a rule that needs no analysis, only a command to look for.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
@@ -31,6 +32,9 @@ pub struct Match {
     /// It is fine as a step of one-time set-up.
     #[serde(default)]
     pub except_set_up: bool,
+    /// It is fine in a repository that the same call has made.
+    #[serde(default)]
+    pub except_new_repository: bool,
     /// Which of the rule's wordings applies.
     pub variant: Option<String>,
 }
@@ -40,13 +44,52 @@ impl Match {
         let is_named =
             !self.command.is_empty() && self.command.iter().all(|name| !name.trim().is_empty());
         ensure!(is_named, "a match needs a `command`");
-        for Pattern { source, .. } in [&self.with, &self.unless, &self.fed_by]
+        [&self.with, &self.unless, &self.fed_by]
             .into_iter()
             .flatten()
-        {
-            Regex::new(source).with_context(|| format!("bad regex `{source}`"))?;
-        }
-        Ok(())
+            .try_for_each(Pattern::validate)
+    }
+}
+
+/// An order that is given in words. Its regexes see one clause, in small letters.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Phrase {
+    /// The clause holds one of these.
+    pub keywords: Vec<String>,
+    /// A regex that it must hold. Its group `name`, if it has one, is what is marked.
+    #[schemars(with = "String")]
+    with: Pattern,
+    /// A regex that it must not hold.
+    #[schemars(with = "Option<String>")]
+    unless: Option<Pattern>,
+    /// What is shared, if that is not what is marked.
+    pub resource: Option<String>,
+}
+
+impl Phrase {
+    pub fn validate(&self) -> Result<()> {
+        ensure!(
+            !self.keywords.is_empty() && self.keywords.iter().all(|word| !word.is_empty()),
+            "a phrase needs `keywords`"
+        );
+        [&self.with]
+            .into_iter()
+            .chain(&self.unless)
+            .try_for_each(Pattern::validate)
+    }
+
+    pub fn find(&self, clause: &str) -> Option<Range<usize>> {
+        self.keywords
+            .iter()
+            .find(|keyword| clause.contains(*keyword))?;
+        let found = self.with.regex().captures(clause)?;
+        let is_excepted = self
+            .unless
+            .as_ref()
+            .is_some_and(|unless| unless.regex().is_match(clause));
+        Some(found.name("name").or(found.get(0))?.range())
+            .filter(|range| !is_excepted && !range.is_empty())
     }
 }
 
@@ -81,6 +124,12 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    fn validate(&self) -> Result<()> {
+        Regex::new(&self.source)
+            .map(drop)
+            .with_context(|| format!("bad regex `{}`", self.source))
+    }
+
     pub fn regex(&self) -> &Regex {
         self.compiled
             .get_or_init(|| Regex::new(&self.source).expect("the rule was validated"))

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::pattern::Match;
+use super::pattern::{Match, Phrase};
 
 pub static BUILT_IN: LazyLock<Vec<Rule>> = LazyLock::new(|| built_in!("rules"));
 
@@ -113,6 +113,8 @@ pub struct Rule {
     pub variants: BTreeMap<String, Variant>,
     #[serde(default, rename = "match")]
     pub matches: Vec<Match>,
+    #[serde(default, rename = "phrase")]
+    pub phrases: Vec<Phrase>,
 }
 
 impl Rule {
@@ -135,6 +137,7 @@ impl Rule {
                 "it has no variant `{name}`"
             );
         }
+        self.phrases.iter().try_for_each(Phrase::validate)?;
         self.matches.iter().try_for_each(Match::validate)
     }
 }

@@ -7,6 +7,7 @@ mod rules;
 mod scratch;
 mod snapshot;
 mod state;
+mod why;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -37,6 +38,8 @@ enum Command {
     Check(check::Arguments),
     /// Map the shared state: who writes, reads and deletes what
     State(state::Arguments),
+    /// Say how a file is reached, and what was made of a line
+    Why(why::Arguments),
     /// List the rules
     Rules(rules::ListArguments),
     /// Describe one rule, with examples
@@ -89,6 +92,7 @@ fn run(command: Command) -> Result<u8> {
     match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::State(arguments) => state::run(arguments),
+        Command::Why(arguments) => why::run(&arguments),
         Command::Rules(arguments) => rules::list(&arguments),
         Command::Explain(arguments) => rules::explain(&arguments),
         Command::Scratch(arguments) => scratch::scratch(&arguments),

@@ -9,11 +9,13 @@
 //! | `extract` | the facts of one file                                     |
 //! | `reach`   | the files that a link leads to                            |
 //! | `index`   | the facts of all files, and the resources that they share |
+//! | `weigh`   | how sure it is that a name is a run's own data            |
 //! | `rules`   | triggers, and faults                                      |
 //! | `engine`  | a file's facts, as far as the rules need them             |
 //! | `finding` | faults with the project's settings and the rule's wording |
 //! | `fix`     | a repair for each finding, or why there is none           |
 //! | `state`   | the map of what is shared                                 |
+//! | `why`     | what was made of one line                                 |
 //! | `report`  | findings and the map as text                              |
 
 // `clippy.toml` lists the ways to files, processes and the environment.
@@ -38,3 +40,5 @@ pub mod report;
 mod rules;
 pub mod state;
 mod syntax;
+mod weigh;
+pub mod why;

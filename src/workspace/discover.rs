@@ -74,6 +74,29 @@ pub fn discover(project: &Project, directories: &[PathBuf]) -> Result<Discovery>
     })
 }
 
+/// For a file that nothing has led to.
+pub fn why_unread(project: &Project, file: &Path) -> Result<&'static str> {
+    let Discovery {
+        files,
+        exclude,
+        layout,
+        tree,
+    } = discover(project, &[])?;
+    let is_code = layout::may_be_a_script(file) || files.get(file) == Some(&Audience::Settings);
+    Ok(match () {
+        () if !file.starts_with(&project.root) => "it is outside the project",
+        () if exclude.matches(file) => "the config excludes it",
+        () if !tree.files.iter().any(|listed| listed == file) => {
+            "git ignores it, or it is in `node_modules`, a submodule or another worktree"
+        }
+        () if layout.is_fixture(file) => "it is a test fixture",
+        () if is_code && !project.config.scripts.0 => "the config has `scripts = false`",
+        () if files.contains_key(file) => "it is binary, minified or no script",
+        () if is_code => "no skill bundles it, and no agent file, hook or script runs it",
+        () => "no host reads it, and no agent file imports it or says to follow it",
+    })
+}
+
 /// Outside git, named directories are all that is known to be the project.
 fn tops<'a>(project: &'a Project, directories: &'a [PathBuf]) -> Vec<&'a Path> {
     let root = &project.root;

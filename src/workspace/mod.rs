@@ -20,11 +20,12 @@ use anyhow::Result;
 
 use crate::config::Project;
 use crate::lint::engine::Engine;
-use crate::lint::extract::Language;
+use crate::lint::extract::{FileFacts, Language};
 use crate::lint::index::{File, Index, Origin, Problem};
 use crate::lint::layout::{Audience, Layout, may_matter};
 use crate::lint::reach::Atlas;
 use discover::Discovery;
+pub use discover::why_unread;
 use loader::{Entry, Loader};
 use read::Texts;
 pub use selection::Request;
@@ -148,12 +149,15 @@ impl<'p> Workspace<'p> {
 
     /// Reads one file of the index again, and no other.
     pub fn refresh(&mut self, path: &Path) {
-        let analyse = |text: String| {
-            let language = Language::of(path, &text);
-            self.engine.analyse(text, language, &|_| Vec::new())
-        };
-        let facts = self.texts.read(path).and_then(analyse);
-        self.index.replace(path, facts);
+        self.index
+            .replace(path, analyse(&self.engine, &self.texts, path));
+    }
+
+    /// Likewise, with every block of it.
+    pub fn read_whole(&mut self, path: &Path) {
+        let engine = Engine::new(self.index.project, false);
+        self.index
+            .replace(path, analyse(&engine, &self.texts, path));
     }
 
     /// A check of named files may not have needed the search so far.
@@ -162,6 +166,12 @@ impl<'p> Workspace<'p> {
         self.tree
             .get_or_init(|| walk::walk(&[&project.root], project))
     }
+}
+
+fn analyse(engine: &Engine, texts: &Texts, path: &Path) -> Result<FileFacts> {
+    let text = texts.read(path)?;
+    let language = Language::of(path, &text);
+    engine.analyse(text, language, &|_| Vec::new())
 }
 
 /// A bundled script is reached from the line of its skill that names it, or else from the skill as a whole.

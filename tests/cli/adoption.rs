@@ -133,13 +133,13 @@ fn a_project_can_add_a_rule() {
 
 #[test]
 fn a_project_can_say_what_its_tools_write() {
-    let text = "Run `acme pack -z /tmp/bundle`.\n";
+    let text = "Run `acme pack -z ~/bundle.tar`.\n";
     assert_eq!(configured("", text).found(""), [""; 0]);
     let taught = configured(
         "[[command]]\nname = [\"acme pack\"]\nflags = { \"-z\" = \"overwrite\" }",
         text,
     );
-    assert_eq!(taught.found(""), ["AGENTS.md:1 fixed-temp-path"]);
+    assert_eq!(taught.found(""), ["AGENTS.md:1 unqualified-output"]);
     configured("[[command]]\nname = [\"acme\"]\nlast = \"write\"", "")
         .run("check")
         .fails(2, "expected a role");

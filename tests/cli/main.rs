@@ -5,11 +5,13 @@ mod adoption;
 mod cases;
 mod check;
 mod claim;
+mod commands;
 mod discovery;
 mod distribution;
 mod fix;
 mod formats;
 mod hook;
+mod invariance;
 #[cfg(target_os = "linux")]
 mod limits;
 mod ordinary_files;
@@ -23,3 +25,4 @@ mod support;
 #[cfg(feature = "symbols")]
 mod symbols;
 mod triggers;
+mod why;

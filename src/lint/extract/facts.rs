@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use super::document::{Document, Prompt, Step, Suppression};
-use super::{Language, Link};
+use super::{Language, Link, Signs};
 use crate::catalog::commands::{Effect, Private, program_name};
 use crate::lint::name::{Family, Name};
 use crate::text::{Source, Span};
@@ -71,9 +71,10 @@ impl FileFacts {
 
     /// Only temp paths make one file's findings depend on another file.
     pub fn uses_a_temp_path(&self) -> bool {
-        self.accesses
-            .iter()
-            .any(|access| access.name.is_in_temp() && access.effect != Effect::Name)
+        self.accesses.iter().any(|access| {
+            access.name.is_in_temp()
+                && (access.effect != Effect::Name || access.signs.iter().next().is_some())
+        })
     }
 
     /// What other files depend on, without the text.
@@ -110,8 +111,12 @@ pub struct Access {
     pub is_set_up: bool,
     /// In a script or a hook, which is one process.
     pub in_script: bool,
+    pub in_prose: bool,
     /// It is the output of a command that is left running.
     pub is_of_a_daemon: bool,
+    /// What goes into it is spelled out, and is no secret.
+    pub is_plain: bool,
+    pub signs: Signs,
 }
 
 impl Access {
@@ -126,7 +131,10 @@ impl Access {
             private_mode: false,
             is_set_up: false,
             in_script: false,
+            in_prose: false,
             is_of_a_daemon: false,
+            is_plain: false,
+            signs: Signs::default(),
         }
     }
 }
@@ -142,6 +150,9 @@ pub struct Invocation {
     pub arguments: Vec<Word>,
     /// The commands whose output it is given, by a pipe or in an argument.
     pub feeds: String,
+    pub in_function: bool,
+    /// The call has made or entered a repository of its own.
+    pub in_new_repository: bool,
     pub span: Span,
     pub step: usize,
     pub is_set_up: bool,

@@ -14,6 +14,7 @@ mod pointer;
 mod program;
 mod prose;
 mod shell;
+mod sign;
 pub mod trigger;
 mod windows;
 
@@ -28,6 +29,7 @@ pub use facts::{Access, Carried, Derivation, FileFacts, Invocation, Word};
 pub use link::{Link, LinkKind};
 use program::Unknown;
 pub use shell::{PATH_MAKERS, is_private_name, sorts_by_time};
+pub use sign::{Sign, Signs};
 pub use trigger::Shortcuts;
 
 /// How many times code may be quoted inside code, as with `sh -c`.
@@ -117,9 +119,19 @@ fn read_steps(steps: &[Step], table: &CommandTable, facts: &mut FileFacts) -> Re
         let in_script = facts.language.is_script() || step.kind == Kind::Hook;
         for access in &mut facts.accesses[accesses..] {
             (access.is_set_up, access.in_script) = (step.stance.set_up, in_script);
+            if access.name.is_in_temp() && !matches!(step.kind, Kind::Prose | Kind::Program(_)) {
+                access.signs.add(match access.effect {
+                    Effect::Name if in_script || matches!(step.kind, Kind::Script(_)) => {
+                        Sign::SetInScript
+                    }
+                    Effect::Name => Sign::SetInCommand,
+                    _ => Sign::InCommand,
+                });
+            }
         }
         for command in &mut facts.commands[commands..] {
-            command.is_set_up = step.stance.set_up;
+            // A function that set-up defines is called in the course of later tasks.
+            command.is_set_up = step.stance.set_up && !command.in_function;
         }
     }
     Ok(())
@@ -138,7 +150,7 @@ fn read_step(step: &Step, variables: &mut shell::Variables, reading: Reading) ->
             shell::read(step, variables, reading)?;
         }
         Kind::Prose => {
-            facts.accesses.extend(prose::read(text, index, variables));
+            facts.accesses.extend(prose::read(step, index, variables));
             facts.derivations.extend(derivation::in_prose(text));
         }
         Kind::WindowsShell => {

@@ -2,21 +2,35 @@
 
 use std::ops::Range;
 
-use super::Access;
+use super::document::{Stance, Step};
 use super::shell::Variables;
+use super::{Access, Sign};
 use crate::catalog::commands::Effect;
 use crate::catalog::cues::{self, Cue, Hit};
+use crate::catalog::vocabulary::ARGUMENTS;
 use crate::lint::name::{Name, meaning, spelling, temp};
-use crate::text::{self, Excerpt};
+use crate::text;
 
 /// A path further from its verb than this belongs to some other thought.
 const MAX_WORDS_FROM_VERB: usize = 16;
 /// Likewise in cues, in verbs before it, and in bytes up to a verb that comes last.
 const MAX_CUES_AWAY: usize = 8;
+const MAX_WORDS_FROM_ORDER: usize = 7;
+const MAX_LABEL_WORDS: usize = 5;
 const MAX_VERBS_BACK: usize = 2;
 const MAX_BYTES_TO_VERB: usize = 300;
 
-pub fn read(clause: &Excerpt, step: usize, variables: &Variables) -> Vec<Access> {
+const MARKUP: [char; 8] = [' ', '\n', '`', '*', '(', ',', '"', '\''];
+
+pub fn read(
+    Step {
+        text: clause,
+        stance,
+        ..
+    }: &Step,
+    step: usize,
+    variables: &Variables,
+) -> Vec<Access> {
     let text = clause.text();
     let paths = paths(text);
     if paths.is_empty() {
@@ -57,10 +71,57 @@ pub fn read(clause: &Excerpt, step: usize, variables: &Variables) -> Vec<Access>
             _ => Effect::Name,
         };
         let name = Name::parse(&variables.resolve(&text[range.clone()]));
-        Access::new(name, effect, clause.span(range), step)
+        let before = words[..range.start].trim_end_matches(MARKUP);
+        let follows = |cue| {
+            hits.iter()
+                .any(|hit| hit.cue == cue && hit.range.end == before.len())
+        };
+        let earlier = &verbs[..verbs.partition_point(|verb| verb.range.end <= range.start)];
+        let is_ordered = earlier.last().is_some_and(|verb| {
+            words[verb.range.end..range.start]
+                .split_whitespace()
+                .nth(MAX_WORDS_FROM_ORDER)
+                .is_none()
+        });
+        let mut access = Access {
+            in_prose: true,
+            ..Access::new(name, effect, clause.span(range), step)
+        };
+        access
+            .signs
+            .add_if(is_labelled(before, hits, stance), Sign::Labelled);
+        access.signs.add_if(
+            (follows(Cue::Destination) || follows(Cue::Direct) && after.starts_with("as "))
+                && !effect.reads(),
+            Sign::Destination,
+        );
+        access.signs.add_if(is_ordered, Sign::Ordered);
+        access
     };
     let matters = |Access { name, .. }: &Access| !name.may_be_the_projects_own() || name.is_lock();
     paths.into_iter().map(access).filter(matters).collect()
+}
+
+/// "Temp file: X", "Captures → X", `shoot(path="X")`, or X alone under "Output".
+fn is_labelled(before: &str, hits: &[Hit], stance: &Stance) -> bool {
+    let Some(label) = before
+        .trim_end_matches(MARKUP)
+        .strip_suffix([':', '：', '=', '→'])
+    else {
+        return stance.is_listed_as_a_place && !before.contains(char::is_alphabetic);
+    };
+    let names_a_place = hits
+        .iter()
+        .any(|hit| hit.cue == Cue::Place && hit.range.end <= label.len());
+    let is_an_argument = label.contains('(')
+        && text::words::of(label)
+            .last()
+            .is_some_and(|key| text::words::any_in(key, &ARGUMENTS.path_keys));
+    // In a code block, such a line is more often output or a setting.
+    is_an_argument
+        || names_a_place
+            && !stance.is_in_a_code_block
+            && text::words::of(label).nth(MAX_LABEL_WORDS).is_none()
 }
 
 /// The few cues on either side of an offset.
@@ -126,15 +187,30 @@ fn is_destination(path: &Range<usize>, verb: &Hit, hits: &[Hit], words: &str) ->
     if !verb.is_english {
         return true;
     }
-    let before = words[..path.start].trim_end_matches([' ', '\n', '`', '*', '(', ',', '"', '\'']);
+    let before = words[..path.start].trim_end_matches(MARKUP);
     let is_near = words[verb.range.end..path.start]
         .split_whitespace()
         .nth(MAX_WORDS_FROM_VERB)
         .is_none();
-    let follows_preposition = hits
-        .iter()
-        .any(|hit| hit.cue == Cue::Destination && hit.range.end == before.len());
-    is_near && (follows_preposition || before.len() == verb.range.end || before.ends_with(':'))
+    let follows = |cue| {
+        hits.iter()
+            .any(|hit| hit.cue == cue && hit.range.end == before.len())
+    };
+    // "Output: installed to X" has a label, and no order.
+    if words[verb.range.end..path.start]
+        .trim_start_matches('*')
+        .strip_prefix(':')
+        .is_some_and(|rest| rest.contains(char::is_alphabetic))
+    {
+        return false;
+    }
+    let is_in_brackets = words[before.len()..path.start].contains('(');
+    is_near
+        && (follows(Cue::Destination)
+            || before.len() == verb.range.end
+            || before.ends_with([':', '→'])
+            || before.ends_with("->")
+            || is_in_brackets)
 }
 
 fn is_kana_or_hangul(c: char) -> bool {

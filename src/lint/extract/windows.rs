@@ -11,8 +11,17 @@ pub fn commands(script: &Excerpt, step: usize) -> Vec<Invocation> {
             quoted ^= c == '"' || c == '\'';
             !quoted && ";|&{}".contains(c)
         };
+        let mut fed_by = "";
         for statement in line.split('#').next().unwrap_or(line).split(is_separator) {
-            commands.extend(command(script, at, statement, step));
+            let in_function = line.trim_start().starts_with("function ");
+            commands.extend(
+                command(script, at, statement, step).map(|command| Invocation {
+                    in_function,
+                    feeds: fed_by.trim().to_owned(),
+                    ..command
+                }),
+            );
+            fed_by = statement;
             at += statement.len() + 1;
         }
     }

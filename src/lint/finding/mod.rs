@@ -8,6 +8,7 @@ use super::layout::Audience;
 use super::name::Name;
 pub use super::rules::Site;
 use super::rules::{self, Fault, Model};
+pub use super::weigh::Confidence;
 use crate::catalog::rule::{Files, Level, Rule, Variant};
 
 const FINGERPRINT_DIGITS: usize = 16;
@@ -16,6 +17,7 @@ pub struct Finding<'p> {
     pub rule: &'p Rule,
     pub variant: Option<&'p str>,
     pub level: Level,
+    pub confidence: Confidence,
     pub resource: String,
     /// If that is a path.
     pub name: Option<&'p Name>,
@@ -31,7 +33,7 @@ pub struct Finding<'p> {
 /// The findings in the selected files, by file and position.
 pub fn find<'p>(index: &'p Index) -> Vec<Finding<'p>> {
     let project = index.project;
-    let mut faults = rules::check(&Model::new(&project.catalog, index.facts()));
+    let mut faults = rules::check(&Model::of(index));
     faults.retain(|fault| index.files[fault.site.file].selected);
     // Before the settings, so that a comment for a strict note is not unused in a default run.
     suppression::apply(index, &mut faults, |file, rule| {
@@ -40,7 +42,11 @@ pub fn find<'p>(index: &'p Index) -> Vec<Finding<'p>> {
 
     let level_of = |fault: &Fault| {
         let rule = rule_of(index, fault);
-        level(index, fault.site.file, rule, variant_of(rule, fault))
+        let level = level(index, fault.site.file, rule, variant_of(rule, fault))?;
+        match fault.confidence {
+            Confidence::High => Some(level),
+            Confidence::Low => project.config.strict.then_some(Level::Note),
+        }
     };
     let is_allowed = |fault: &Fault| {
         project
@@ -128,6 +134,7 @@ fn finding<'p>(index: &'p Index, level: Level, fault: Fault<'p>) -> Finding<'p> 
     Finding {
         rule,
         variant: fault.variant,
+        confidence: fault.confidence,
         level,
         message: fill(
             variant

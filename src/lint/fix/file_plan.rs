@@ -10,7 +10,7 @@ use super::placeholder::{Directory, Sharing};
 use super::safe::{self, Planner};
 use super::{Edit, Fix, MOVABLE, Repair, Risk, Withheld};
 use crate::config::{Config, FixStyle};
-use crate::lint::finding::Finding;
+use crate::lint::finding::{Confidence, Finding};
 use crate::lint::index::Index;
 use crate::lint::name::{Family, Name};
 
@@ -233,12 +233,16 @@ impl Task<'_> {
 
 /// The path of a finding that goes away when that moves into a private directory.
 fn movable_path<'p>(finding: &Finding<'p>) -> Option<&'p Name> {
-    let is_working_data = finding.rule.id == "unqualified-output" && finding.variant.is_none();
+    let is_spelled_out = finding
+        .name
+        .is_some_and(|name| !name.as_str().starts_with("${CLAUDE"));
+    let is_working_data =
+        finding.rule.id == "unqualified-output" && finding.variant.is_none() && is_spelled_out;
     let is_movable =
         |name: &&Name| name.is_in_temp() && MOVABLE.contains(&finding.rule.id.as_str());
-    finding
-        .name
-        .filter(|name| is_working_data || is_movable(name))
+    finding.name.filter(|name| {
+        finding.confidence == Confidence::High && (is_working_data || is_movable(name))
+    })
 }
 
 fn other_subject<'p>(finding: &'p Finding) -> Option<Subject<'p>> {

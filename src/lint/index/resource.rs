@@ -11,6 +11,8 @@ pub struct Resource<'p> {
     pub scope: Scope,
     /// By file, and within a file in the order of its text.
     pub uses: Vec<Use<'p>>,
+    /// Below it are other names that are used.
+    pub holds_others: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -33,7 +35,7 @@ impl<'p> Resource<'p> {
 /// A temp path that is changed, and so stands for what lies in it.
 struct Owner<'p> {
     name: &'p Name,
-    /// `mkdir` is all that is done to it.
+    /// It is made, or handed to a program, but never written as a file or deleted.
     is_only_made: bool,
 }
 
@@ -62,9 +64,26 @@ pub fn join<'p>(files: &[&'p FileFacts]) -> Vec<Resource<'p>> {
                 name,
                 scope,
                 uses: Vec::new(),
+                holds_others: false,
             });
             resource.uses.push(Use { file, access });
         }
+    }
+
+    let used = files
+        .iter()
+        .flat_map(|facts| &facts.accesses)
+        .filter(|access| access.name.key() > Key::Weak || access.effect != Effect::Name);
+    for above in used.flat_map(|access| {
+        access
+            .name
+            .ancestors_and_self()
+            .filter(|above| *above != access.name.as_str())
+    }) {
+        resources
+            .get_mut(above)
+            .into_iter()
+            .for_each(|parent| parent.holds_others = true);
     }
 
     // A directory that only holds other names is not itself contended.
@@ -89,7 +108,10 @@ fn owners<'p>(accesses: impl Iterator<Item = &'p Access>) -> HashMap<&'p str, Ow
                 name,
                 is_only_made: true,
             });
-            owner.is_only_made &= matches!(effect, Effect::MakeDirectory | Effect::Consume);
+            owner.is_only_made &= matches!(
+                effect,
+                Effect::MakeDirectory | Effect::Consume | Effect::Use
+            );
         }
     }
     owners.retain(|_, owner| !private_roots.contains(owner.name));

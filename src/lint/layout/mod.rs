@@ -161,6 +161,16 @@ impl Layout {
         plugin.or_else(in_skill).map(PathBuf::as_path)
     }
 
+    /// A path in a test is only data. A shell script such as `test-all.sh` more often runs the tests.
+    pub fn is_a_test(&self, script: &Path) -> bool {
+        let folders = folders_between(self.top_of(script), script);
+        let is_in_tests = folders
+            .last()
+            .is_some_and(|folder| HOSTS.test_folders.contains(*folder));
+        is_named_as_a_test(script)
+            && (is_in_tests || matches!(Language::by_ending(script), Some(Language::Program(_))))
+    }
+
     pub fn is_plugin(&self, folder: &Path) -> bool {
         self.plugins.contains_key(folder)
     }
@@ -239,7 +249,7 @@ pub fn may_be_a_script(file: &Path) -> bool {
 }
 
 /// `test_x.py`, `x.test.ts`, `test-x.sh` and `conftest.py`.
-pub fn is_named_as_a_test(file: &Path) -> bool {
+fn is_named_as_a_test(file: &Path) -> bool {
     let name = lowercase_name(file);
     let words: Vec<_> = name.split(['.', '_', '-']).collect();
     matches!(

@@ -85,7 +85,10 @@ pub fn key(hole: &str) -> Key {
     let is_finer_than_a_second = ["%N", "%3N", "%6N", "%f"]
         .iter()
         .any(|unit| surest.contains(unit));
-    if is_finer_than_a_second || mentions(surest, &NAMES.per_run) && !surest.contains("--per ") {
+    if is_finer_than_a_second
+        || surest == "<run>"
+        || mentions(surest, &NAMES.per_run) && !surest.contains("--per ")
+    {
         return Key::PerRun;
     }
     let is_an_id =
@@ -110,17 +113,32 @@ pub fn is_per_run(text: &str) -> bool {
     best_key(text) == Key::PerRun
 }
 
-/// Whether a listed word starts a word of `part`, however the words are joined.
+/// Whether one word of `part`, or two in a row, are listed. `uuidgen` is `uuid`, but `guide` is not `guid`.
 fn mentions(part: &str, list: &[String]) -> bool {
-    let mut words = words::of(part).peekable();
+    let part = words::split_humps(part).to_ascii_lowercase();
+    let is_an_ending = |rest: &str| {
+        let letters = rest.trim_end_matches(|c: char| c.is_ascii_digit() || c == 'x');
+        letters.is_empty()
+            || NAMES
+                .id_endings
+                .iter()
+                .any(|ending| ending == rest || ending == letters)
+    };
+    let mut words = words::of(&part).peekable();
     while let Some(word) = words.next() {
-        let joined = word
-            .bytes()
-            .chain(words.peek().copied().unwrap_or_default().bytes());
-        let joined = joined.map(|byte| byte.to_ascii_lowercase());
-        let first = word.as_bytes()[0].to_ascii_lowercase();
-        let mut candidates = list.iter().filter(|listed| listed.as_bytes()[0] == first);
-        if candidates.any(|listed| joined.clone().take(listed.len()).eq(listed.bytes())) {
+        let word = Some(word.trim_start_matches(char::is_numeric))
+            .filter(|rest| !rest.is_empty())
+            .unwrap_or(word);
+        let next = words.peek().copied().unwrap_or_default();
+        let is_said = |listed: &String| match listed.strip_prefix(word) {
+            Some(rest) if !rest.is_empty() => next.strip_prefix(rest).is_some_and(is_an_ending),
+            _ => word.strip_prefix(listed).is_some_and(is_an_ending),
+        };
+        if list
+            .iter()
+            .filter(|listed| listed.as_bytes()[0] == word.as_bytes()[0])
+            .any(is_said)
+        {
             return true;
         }
     }

@@ -5,8 +5,12 @@ use crate::text::words;
 
 pub fn is_secret(file_name: &str) -> bool {
     let name = file_name.to_ascii_lowercase();
-    let is_telling = words::any_in(&name, &NAMES.secrets) || ends_in(&name, &NAMES.secret_endings);
-    is_telling && !ends_in(&name, &NAMES.public_endings)
+    let is_telling = words::any_in(&name, &NAMES.secrets)
+        || ends_in(&name, &NAMES.secret_endings)
+        || name.starts_with(".env.") && !words::any_in(&name, &NAMES.stand_ins);
+    is_telling
+        && !ends_in(&name, &NAMES.public_endings)
+        && !words::any_in(&name, &NAMES.about_secrets)
 }
 
 /// `API_KEY` holds a secret; `TOKEN_FILE` and `MAX_TOKENS` do not.
@@ -38,4 +42,32 @@ pub fn is_test(function: &str) -> bool {
 
 pub fn is_digest(code: &str) -> bool {
     words::any_in(&words::split_humps(code), &NAMES.digests)
+}
+
+/// `photo.jpg` and `my-data.txt` stand for whatever the user has.
+pub fn is_brought(file_name: &str) -> bool {
+    words::any_in(file_name, &NAMES.stand_ins) || ends_in(file_name, &NAMES.brought_endings)
+}
+
+/// `daemon.log` belongs to some other system, where `build.log` is a run's own.
+pub fn is_anothers(path: &str) -> bool {
+    let is_a_log = words::any_in(path, &NAMES.logs);
+    words::any_in(path, &NAMES.rendezvous) || is_a_log && !words::any_in(path, &NAMES.own_logs)
+}
+
+/// `run-20260116`, `dump-2024-01-15` or `tmp.k3XfQ9`.
+pub fn is_an_instance(path: &str) -> bool {
+    const DIGITS_OF_A_DATE: usize = 6;
+    let mut numbers = path.split(|c: char| !c.is_ascii_digit() && c != '-');
+    let is_random = |word: &str| {
+        let has_all_kinds = [char::is_uppercase, char::is_lowercase, char::is_numeric]
+            .iter()
+            .all(|&kind| word.contains(kind));
+        has_all_kinds
+            && word
+                .trim_end_matches(char::is_numeric)
+                .contains(char::is_numeric)
+    };
+    numbers.any(|number| number.matches(char::is_numeric).count() >= DIGITS_OF_A_DATE)
+        || words::of(path).any(is_random)
 }

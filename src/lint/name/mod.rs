@@ -15,6 +15,9 @@ use crate::catalog::vocabulary::NAMES;
 use crate::text::words;
 pub use family::Family;
 
+/// A plugin's folder in the home directory, which all sessions share.
+const PLUGIN_DATA: &str = "${CLAUDE_PLUGIN_DATA}/";
+
 /// What is unknown stays as it was written: `/tmp/pr-$PR.diff`, `$(mktemp -d)/a`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Name {
@@ -112,7 +115,8 @@ impl Name {
 
     /// The temp directory that it is in, or is.
     pub fn temp_directory(&self) -> Option<&str> {
-        (self.root > 0 && self.scope != Some(Scope::Scratchpad)).then(|| &self.text[..self.root])
+        (self.root > 0 && matches!(self.scope, None | Some(Scope::Temp)))
+            .then(|| &self.text[..self.root])
     }
 
     pub fn is_in_temp(&self) -> bool {
@@ -142,6 +146,10 @@ impl Name {
     /// The pattern for all that is in it.
     pub fn contents(&self) -> Self {
         Self::parse(&format!("{self}/*"))
+    }
+
+    pub fn is_elided(&self) -> bool {
+        self.text.contains("...") || self.text.contains('…')
     }
 
     pub fn is_secret(&self) -> bool {
@@ -214,7 +222,7 @@ fn with_root_resolved(path: &str) -> String {
             .find_map(|home| path.strip_prefix(home))
         {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("~{rest}"),
-            _ => path.to_owned(),
+            _ => path.replacen("$CLAUDE_PLUGIN_DATA/", PLUGIN_DATA, 1),
         },
     }
 }
@@ -229,6 +237,9 @@ fn place(text: &str, file_name: usize) -> (Option<Scope>, usize) {
         .contains("scratchpad")
     {
         return (Some(Scope::Scratchpad), text.find('/').unwrap_or(0));
+    }
+    if text.starts_with(PLUGIN_DATA) {
+        return (Some(Scope::Home), PLUGIN_DATA.len() - 1);
     }
     let scope = if text.starts_with("~/") {
         Some(Scope::Home)

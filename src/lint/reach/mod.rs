@@ -107,7 +107,11 @@ impl<'a> Atlas<'a> {
             LinkKind::Follow => {
                 Audience::of_named(file) == Audience::Agent && !self.layout.is_fixture(file)
             }
-            _ => layout::may_be_a_script(file) && !self.layout.is_fixture(file),
+            _ => {
+                layout::may_be_a_script(file)
+                    && !self.layout.is_fixture(file)
+                    && !self.layout.is_a_test(file)
+            }
         };
         files
             .into_iter()

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Finding, Place, Repair, Report, Site};
 use crate::catalog::rule::Level;
+use crate::lint::finding::Confidence;
 use crate::lint::fix;
 
 #[derive(Serialize)]
@@ -21,6 +22,7 @@ struct Document<'r, 'p> {
 struct Entry<'r> {
     rule: &'r str,
     level: Level,
+    confidence: Confidence,
     resource: &'r str,
     message: &'r str,
     help: &'r str,
@@ -124,6 +126,7 @@ fn entry<'r>(report: &Report, finding: &'r Finding, repair: &'r Repair) -> Entry
     Entry {
         rule: &finding.rule.id,
         level: finding.level,
+        confidence: finding.confidence,
         resource: &finding.resource,
         message: &finding.message,
         help: &finding.remedy,

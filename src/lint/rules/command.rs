@@ -4,8 +4,10 @@ use super::{Check, Fault, Model, Trigger};
 use crate::catalog::Catalog;
 use crate::catalog::pattern::Match;
 use crate::catalog::rule::Rule;
+use crate::catalog::vocabulary::NAMES;
 use crate::lint::extract::Invocation;
 use crate::lint::name::{Key, hole};
+use crate::text::words;
 
 pub(super) const CHECK: Check = Check { triggers, faults };
 
@@ -53,6 +55,7 @@ fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
 fn applies(pattern: &Match, command: &Invocation) -> bool {
     pattern.command.iter().any(|name| command.runs(name))
         && !(command.is_set_up && pattern.except_set_up)
+        && !(command.in_new_repository && pattern.except_new_repository)
 }
 
 /// What the command shares, if it matches.
@@ -67,9 +70,12 @@ fn resource(pattern: &Match, command: &Invocation) -> Option<String> {
             .trim();
     }
     if let Some(with) = &pattern.with
-        && let Some(named) = with.regex().captures(&line)?.name("name")
+        && let Some(named) = with
+            .regex()
+            .captures(&without_spaces_in_holes(&line))?
+            .name("name")
     {
-        shared = Some(named.as_str()).filter(|named| is_constant(named))?;
+        shared = Some(&line[named.range()]).filter(|named| is_shared(named))?;
     }
     if let Some(unless) = &pattern.unless
         && unless.regex().is_match(&(command.exported.clone() + &line))
@@ -82,9 +88,30 @@ fn resource(pattern: &Match, command: &Invocation) -> Option<String> {
         .or_else(|| (hole::best_key(shared) <= Key::Weak).then(|| shared.to_owned()))
 }
 
-/// A regex may cut `$(date +%s)` or `<the name>` short, so any opening counts as a variable.
-fn is_constant(named: &str) -> bool {
-    hole::all(named).is_empty()
-        && !named.contains(['$', '<', '{', '[', '`', '…'])
-        && !named.contains("...")
+/// So that `\S+` takes all of `$(date +%s)` or `<the name>`.
+fn without_spaces_in_holes(line: &str) -> String {
+    let spaced = hole::all(line)
+        .into_iter()
+        .filter(|hole| hole.contains(' '));
+    spaced.fold(line.to_owned(), |line, hole| {
+        line.replace(hole, &hole.replace(' ', "_"))
+    })
+}
+
+/// A variable may hold anything, so a name with one counts only if it has a constant part and says what varies.
+fn is_shared(name: &str) -> bool {
+    let name = name
+        .trim_start_matches("$HOME")
+        .trim_start_matches("${HOME}");
+    let holes = hole::all(name);
+    let constant = holes
+        .iter()
+        .fold(name.to_owned(), |rest, hole| rest.replace(hole, ""));
+    let is_weak =
+        |hole: &&str| hole::key(hole) == Key::Weak && words::any_in(hole, &NAMES.weak_keys);
+    let is_cut_short =
+        constant.contains(['$', '<', '{', '[', '`', '…']) || constant.contains("...");
+    !is_cut_short
+        && holes.iter().all(is_weak)
+        && (holes.is_empty() || constant.contains(char::is_alphabetic))
 }

@@ -2,10 +2,11 @@
 
 mod command;
 mod lossy_key;
+mod lost_update;
 mod lost_variable;
 mod newest_file;
+mod phrase;
 mod racy_lock;
-mod scripts;
 mod shared_cleanup;
 mod temp_path;
 mod unportable_mktemp;
@@ -13,10 +14,14 @@ mod unqualified_output;
 pub mod unused_suppression;
 mod world_readable;
 
+use std::collections::HashSet;
+
 use super::extract::trigger::{Hit, Trigger};
 use super::extract::{FileFacts, Invocation};
-use super::index::{self, Resource, Use};
+use super::index::{self, Index, Resource, Use};
+use super::layout::Audience;
 use super::name::Name;
+use super::weigh::Confidence;
 use crate::catalog::Catalog;
 use crate::catalog::commands::Effect;
 use crate::text::Span;
@@ -34,7 +39,9 @@ const CHECKS: &[Check] = &[
     newest_file::CHECK,
     racy_lock::CHECK,
     lossy_key::CHECK,
+    lost_update::CHECK,
     command::CHECK,
+    phrase::CHECK,
     unused_suppression::CHECK,
 ];
 
@@ -50,6 +57,7 @@ pub struct Model<'p> {
     catalog: &'p Catalog,
     files: Vec<&'p FileFacts>,
     resources: Vec<Resource<'p>>,
+    readmes: HashSet<usize>,
 }
 
 impl<'p> Model<'p> {
@@ -58,6 +66,16 @@ impl<'p> Model<'p> {
             catalog,
             resources: index::join(&files),
             files,
+            readmes: HashSet::new(),
+        }
+    }
+
+    pub fn of(index: &'p Index) -> Self {
+        let readmes =
+            (0..index.files.len()).filter(|&file| index.files[file].audience == Audience::Readme);
+        Self {
+            readmes: readmes.collect(),
+            ..Self::new(&index.project.catalog, index.facts())
         }
     }
 
@@ -81,6 +99,7 @@ pub struct Fault<'c> {
     /// If that is a path.
     pub name: Option<&'c Name>,
     pub detail: String,
+    pub confidence: Confidence,
     pub site: Site,
     pub related: Vec<Site>,
 }
@@ -112,6 +131,7 @@ impl<'c> Fault<'c> {
             resource,
             name: None,
             detail,
+            confidence: Confidence::High,
             site,
             related: Vec::new(),
         }

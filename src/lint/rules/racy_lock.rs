@@ -11,6 +11,9 @@ use crate::lint::name::Name;
 
 pub(super) const CHECK: Check = Check { triggers, faults };
 
+/// A test that is further from the creation than this is a part of some other task.
+const MAX_BYTES_APART: usize = 1500;
+
 fn triggers(_: &Catalog) -> Vec<Trigger> {
     vec![Trigger::on(&NAMES.locks).when(may_name_a_lock_file)]
 }
@@ -32,10 +35,19 @@ fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
         .filter(|(_, access)| is_lock_file(&access.name))
     {
         let (used, lock) = (Use { file, access }, (file, &access.name));
+        if tested.get(&lock).is_some_and(|test: &Site| {
+            test.span.start.abs_diff(access.span.start) > MAX_BYTES_APART
+        }) {
+            tested.remove(&lock);
+        }
         match access.effect {
+            // A sentence that says to read it is about a record, such as a package manager's.
+            Effect::Read if access.in_prose => {}
             Effect::Probe | Effect::Read => drop(tested.entry(lock).or_insert(Site::from(&used))),
             Effect::Lock => drop(tested.remove(&lock)),
-            Effect::Create | Effect::MakeDirectory | Effect::Overwrite if !access.is_copy => {
+            Effect::Create | Effect::MakeDirectory | Effect::Overwrite
+                if !access.is_copy && !access.name.is_pattern() =>
+            {
                 let fault = |test| Fault {
                     related: vec![test],
                     ..Fault::of_use("racy-lock", &used)

@@ -1,11 +1,14 @@
 //! `fixed-temp-path` and `weak-key`: a name in a temp directory that two runs can both arrive at.
 
-use super::{Check, Fault, Model, Site, Trigger, cross_reference, scripts};
+use std::collections::HashMap;
+
+use super::{Check, Fault, Model, Site, Trigger, cross_reference};
 use crate::catalog::Catalog;
 use crate::catalog::commands::{Effect, Private};
 use crate::catalog::vocabulary::NAMES;
 use crate::lint::index::{Resource, Use};
 use crate::lint::name::{Key, Scope, temp};
+use crate::lint::weigh::Scales;
 use crate::text::words;
 
 pub(super) const CHECK: Check = Check { triggers, faults };
@@ -15,34 +18,41 @@ pub fn triggers(_: &Catalog) -> Vec<Trigger> {
 }
 
 fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
-    model
-        .resources
-        .iter()
-        .filter(|resource| is_contended(resource))
-        .flat_map(|resource| in_each_file(model, resource))
-        .collect()
-}
-
-/// An input that nothing produces is not shared state, and a lock is shared on purpose.
-fn is_contended(resource: &Resource) -> bool {
-    let is_pattern = resource.name.is_pattern();
-    resource.scope == Scope::Temp
-        && resource.name.key() < Key::PerRun
-        && !resource.has(|effect| effect == Effect::Lock)
-        && !(scripts::are_its_only_users(resource) && scripts::mean_to_share(resource))
-        && resource.has(|effect| match effect {
-            Effect::Delete | Effect::Consume => !is_pattern,
-            _ => effect.may_write() && !(is_pattern && resource.name.key() == Key::Constant),
-        })
+    let is_shared =
+        |resource: &&Resource| resource.scope == Scope::Temp && resource.name.key() < Key::PerRun;
+    let (mut faults, mut first_in_folder) = (Vec::<Fault>::new(), HashMap::new());
+    for resource in model.resources.iter().filter(is_shared) {
+        // Where nothing is seen to make a folder, one finding stands for all that a file names in it.
+        let folder = resource
+            .name
+            .top()
+            .filter(|_| resource.name.is_nested() && !resource.has(Effect::may_write));
+        for fault in in_each_file(model, resource) {
+            let key = folder.map(|folder| (folder, fault.site.file, fault.rule, fault.confidence));
+            match key
+                .map(|key| *first_in_folder.entry(key).or_insert(faults.len()))
+                .and_then(|first| faults.get_mut(first))
+            {
+                Some(first) => first.related.extend(fault.related),
+                None => faults.push(fault),
+            }
+        }
+    }
+    faults
 }
 
 fn in_each_file<'p>(model: &Model<'p>, resource: &Resource<'p>) -> Vec<Fault<'p>> {
-    let acts_on_it = |uses: &&[Use]| uses.iter().any(|used| used.access.effect != Effect::Name);
-    let mut faults: Vec<_> = resource
-        .by_file()
-        .filter(acts_on_it)
-        .map(|uses| fault(resource, uses))
-        .collect();
+    let scales = Scales::new(resource);
+    let weighed = |uses: &[Use]| {
+        let confidence = scales
+            .weigh(uses, model.readmes.contains(&uses[0].file))
+            .confidence()?;
+        Some(Fault {
+            confidence,
+            ..fault(resource, uses)
+        })
+    };
+    let mut faults: Vec<_> = resource.by_file().filter_map(weighed).collect();
     for fault in &mut faults {
         fault
             .related
@@ -65,8 +75,7 @@ fn where_its_folder_is_named(model: &Model, resource: &Resource, file: usize) ->
             .ok()?;
         let uses = &model.resources[folder].uses;
         let first = uses.get(uses.partition_point(|used| used.file < file))?;
-        (first.file == file && first.access.effect == Effect::Name && first.access.in_script)
-            .then(|| first.into())
+        (first.file == file && first.access.effect == Effect::Name).then(|| first.into())
     })
 }
 

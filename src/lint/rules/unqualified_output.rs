@@ -7,6 +7,7 @@ use crate::catalog::commands::Effect;
 use crate::catalog::vocabulary::{ARGUMENTS, NAMES};
 use crate::lint::index::{Resource, Use};
 use crate::lint::name::{Key, Name, Scope};
+use crate::text::words;
 
 pub(super) const CHECK: Check = Check { triggers, faults };
 
@@ -14,6 +15,7 @@ const RULE: &str = "unqualified-output";
 
 fn triggers(catalog: &Catalog) -> Vec<Trigger> {
     let mut triggers = vec![
+        Trigger::on(["PLUGIN_DATA"]),
         Trigger::on(["scratchpad"])
             .when(|hit| hit.is_a_value() || hit.rest_of_line().contains('/')),
         Trigger::on(["~/", "$HOME", "${HOME}"]).when(may_lead_to_home_data),
@@ -50,7 +52,14 @@ fn triggers(catalog: &Catalog) -> Vec<Trigger> {
 
 fn may_lead_to_home_data(hit: &Hit) -> bool {
     let is_hidden = hit.after.trim_start_matches('/').starts_with('.');
-    !is_hidden && (hit.is_a_value() || may_name(hit, may_be_home_data))
+    let is_telling = || {
+        words::any_in(
+            hit.rest_of_line().split(' ').next().unwrap_or_default(),
+            &NAMES.of_one_run,
+        )
+    };
+    (!is_hidden || is_telling())
+        && (hit.is_a_value() || may_name(hit, may_be_home_data) || may_name(hit, is_of_one_run))
 }
 
 /// With a plain file name in place of any variables, as those may be known.
@@ -94,13 +103,23 @@ fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Option<Fault<'p>> {
     let shared_by = match resource.scope {
         Scope::Scratchpad => "all agents of the session",
         _ if uses[written].access.is_copy => return None,
-        // A script that writes settings is an installer.
-        Scope::Home if uses[written].access.in_script && name.is_setting() => return None,
-        Scope::Home if name.is_scratch() => "all of the user's runs",
-        Scope::Home if may_be_home_data(name) && (is_loose(name) || is_read) => {
+        // A script that writes settings is an installer, and one that writes a plugin's data keeps state.
+        Scope::Home
+            if uses[written].access.in_script
+                && !is_of_one_run(name)
+                && (name.is_setting() || is_plugin_data(name)) =>
+        {
+            return None;
+        }
+        Scope::Home if name.is_scratch() || is_of_one_run(name) => "all of the user's runs",
+        Scope::Home
+            if may_be_home_data(name) && (is_loose(name) || is_read || is_plugin_data(name)) =>
+        {
             "all of the user's runs"
         }
-        Scope::AboveCheckout if name.is_scratch() || is_loose(name) => "all sibling worktrees",
+        Scope::AboveCheckout if name.is_scratch() || is_loose(name) && !is_a_document(name) => {
+            "all sibling worktrees"
+        }
         Scope::Checkout if is_deleted || name.is_scratch() && is_read => {
             "all agents in the checkout"
         }
@@ -130,7 +149,9 @@ fn may_be_beside_the_checkout(name: &Name) -> bool {
 
 /// A file directly in `~` or `..`.
 fn is_loose(name: &Name) -> bool {
-    name.as_str().matches('/').count() == 1 && name.file_name().contains('.')
+    name.as_str().matches('/').count() == 1
+        && name.file_name().contains('.')
+        && !is_plugin_data(name)
 }
 
 /// A file at the top of the checkout that is not one of the project's own.
@@ -144,4 +165,17 @@ fn is_stray(name: &Name) -> bool {
             .chars()
             .all(|c| c.is_alphanumeric() || "._-+".contains(c));
     is_constant_in_checkout(name) && is_a_file_name && !is_a_deliverable()
+}
+
+/// From a folder of the project, `../NOTES.md` is the project's own.
+fn is_a_document(name: &Name) -> bool {
+    name.file_name().ends_with(".md") && name.file_name().starts_with(char::is_uppercase)
+}
+
+fn is_of_one_run(name: &Name) -> bool {
+    name.file_name().contains('.') && words::any_in(name.file_name(), &NAMES.of_one_run)
+}
+
+fn is_plugin_data(name: &Name) -> bool {
+    name.scope() == Some(Scope::Home) && !name.as_str().starts_with('~')
 }

@@ -4,7 +4,7 @@ use super::{Check, Fault, Hit, Model, Trigger, temp_path};
 use crate::catalog::Catalog;
 use crate::catalog::commands::{Effect, Private};
 use crate::lint::extract::Invocation;
-use crate::lint::index::Use;
+use crate::lint::index::{Resource, Use};
 use crate::lint::name::{Scope, meaning, spelling};
 
 pub(super) const CHECK: Check = Check { triggers, faults };
@@ -55,14 +55,21 @@ fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
         .resources
         .iter()
         .filter(|resource| resource.scope == Scope::Temp);
-    let leaks = in_temp.flat_map(|resource| &resource.uses).filter_map(leak);
-    leaks
+    let leaked = in_temp.flat_map(Resource::by_file).flat_map(leaks);
+    leaked
         .chain(
             model
                 .commands()
                 .filter_map(|(file, command)| open_mode(file, command)),
         )
         .collect()
+}
+
+/// A sentence may name the file, and leave its mode to the command beside it.
+fn leaks<'p>(uses: &[Use<'p>]) -> Vec<Fault<'p>> {
+    let has_a_private_mode = uses.iter().any(|used| used.access.private_mode);
+    let counts = |used: &&Use| !has_a_private_mode || !used.access.in_prose;
+    uses.iter().filter(counts).filter_map(leak).collect()
 }
 
 fn leak<'p>(used: &Use<'p>) -> Option<Fault<'p>> {
@@ -72,10 +79,10 @@ fn leak<'p>(used: &Use<'p>) -> Option<Fault<'p>> {
     if !fills_it || access.private_mode {
         return None;
     }
-    let data = match access
-        .holds
-        .or(access.name.is_secret().then_some(Private::Secret))?
-    {
+    // Many a `.env` holds only settings.
+    let is_named_so =
+        access.name.is_secret() && !(access.is_plain && access.name.as_str().ends_with(".env"));
+    let data = match access.holds.or(is_named_so.then_some(Private::Secret))? {
         Private::Secret => "secret",
         Private::Dump => "dump",
         Private::Context => "repository snapshot",

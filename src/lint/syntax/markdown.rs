@@ -33,6 +33,8 @@ pub struct Block {
     pub lead: Option<usize>,
     /// What introduces the list or quote that it is in, or heads its table column.
     pub intro: Option<usize>,
+    /// If it is a cell of a table.
+    pub column: Option<usize>,
 }
 
 pub enum Body {
@@ -172,6 +174,7 @@ struct Builder {
     intros: Vec<Option<usize>>,
     column_heads: Vec<Option<usize>>,
     column: usize,
+    in_table: bool,
 }
 
 impl Builder {
@@ -237,7 +240,7 @@ impl Builder {
                 self.intros.push(self.lead.take().or(self.intro()))
             }
             Tag::Item => self.lead = None,
-            Tag::Table(_) => self.column_heads.clear(),
+            Tag::Table(_) => (self.column_heads, self.in_table) = (Vec::new(), true),
             Tag::TableHead | Tag::TableRow => self.column = 0,
             Tag::TableCell => {
                 self.lead = None;
@@ -261,6 +264,7 @@ impl Builder {
                 self.lead = None;
             }
             TagEnd::CodeBlock => self.in_code = false,
+            TagEnd::Table => self.in_table = false,
             TagEnd::List(_) | TagEnd::BlockQuote(_) => {
                 self.intros.pop();
                 self.lead = None;
@@ -303,6 +307,7 @@ impl Builder {
             heading,
             lead: self.lead,
             intro: self.intro(),
+            column: self.in_table.then_some(self.column),
         });
         self.blocks.len() - 1
     }

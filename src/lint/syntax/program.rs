@@ -160,6 +160,14 @@ impl Lowering<'_> {
             | "arrow_function"
             | "method_definition"
             | "lambda" => Form::Function(Rc::new(self.function(node)?)),
+            "for_statement" | "for_in_statement" => {
+                let (items, body) = (part(&["right"])?, part(&["body"])?);
+                let head = Expression {
+                    range: items.range.clone(),
+                    form: Form::Assign(key(&["left"])?, items),
+                };
+                Form::Other(vec![head, *body])
+            }
             "return_statement" => Form::Return(self.children(node)),
             "import_statement" | "import_from_statement" | "export_statement" => {
                 self.import(node)?

@@ -39,7 +39,7 @@ fn a_path_that_is_not_certainly_made_anew_stays() {
         ("[ -f old ] || date > /tmp/o.txt\ncat /tmp/o.txt", kept),
         ("cat /tmp/o.txt\ndate > /tmp/o.txt", kept),
         ("curl -C - -o /tmp/o.txt example.com\ncat /tmp/o.txt", kept),
-        ("cp -t build /tmp/a.md /tmp/b.md", kept),
+        ("cp -t build /tmp/a.md /tmp/b.md", "No automatic fix"),
         ("tar -xf a.tar -C /tmp/tree", "may count on where it is"),
         (
             "STATE=/tmp/feed\nmkdir -p \"$STATE\"\npoll --state-dir \"$STATE\"",

@@ -100,7 +100,9 @@ pub fn clauses(sentence: &str) -> Vec<Clause> {
     pauses.for_each(|(at, pause)| splitter.pause(at, pause));
     splitter.switch(sentence.len(), State::Directing);
     let mut clauses = splitter.clauses;
-    if hits.iter().any(|hit| hit.cue == Cue::Elsewhere) {
+    if hits.iter().any(|hit| hit.cue == Cue::Elsewhere)
+        && hits.iter().all(|hit| hit.cue != Cue::Here)
+    {
         clauses
             .iter_mut()
             .filter(|clause| clause.mood == Mood::Do)

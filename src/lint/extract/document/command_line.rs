@@ -2,10 +2,12 @@
 
 use crate::catalog::commands::{CommandTable, program_name};
 use crate::catalog::cues::{self, Cue};
+use crate::lint::name::temp;
 use crate::lint::syntax::markdown::CODE;
 use crate::text::words;
 
 const OPERATORS: [&str; 9] = [">", ">>", "2>", "&>", "2>&1", "|", "&&", "||", "<<"];
+const MAX_TERSE_ARGUMENTS: usize = 4;
 const KEYWORDS: [&str; 6] = ["if [", "for ", "while ", "export ", "set -", "[ "];
 
 /// Whether a code span holds a command, as opposed to a path, a call or a permission pattern.
@@ -18,6 +20,9 @@ pub fn is_inline_command(code: &str) -> bool {
             .split(' ')
             .next()
             .is_some_and(|first| first.contains('('));
+    let is_a_temp_setting = code
+        .split_once('=')
+        .is_some_and(|(name, value)| !name.starts_with('-') && temp::root(value).is_some());
     let mut depth = 0_usize;
     let has_arguments = code.chars().any(|c| {
         match c {
@@ -28,7 +33,10 @@ pub fn is_inline_command(code: &str) -> bool {
         c.is_whitespace() && depth == 0
     });
     !is_call
-        && (has_arguments || code.contains("=$(") || code.starts_with("$(") && code.ends_with(')'))
+        && (has_arguments
+            || is_a_temp_setting
+            || code.contains("=$(")
+            || code.starts_with("$(") && code.ends_with(')'))
 }
 
 /// Whether the first line of an untagged block is shell.
@@ -38,6 +46,36 @@ pub fn is_shell_line(line: &str, table: &CommandTable) -> bool {
     is_assignment
         || KEYWORDS.iter().any(|keyword| line.starts_with(keyword))
         || leading_command(line, table).is_some()
+        || is_terse_command(line.lines().next().unwrap_or(line), table)
+}
+
+/// `killall viewer` or `acme finish /tmp/x`: no flag gives it away, but it is no sentence either.
+fn is_terse_command(line: &str, table: &CommandTable) -> bool {
+    let words: Vec<_> = line
+        .split_whitespace()
+        .take_while(|word| !word.starts_with('#'))
+        .collect();
+    let [program, arguments @ ..] = &words[..] else {
+        return false;
+    };
+    let is_a_program = program.starts_with(|c: char| c.is_ascii_lowercase())
+        && program
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    let is_a_sentence = || {
+        arguments.iter().any(|word| {
+            word.ends_with([':', ','])
+                || !word.is_ascii()
+                || cues::has(word, Cue::Filler)
+                || cues::has(word, Cue::Narrate)
+        })
+    };
+    let is_telling =
+        || table.knows(program) || arguments.iter().any(|word| !temp::paths(word).is_empty());
+    is_a_program
+        && (1..=MAX_TERSE_ARGUMENTS).contains(&arguments.len())
+        && is_telling()
+        && !is_a_sentence()
 }
 
 /// The length of the command that `text` starts with. It ends where ordinary words begin.

@@ -6,11 +6,13 @@ use std::ops::Range;
 
 use super::{Mood, Stance, clause};
 use crate::catalog::cues::{self, Cue, Hit};
-use crate::lint::syntax::markdown::{Block, Body, Outline};
-use crate::text::{self, words};
+use crate::lint::syntax::markdown::{Block, Body, CODE, Outline};
+use crate::text::{self, Excerpt, words};
 
 /// A longer text is a sentence about something, not a label for what follows.
 const LABEL_WORDS: usize = 6;
+/// "It prints a line like this:" announces output, where "It prints nothing if the lock is stale, so clear that:" does not.
+const MAX_WORDS_TO_SAMPLE: usize = 6;
 const LONGEST_OPENING_LABEL: usize = 48;
 
 /// What one block says about those that it introduces.
@@ -20,9 +22,12 @@ struct Label {
     set_up: bool,
     says_run: bool,
     says_follow: bool,
+    says_place: bool,
+    start: usize,
 }
 
 pub struct Context<'o> {
+    document: &'o Excerpt,
     outline: &'o Outline<'o>,
     outer: Stance,
     labels: HashMap<usize, Label>,
@@ -30,13 +35,14 @@ pub struct Context<'o> {
 }
 
 impl<'o> Context<'o> {
-    pub fn new(outline: &'o Outline, outer: Stance) -> Self {
+    pub fn new(document: &'o Excerpt, outline: &'o Outline, outer: Stance) -> Self {
         let labelled_tags = (outline.tagged.iter())
             .filter_map(|(range, name)| {
                 Some((range.clone(), label_mood(&name.replace(['-', '_'], " "))?))
             })
             .collect();
         Self {
+            document,
             outline,
             outer,
             labels: HashMap::new(),
@@ -63,17 +69,42 @@ impl<'o> Context<'o> {
             .labelled_tags
             .iter()
             .find(|(range, _)| range.contains(&block.range.start));
-        let mood = (near.iter().find_map(|label| label.mood))
-            .or(tag.map(|&(_, mood)| mood))
-            .or(headings.iter().find_map(|label| label.mood))
-            .filter(|_| self.outer.mood == Mood::Do)
-            .unwrap_or(self.outer.mood);
+        let verdict = |label: &Label| Some((label.mood?, label.start));
+        let decided = (self
+            .is_translated(block)
+            .then_some((Mood::Mention, block.range.start)))
+        .or_else(|| near.iter().find_map(verdict))
+        .or(tag.map(|(range, mood)| (*mood, range.start)))
+        .or_else(|| headings.iter().find_map(verdict))
+        .filter(|_| self.outer.mood == Mood::Do);
+        let nearest = near.first().or(headings.first());
         Stance {
-            mood,
+            mood: decided.map_or(self.outer.mood, |(mood, _)| mood),
+            label: decided
+                .map(|(_, at)| self.document.span(at..at).start)
+                .or(self.outer.label),
+            is_listed_as_a_place: nearest
+                .map_or(self.outer.is_listed_as_a_place, |label| label.says_place),
+            is_in_a_code_block: self.outer.is_in_a_code_block,
             set_up: self.outer.set_up || near.iter().chain(&headings).any(|label| label.set_up),
             is_listed_to_run: near.iter().any(|label| label.says_run),
             is_listed_to_follow: near.iter().any(|label| label.says_follow),
         }
+    }
+
+    /// In a table of equivalents, the first column has the commands that the next one replaces.
+    fn is_translated(&self, cell: &Block) -> bool {
+        let program = |block: &Block| {
+            let code = self.outline.text[block.range.clone()].strip_prefix('`')?;
+            Some(words::leading_identifier(code)).filter(|word| code[word.len()..].starts_with(' '))
+        };
+        let blocks = &self.outline.blocks;
+        let next =
+            blocks.get(blocks.partition_point(|block| block.range.start <= cell.range.start));
+        let beside = next.filter(|next| cell.column == Some(0) && next.column == Some(1));
+        program(cell)
+            .zip(beside.and_then(program))
+            .is_some_and(|(old, new)| old != new)
     }
 
     pub fn tells_to_run(&mut self, block: &Block) -> bool {
@@ -97,6 +128,8 @@ impl<'o> Context<'o> {
                     .or_else(|| lead_in_mood(last, &hits)),
                 set_up: hits.iter().any(|hit| hit.cue == Cue::SetUp),
                 says_run: hits.iter().any(|hit| hit.cue == Cue::Execute),
+                start: self.outline.blocks[index].range.start,
+                says_place: hits.iter().any(|hit| hit.cue == Cue::Place),
                 says_follow: hits.iter().any(|hit| hit.cue == Cue::Follow),
             }
         })
@@ -121,23 +154,71 @@ fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
     for hit in hits {
         match hit.cue {
             Cue::Condition => return None,
-            Cue::Bad => return Some(Mood::Dont),
+            Cue::Bad if is_its_point(text, hit, hits) => return Some(Mood::Dont),
             // "Never do this" labels what follows; "Never skip the tests" does not.
             Cue::Forbid | Cue::Condemn
                 if others(hit) < 2
                     || text[hit.range.end..].starts_with(':')
-                    || hits.iter().any(|hit| hit.cue == Cue::Pointer) =>
+                    || points_ahead(text, hits) =>
             {
                 return Some(Mood::Dont);
             }
             Cue::Reject if others(hit) == 0 => return Some(Mood::Dont),
             Cue::Good | Cue::Contrast => return Some(Mood::Do),
-            Cue::Sample => return Some(Mood::Mention),
-            Cue::Elsewhere => return Some(Mood::Elsewhere),
+            Cue::Sample if is_its_point(text, hit, hits) => return Some(Mood::Mention),
+            Cue::Elsewhere if is_only_elsewhere(hits) => return Some(Mood::Elsewhere),
             _ => {}
         }
     }
     None
+}
+
+/// "Bad examples" and "Push (unsafe)" judge what follows. "Find bad links" and "Unsafe code audit" do not.
+fn is_its_point(label: &str, cue: &Hit, hits: &[Hit]) -> bool {
+    if !label[cue.range.clone()].contains(|c: char| c.is_ascii_alphabetic()) {
+        return true;
+    }
+    let is_a_break = |c: char| ":：—–(),.!".contains(c);
+    let start = label.len()
+        - label[cue.range.end..]
+            .trim_start_matches(char::is_alphabetic)
+            .len();
+    let end = start
+        + label[start..]
+            .find(is_a_break)
+            .or(label[start..].find(" - "))
+            .unwrap_or(label.len() - start);
+    let cue_at = |word: &str, is: fn(Cue) -> bool| {
+        let at = word.as_ptr().addr() - label.as_ptr().addr();
+        hits.iter()
+            .any(|hit| is(hit.cue) && hit.range.start <= at && at < hit.range.end)
+    };
+    // What it is said of ends at the first preposition: "Unsafe patterns in scripts".
+    let words = words::of(&label[start..end])
+        .filter(|word| word.contains(char::is_alphabetic))
+        .enumerate();
+    let mut subject = words
+        .take_while(|&(index, word)| index == 0 || !cue_at(word, |cue| cue == Cue::Filler))
+        .peekable();
+    let is_an_order = hits[0].cue.is_verb()
+        && hits[0].range.end < cue.range.start
+        && !label[..cue.range.start].contains(is_a_break);
+    let is_damning = hits
+        .iter()
+        .any(|hit| hit.cue == Cue::Damning && hit.range == cue.range);
+    subject.peek().is_none()
+        || !is_an_order && (is_damning || subject.all(|(_, word)| cue_at(word, Cue::is_neutral)))
+}
+
+/// Not "locally and in CI".
+fn is_only_elsewhere(hits: &[Hit]) -> bool {
+    hits.iter().any(|hit| hit.cue == Cue::Elsewhere) && hits.iter().all(|hit| hit.cue != Cue::Here)
+}
+
+/// "Like this:" points to the next block, but "like `/tmp/x`:" to its own example.
+fn points_ahead(text: &str, hits: &[Hit]) -> bool {
+    hits.iter()
+        .any(|hit| hit.cue == Cue::Pointer && !text[hit.range.end..].contains(CODE))
 }
 
 /// The mood of a label that opens a longer text: "❌ Wrong: two runs get one file".
@@ -171,13 +252,36 @@ fn lead_in_mood(sentence: &str, hits: &[Hit]) -> Option<Mood> {
         hits.iter()
             .any(|hit| hit.cue == cue && last.range.contains(&hit.range.start))
     };
-    if last.mood == Mood::Dont && in_last(Cue::Pointer) {
+    let words_after = |hit: &Hit| words::of(&sentence[hit.range.end..]).count();
+    let ends_it = |hit: &Hit| words_after(hit) == 0 && !sentence[hit.range.end..].contains(CODE);
+    let is_forbidden = |verb: &Hit| {
+        let before = sentence[..verb.range.start]
+            .trim_end()
+            .trim_end_matches(" to");
+        hits.iter()
+            .any(|hit| hit.cue == Cue::Forbid && hit.range.end == before.len())
+    };
+    let leaves_its_object = hits
+        .iter()
+        .any(|hit| hit.cue.is_verb() && ends_it(hit) && is_forbidden(hit));
+    let announces_output = hits.iter().any(|hit| {
+        hit.cue == Cue::Sample
+            && last.range.contains(&hit.range.start)
+            && words_after(hit) <= MAX_WORDS_TO_SAMPLE
+    });
+    let is_only_a_condition = hits
+        .first()
+        .is_some_and(|hit| hit.cue == Cue::Condition && hit.range.start == 0)
+        && !sentence.contains(',');
+    let has_a_colon = clause::ends_in_colon(sentence);
+    if last.mood == Mood::Dont
+        && (in_last(Cue::Pointer) && points_ahead(sentence, hits)
+            || leaves_its_object && has_a_colon)
+    {
         Some(Mood::Dont)
-    } else if in_last(Cue::Sample) && clause::ends_in_colon(sentence) && !in_last(Cue::Execute) {
+    } else if announces_output && has_a_colon && !is_only_a_condition && !in_last(Cue::Execute) {
         Some(Mood::Mention)
     } else {
-        hits.iter()
-            .any(|hit| hit.cue == Cue::Elsewhere)
-            .then_some(Mood::Elsewhere)
+        is_only_elsewhere(hits).then_some(Mood::Elsewhere)
     }
 }

@@ -14,7 +14,7 @@ use std::borrow::Cow;
 
 use anyhow::{Result, ensure};
 
-use super::trigger::{Places, Shortcuts};
+use super::trigger::{Places, Shortcuts, Triggers};
 use super::{Language, Link};
 use crate::catalog::commands::CommandTable;
 use crate::catalog::vocabulary::ARGUMENTS;
@@ -82,6 +82,11 @@ pub struct Stance {
     /// What introduces its list says to run, or to follow, what is listed.
     pub is_listed_to_run: bool,
     pub is_listed_to_follow: bool,
+    /// Its heading, column or lead-in says that it is a place for output.
+    pub is_listed_as_a_place: bool,
+    pub is_in_a_code_block: bool,
+    /// The offset in the file of what gave it its mood, if that is not its own sentence.
+    pub label: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -125,6 +130,7 @@ pub fn read(
     };
     let mut reader = Reader {
         commands,
+        triggers: shortcuts.map(|shortcuts| shortcuts.triggers),
         read,
         depth: 0,
     };
@@ -186,6 +192,7 @@ fn pick(signs: Places, outline: &mut Outline, start: usize) -> Vec<usize> {
 
 struct Reader<'a> {
     commands: &'a CommandTable,
+    triggers: Option<&'a Triggers>,
     read: Document,
     /// How many code blocks the Markdown that is being read lies in.
     depth: usize,
@@ -199,7 +206,7 @@ impl Reader<'_> {
         blocks: &[&Block],
         outer: Stance,
     ) -> Result<()> {
-        let mut context = Context::new(outline, outer);
+        let mut context = Context::new(document, outline, outer);
         for block in blocks {
             match &block.body {
                 Body::Prose | Body::Heading => {
@@ -250,6 +257,10 @@ impl Reader<'_> {
             "code blocks nested deeper than the limit of {MAX_NESTED_DOCUMENTS} levels"
         );
         let (outline, outside) = (Outline::parse(inner.text()), self.read.suppressions.len());
+        let stance = Stance {
+            is_in_a_code_block: true,
+            ..stance
+        };
         self.depth += 1;
         self.markdown(
             inner,
@@ -267,7 +278,9 @@ impl Reader<'_> {
     }
 
     fn push(&mut self, text: Excerpt, kind: Kind, own: Mood, around: Stance) {
-        if kind == Kind::Prose && names_nothing(text.text()) {
+        let is_unwatched =
+            |triggers: &Triggers| names_nothing(text.text()) && !triggers.watch_clause(text.text());
+        if kind == Kind::Prose && self.triggers.is_some_and(is_unwatched) {
             return;
         }
         let mood = match kind {
@@ -281,7 +294,11 @@ impl Reader<'_> {
         self.read.steps.push(Step {
             text,
             kind,
-            stance: Stance { mood, ..around },
+            stance: Stance {
+                mood,
+                label: around.label.filter(|_| own == Mood::Do),
+                ..around
+            },
         });
     }
 }

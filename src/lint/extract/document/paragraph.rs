@@ -11,6 +11,8 @@ use crate::text::{self, Excerpt};
 
 /// How far the words around a command can be from it, and how long one without backticks can be.
 const NEARBY: usize = 1000;
+/// In "if you `git stash`, …" the command is the condition, and not what to do then.
+const MAX_WORDS_INTO_CONDITION: usize = 4;
 
 /// A command within the paragraph.
 struct Command {
@@ -40,6 +42,7 @@ pub fn read(
         .filter_map(|span| quoted(paragraph.text(), span))
         .collect();
     commands.extend(injected(&masked));
+    commands.extend(tool_calls(&masked));
     commands.extend(bare(&masked, table));
     commands.sort_by_key(|command| command.outer.start);
     commands.dedup_by(|later, earlier| later.outer.start < earlier.outer.end);
@@ -119,6 +122,15 @@ fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
     if clause.mood != Mood::Do || clause.verb.is_some_and(|verb| verb < place.start) {
         return clause.mood;
     }
+    let since_pause = before
+        .rsplit([',', ':', ';', '—', '→'])
+        .next()
+        .unwrap_or(before);
+    if cues::has(since_pause, Cue::Condition)
+        && since_pause.split_whitespace().count() <= MAX_WORDS_INTO_CONDITION
+    {
+        return Mood::Mention;
+    }
     let ends_word = |c: char| !c.is_ascii_alphabetic() && c != '\'';
     let is_third_person =
         |word: &str| word.len() > 3 && word.ends_with('s') && !word.ends_with("ss");
@@ -131,12 +143,16 @@ fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
     let previous = before.rsplit(ends_word).next().unwrap_or_default();
     let next = after.split(ends_word).next().unwrap_or_default();
 
-    let is_subject = is_third_person(next) || cues::has(next, Cue::Predicate);
+    let is_subject = (is_third_person(next) || cues::has(next, Cue::Predicate))
+        && !cues::has(next, Cue::Outcome);
     let is_object = is_third_person(previous) && !cues::has(previous, Cue::Contrast)
         || cues::has(previous, Cue::Determiner);
     let joins_on = || {
         cues::find(next).iter().any(|hit| {
-            matches!(hit.cue, Cue::Filler | Cue::Leader | Cue::Condition) || hit.cue.is_verb()
+            matches!(
+                hit.cue,
+                Cue::Filler | Cue::Leader | Cue::Condition | Cue::Outcome
+            ) || hit.cue.is_verb()
         })
     };
     let is_topic = before.is_empty() && (after.starts_with('+') || !next.is_empty() && !joins_on());
@@ -201,6 +217,28 @@ fn injected(masked: &str) -> Vec<Command> {
         }
     }
     commands
+}
+
+/// `Bash("make")` and `Bash(command="make")`, as opposed to the permission `Bash(make:*)`.
+fn tool_calls(masked: &str) -> impl Iterator<Item = Command> {
+    masked.match_indices("Bash(").filter_map(|(at, call)| {
+        let arguments = masked[at + call.len()..].trim_start_matches(['{', ' ', '\n']);
+        let value = arguments
+            .strip_prefix("command")
+            .unwrap_or(arguments)
+            .trim_start_matches(['=', ':', ' ']);
+        let quote = value
+            .chars()
+            .next()
+            .filter(|quote| matches!(quote, '"' | '\''))?;
+        let start = masked.len() - value.len() + 1;
+        let end = start + text::head(&masked[start..], NEARBY).find(quote)?;
+        Some(Command {
+            outer: at..end + 1,
+            inner: start..end,
+            kind: Kind::InlineCommand,
+        })
+    })
 }
 
 /// Commands typed without backticks: at the start of a line, or after a colon or "run".

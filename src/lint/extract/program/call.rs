@@ -66,7 +66,10 @@ impl<'a> Program<'a> {
         let is_own = matches!(owner, "" | "self" | "this" | "cls");
         let defined = self.by_name.get(name).copied().filter(|_| is_own);
         let spec = functions::find(owner, name).filter(|_| defined.is_none());
-        if spec.is_some_and(|spec| spec.is_test) {
+        let is_remote = words::any_in(&words::split_humps(owner), &ARGUMENTS.remote_owners);
+        if spec.is_some_and(|spec| spec.is_test)
+            || is_remote && spec.is_some_and(|spec| spec.gives.is_none())
+        {
             return Ok(Value::default());
         }
         let receiver = object.map(|object| self.evaluate(object)).transpose()?;
@@ -167,8 +170,13 @@ impl<'a> Program<'a> {
 
     /// `run("ls -l")`, `run(["ls", "-l"])` or `spawn("ls", ["-l"])`.
     fn start(&mut self, call: &Call) -> Result<()> {
-        let words: Vec<_> = call
-            .in_order()
+        let named = call
+            .arguments
+            .iter()
+            .filter(|(name, _)| matches!(*name, "args" | "command"))
+            .map(|(_, value)| value);
+        let words: Vec<_> = named
+            .chain(call.in_order())
             .filter(|value| !value.text.is_empty())
             .cloned()
             .collect();

@@ -1,5 +1,6 @@
 //! Works out what each argument of a command is for: from the command table, else from its name.
 
+use super::options::{self, Options};
 use crate::catalog::commands::{CommandSpec, CommandTable, Effect, Role, Runs};
 use crate::catalog::vocabulary::ARGUMENTS;
 use crate::lint::name::{hole, spelling, temp};
@@ -15,22 +16,47 @@ pub struct Roles<'t> {
     pub roles: Vec<(usize, String, Role)>,
     /// The indexes of the subcommands and other operands.
     pub operands: Vec<usize>,
+    pub switches: Vec<String>,
     /// The argument at which a wrapped command starts.
     pub inner: Option<usize>,
 }
 
+impl Roles<'_> {
+    /// Whether the argument's role accounts for any temp path in it.
+    pub fn is_understood(&self, argument: usize) -> bool {
+        let found = self
+            .roles
+            .binary_search_by_key(&argument, |(index, ..)| *index);
+        found.is_ok_and(|at| match &self.roles[at] {
+            (.., Role::Text) => false,
+            (_, value, Role::Path(_)) => {
+                temp::root(value.rsplit('@').next().unwrap_or(value)).is_some()
+            }
+            _ => true,
+        })
+    }
+}
+
 pub fn read<'t>(program: &str, arguments: &[&str], table: &'t CommandTable) -> Roles<'t> {
     let base = table.find(program, &[]).map(|(spec, _)| spec);
-    let leading: Vec<_> = split(arguments, &[base])
-        .1
+    let leading = options::parse(arguments, base.as_slice(), 0)
+        .operands
         .into_iter()
-        .take(MAX_SUBCOMMANDS)
-        .map(|index| arguments[index])
-        .collect();
+        .take(MAX_SUBCOMMANDS);
+    let leading: Vec<_> = leading.map(|index| arguments[index]).collect();
     let (spec, subcommand) = table
         .find(program, &leading)
         .map_or((None, 0), |(spec, length)| (Some(spec), length));
-    let (mut roles, all_operands) = split(arguments, &[spec, base]);
+    let specs: Vec<_> = spec.into_iter().chain(base).collect();
+    let Options {
+        values,
+        operands: all_operands,
+        switches,
+    } = options::parse(arguments, &specs, subcommand);
+    let mut roles: Vec<_> = values
+        .into_iter()
+        .map(|(index, value, role)| (index, value.to_owned(), role))
+        .collect();
     let operands = &all_operands[subcommand.min(all_operands.len())..];
 
     let runs_script = spec.is_some_and(|spec| spec.first == Some(Role::Execute))
@@ -56,10 +82,29 @@ pub fn read<'t>(program: &str, arguments: &[&str], table: &'t CommandTable) -> R
         Some(Runs::Elsewhere) => roles.retain(|(_, _, role)| *role == Role::Mount),
         None if runs_script => inner = operands.first().copied(),
         None => {
+            // With `grep -e PATTERN` or `cp -t DIRECTORY`, a flag has taken the place of an operand.
+            let has_flag = |flags: &[String]| {
+                arguments.iter().any(|argument| {
+                    flags
+                        .iter()
+                        .any(|flag| argument.split('=').next() == Some(flag))
+                })
+            };
+            let shift = usize::from(spec.is_some_and(|spec| has_flag(&spec.instead_of_first)));
+            let has_a_target = roles
+                .iter()
+                .any(|(.., role)| *role == Role::Path(Effect::Create));
             let values: Vec<_> = operands.iter().map(|&index| arguments[index]).collect();
             for (position, &index) in operands.iter().enumerate() {
-                let role =
-                    spec.and_then(|spec| listed_role(spec, arguments, position, operands.len()));
+                let role = spec.and_then(|spec| {
+                    listed_role(
+                        spec,
+                        &switches,
+                        position + shift,
+                        operands.len() + shift,
+                        has_a_target,
+                    )
+                });
                 roles.push((
                     index,
                     arguments[index].to_owned(),
@@ -74,92 +119,25 @@ pub fn read<'t>(program: &str, arguments: &[&str], table: &'t CommandTable) -> R
         spec,
         roles,
         operands: all_operands,
+        switches,
         inner,
     }
 }
 
-/// The flags' values with their roles, and the indexes of the operands.
-fn split(
-    arguments: &[&str],
-    specs: &[Option<&CommandSpec>],
-) -> (Vec<(usize, String, Role)>, Vec<usize>) {
-    let listed = |flag: &str| {
-        specs
-            .iter()
-            .flatten()
-            .find_map(|spec| spec.flags.get(flag))
-            .copied()
-    };
-    let is_known = specs
-        .iter()
-        .flatten()
-        .any(|spec| spec.operands.or(spec.first).is_some() || spec.runs.is_some());
-    let (mut roles, mut operands) = (Vec::new(), Vec::new());
-    let mut remaining = arguments.iter().copied().enumerate().peekable();
-    while let Some((index, argument)) = remaining.next() {
-        if !argument.starts_with('-') && listed(argument).is_none() {
-            operands.push(index);
-            continue;
-        }
-        let (flag, attached) = argument
-            .split_once('=')
-            .map_or((argument, None), |(flag, value)| (flag, Some(value)));
-        let is_long = flag.starts_with("--");
-        // In `curl -sSo FILE`, the last letter takes the value.
-        let clustered = flag
-            .chars()
-            .last()
-            .filter(|_| !is_long)
-            .and_then(|letter| listed(&format!("-{letter}")));
-        let value = attached.or(remaining
-            .peek()
-            .map(|&(_, next)| next)
-            .filter(|next| !next.starts_with('-')));
-        let Some(value) = value else { continue };
-        let guessed = || guess_flag(flag, value, is_known).filter(|_| is_long || !is_known);
-        if let Some(role) = listed(flag).or(clustered).or_else(guessed) {
-            let index = if attached.is_some() {
-                index
-            } else {
-                remaining.next().map_or(index, |(index, _)| index)
-            };
-            roles.push((index, value.to_owned(), role));
-        }
-    }
-    (roles, operands)
-}
-
 fn listed_role(
     spec: &CommandSpec,
-    arguments: &[&str],
+    switches: &[String],
     position: usize,
     count: usize,
+    has_a_target: bool,
 ) -> Option<Role> {
-    let switched = spec
-        .switches
-        .iter()
-        .find(|(switch, _)| arguments.contains(&switch.as_str()));
+    let switched = switches.iter().find_map(|switch| spec.switches.get(switch));
     (spec.first.filter(|_| position == 0))
-        .or(spec.last.filter(|_| position > 0 && position + 1 == count))
-        .or(switched.map(|(_, role)| *role))
+        .or(spec
+            .last
+            .filter(|_| position > 0 && position + 1 == count && !has_a_target))
+        .or(switched.copied())
         .or(spec.operands)
-}
-
-fn guess_flag(flag: &str, value: &str, is_known: bool) -> Option<Role> {
-    let effect = if words::any_in(flag, &ARGUMENTS.output_flags) {
-        Effect::Overwrite
-    } else if words::any_in(flag, &ARGUMENTS.composed_flags) {
-        Effect::Consume
-    } else if is_known {
-        return None;
-    } else if words::any_in(flag, &ARGUMENTS.input_flags) {
-        Effect::Read
-    } else if flag.starts_with("--") && temp::root(value).is_some() {
-        Effect::Use
-    } else {
-        return None;
-    };
-    looks_like_path(value).then_some(Role::Path(effect))
 }
 
 /// `shooter capture FILE` and `convert.py IN OUT` write. `analyse FILE` is only handed an input.
@@ -203,13 +181,7 @@ pub fn implied_output(
         ("cp" | "mv", [source, directory]) if is_temp_root(directory) => (*directory, *source),
         ("git", ["clone", url]) => (".", url.trim_end_matches(".git")),
         ("wget", [url]) if !has_destination => (".", *url),
-        ("curl", [url])
-            if arguments
-                .iter()
-                .any(|flag| flag.starts_with('-') && flag.ends_with('O')) =>
-        {
-            (".", *url)
-        }
+        ("curl", [url]) if reading.switches.iter().any(|flag| flag == "-O") => (".", *url),
         _ => return None,
     };
     let name = spelling::file_name(source.trim_end_matches('/'));
@@ -217,7 +189,7 @@ pub fn implied_output(
         .then_some((*reading.operands.last()?, format!("{directory}/{name}")))
 }
 
-fn looks_like_path(word: &str) -> bool {
+pub fn looks_like_path(word: &str) -> bool {
     word.contains(['/', '.']) || word.starts_with('$')
 }
 

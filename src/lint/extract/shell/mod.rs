@@ -3,12 +3,18 @@
 mod arguments;
 mod command;
 mod function;
+mod heredoc;
+mod operands;
+mod options;
 mod pipeline;
 mod scripts;
+mod secrets;
+mod state;
 mod variables;
 
 use anyhow::Result;
 use function::Functions;
+use state::State;
 
 use super::document::{Kind, Step};
 use super::{Access, Carried, Derivation, FileFacts, Reading, derivation};
@@ -91,23 +97,6 @@ struct Shell<'a> {
     /// Paths that the call gives a private mode.
     made_private: Vec<Name>,
     depth: usize,
-}
-
-/// What a subshell inherits, and does not pass back.
-#[derive(Clone, Default)]
-struct State {
-    /// Only where it is outside the checkout.
-    directory: Option<Name>,
-    /// Where `cd` has gone, as it was written. Scripts are looked for from there.
-    folder: String,
-    exported: Value,
-    private_umask: bool,
-    /// `>` fails if the file exists, which makes it an atomic lock.
-    no_clobber: bool,
-    /// The rest runs under a lock, or on another host.
-    out_of_reach: bool,
-    /// Output goes to a variable or a file, not to the reader.
-    captured: bool,
 }
 
 /// A word, evaluated.

@@ -135,6 +135,14 @@ impl Variables {
             .map(|variable| variable.value.text.as_str())
             .filter(|value| !value.is_empty());
         match (known, fallback) {
+            (Some(value), _)
+                if self.in_script
+                    && value.starts_with('$')
+                    && is_an_argument(value)
+                    && !value.contains('/') =>
+            {
+                format!("${name}")
+            }
             (Some(value), _) if self.in_script && says_more_than(value, expansion) => {
                 value.to_owned()
             }

@@ -27,6 +27,7 @@ pub struct Trigger {
     command: Option<Command>,
     test: fn(&Hit) -> bool,
     lead: Lead,
+    is_a_phrase: bool,
     /// What it leads to is reported only as a strict note.
     pub is_strict: bool,
 }
@@ -60,6 +61,7 @@ impl Trigger {
             command: None,
             test: |_| true,
             lead: Lead::Here,
+            is_a_phrase: false,
             is_strict: false,
         }
     }
@@ -80,6 +82,14 @@ impl Trigger {
                 keywords: keywords.to_vec(),
             }),
             ..trigger
+        }
+    }
+
+    /// Only the clauses that hold one of the keywords, or name a file, are kept among a file's facts.
+    pub fn phrase(keywords: &[String]) -> Self {
+        Self {
+            is_a_phrase: true,
+            ..Self::on(keywords).when(|hit| hit.starts_a_word())
         }
     }
 
@@ -183,6 +193,16 @@ impl Triggers {
             offsets: variables.carry_forward(offsets),
             variables,
         })
+    }
+
+    pub fn watch_clause(&self, clause: &str) -> bool {
+        let mut keywords = self
+            .triggers
+            .iter()
+            .filter(|trigger| trigger.is_a_phrase)
+            .flat_map(|trigger| &trigger.literals);
+        let clause = clause.to_ascii_lowercase();
+        keywords.any(|keyword| clause.contains(keyword))
     }
 
     pub fn watch(&self, invocation: &Invocation) -> bool {

@@ -6,11 +6,10 @@ use crate::lint::index::{Resource, Use};
 use crate::lint::name::{Key, meaning};
 use crate::text::words;
 
-pub fn are_its_only_users(resource: &Resource) -> bool {
-    resource.uses.iter().all(|used| used.access.in_script)
-}
-
 pub fn mean_to_share(resource: &Resource) -> bool {
+    if !resource.uses.iter().all(|used| used.access.in_script) {
+        return false;
+    }
     let mut writes = resource
         .uses
         .iter()
@@ -20,6 +19,7 @@ pub fn mean_to_share(resource: &Resource) -> bool {
     writes.peek().is_some() && writes.all(is_harmless)
         || resource.uses.iter().all(is_a_meeting_point)
         || is_well_keyed(resource)
+        || is_a_marker_or_cache(resource)
 }
 
 /// A log that is only added to, or what belongs to a daemon.
@@ -38,7 +38,16 @@ fn is_only_a_parent(used: &Use, resource: &Resource) -> bool {
     let removes_it = |other: &Use| {
         other.access.effect == Effect::Delete && other.access.name == used.access.name
     };
-    used.access.effect == Effect::MakeDirectory
+    let holds_others = || {
+        resource
+            .uses
+            .iter()
+            .any(|other| other.access.name != used.access.name)
+    };
+    (used.access.effect == Effect::MakeDirectory
+        || used.access.effect == Effect::Use
+            && used.access.name == *resource.name
+            && holds_others())
         && used.access.name.key() == Key::Constant
         && !resource.uses.iter().any(removes_it)
 }
@@ -58,4 +67,21 @@ fn is_well_keyed(resource: &Resource) -> bool {
         Key::Session => resource.name.holes().any(is_its_own_process),
         Key::Constant | Key::PerRun => false,
     }
+}
+
+/// Its author chose the key. With a fallback for a session's id, though, it is not the key that was meant.
+fn is_a_marker_or_cache(resource: &Resource) -> bool {
+    let name = resource.name;
+    let is_only_touched = resource.has(|effect| effect == Effect::Create)
+        && !resource.has(|effect| {
+            effect.may_write() && !matches!(effect, Effect::Create | Effect::MakeDirectory)
+        });
+    let is_a_cache = name.as_str().contains("cache") && !name.is_secret();
+    let falls_back = name
+        .holes()
+        .any(|hole| hole.contains(":-") && !hole.contains("USER"));
+    name.key() == Key::Weak
+        && !falls_back
+        && resource.has(|effect| effect == Effect::Probe)
+        && (is_only_touched || is_a_cache)
 }

@@ -1,0 +1,81 @@
+//! The commands that change the shell for those after them.
+
+use super::Shell;
+use super::arguments::Roles;
+use super::variables::Value;
+use crate::catalog::commands::Runs;
+use crate::lint::name::{Key, Name, temp};
+
+/// What a subshell inherits, and does not pass back.
+#[derive(Clone, Default)]
+pub struct State {
+    /// Only where it is outside the checkout.
+    pub directory: Option<Name>,
+    /// Where `cd` has gone, as it was written. Scripts are looked for from there.
+    pub folder: String,
+    pub exported: Value,
+    pub has_made_a_repository: bool,
+    pub private_umask: bool,
+    /// `>` fails if the file exists, which makes it an atomic lock.
+    pub no_clobber: bool,
+    /// The rest runs under a lock, or on another host.
+    pub out_of_reach: bool,
+    /// Output goes to a variable or a file, not to the reader.
+    pub captured: bool,
+}
+
+impl Shell<'_> {
+    pub(super) fn change_state(&mut self, program: &str, arguments: &[&str], roles: &Roles) {
+        let operands: Vec<_> = arguments
+            .iter()
+            .copied()
+            .filter(|argument| !argument.starts_with('-'))
+            .collect();
+        let is_private_mode =
+            |mode: &&str| mode.ends_with("00") && mode.len() <= 4 || mode.starts_with("go-r");
+        match (program, operands.as_slice()) {
+            ("cd" | "pushd" | "popd", _) => {
+                self.state.folder = operands
+                    .first()
+                    .map_or(String::new(), |to| format!("{to}/"));
+                let directory = operands.first().map(|directory| self.locate(directory));
+                self.state.directory =
+                    directory.filter(|to| to.temp_directory().is_some() || to.key() == Key::PerRun);
+            }
+            ("git", ["init" | "clone", ..]) => self.state.has_made_a_repository = true,
+            ("set", _) => {
+                self.state.no_clobber |= arguments == ["-C"] || arguments == ["-o", "noclobber"]
+            }
+            ("umask", [mask]) => {
+                self.state.private_umask = mask.ends_with("77") || mask.ends_with("66")
+            }
+            ("chmod" | "mkdir" | "install", [mode, paths @ ..]) if is_private_mode(mode) => {
+                let paths: Vec<_> = paths.iter().map(|name| self.locate(name)).collect();
+                self.made_private.extend(paths);
+            }
+            ("echo" | "printf", [.., path])
+                if self.functions.is_inside_one() && temp::root(path).is_some() =>
+            {
+                self.functions.printed = Some((*path).to_owned());
+            }
+            ("echo" | "printf" | "ls" | "realpath", _) if !self.state.captured => {
+                self.variables.show(&operands.join(" "))
+            }
+            ("pwd", _) if !self.state.captured => self
+                .variables
+                .show(self.state.directory.as_ref().map_or("", Name::as_str)),
+            // With no command of its own, `ssh host` or `flock 9` governs the lines after it.
+            ("ssh", [_host]) if !arguments.contains(&"-T") => self.state.out_of_reach = true,
+            (_, [.., last])
+                if roles
+                    .spec
+                    .is_some_and(|spec| spec.runs == Some(Runs::Guarded)) =>
+            {
+                self.state.out_of_reach |= operands.len() <= 2
+                    && last.parse::<u16>().is_ok()
+                    && !arguments.contains(&"-u");
+            }
+            _ => {}
+        }
+    }
+}

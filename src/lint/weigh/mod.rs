@@ -1,0 +1,154 @@
+//! Weighs what speaks for and against a temp name being a run's own data, as one file uses it.
+//!
+//! Warnings, stories, sample output and steps on another machine never get here: their stance keeps them from
+//! being read at all.
+
+mod scripts;
+
+use serde::Serialize;
+
+use super::extract::{Sign, Signs};
+use super::index::{Resource, Use};
+use super::name::{Key, meaning};
+use crate::catalog::commands::Effect;
+use crate::catalog::vocabulary::NAMES;
+use crate::text::words;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Confidence {
+    Low,
+    High,
+}
+
+/// The least weight for each.
+const HIGH: i32 = 2;
+const LOW: i32 = 1;
+
+impl Sign {
+    pub fn weight(self) -> i32 {
+        self.described().0
+    }
+
+    pub fn meaning(self) -> &'static str {
+        self.described().1
+    }
+
+    fn described(self) -> (i32, &'static str) {
+        match self {
+            Self::Changed => (
+                4,
+                "a step writes or deletes it, or takes it from an earlier step",
+            ),
+            Self::InCommand => (2, "a command is given it"),
+            Self::SetInCommand => (2, "a command puts it in a variable"),
+            Self::SetInScript => (1, "a script puts it in a variable"),
+            Self::Labelled => (2, "a label gives it as a place for output"),
+            Self::Ordered => (1, "the sentence is an order"),
+            Self::Destination => (1, "something goes to it"),
+            Self::InReadme => (-2, "a README describes more than it orders"),
+            Self::Brought => (-1, "it may stand for a file that the user brings"),
+            Self::OnlyLookedAt => (-1, "it is only listed, or given to a dry run"),
+            Self::SetUp => (-5, "set-up makes the directory, and nothing fills it"),
+            Self::OthersFile => (-2, "it is a socket, a pid file or some other system's log"),
+            Self::Instance => (-2, "it has the date or number of one past run"),
+            Self::HoldsOthers => (
+                -2,
+                "it only holds other names, which are judged by themselves",
+            ),
+            Self::OnPurpose => (
+                -9,
+                "it is shared on purpose: a lock, or a script's log, daemon or cache",
+            ),
+            Self::Elided => (-9, "a part of it is left out"),
+        }
+    }
+}
+
+impl Signs {
+    /// `None` if too little speaks for it.
+    pub fn confidence(&self) -> Option<Confidence> {
+        match self.iter().map(Sign::weight).sum() {
+            HIGH.. => Some(Confidence::High),
+            LOW => Some(Confidence::Low),
+            _ => None,
+        }
+    }
+}
+
+/// What holds of a resource in whichever file, as finding that out takes a look at all its uses.
+pub struct Scales<'r> {
+    resource: &'r Resource<'r>,
+    is_changed: bool,
+    is_on_purpose: bool,
+}
+
+impl<'r> Scales<'r> {
+    pub fn new(resource: &'r Resource) -> Self {
+        let name = resource.name;
+        let is_changed = resource.has(|effect| match effect {
+            Effect::Delete | Effect::Consume => !name.is_pattern(),
+            // Most programs that are handed a socket connect to it.
+            Effect::Use if words::any_in(name.file_name(), &NAMES.sockets) => false,
+            _ => effect.may_write() && !(name.is_pattern() && name.key() == Key::Constant),
+        });
+        let is_on_purpose =
+            resource.has(|effect| effect == Effect::Lock) || scripts::mean_to_share(resource);
+        Self {
+            resource,
+            is_changed,
+            is_on_purpose,
+        }
+    }
+
+    /// `uses` are those of one file.
+    pub fn weigh(&self, uses: &[Use], is_readme: bool) -> Signs {
+        let name = self.resource.name;
+        let acts_on_it = uses.iter().any(|used| used.access.effect != Effect::Name);
+        // Two weak hints in two places are no strong one.
+        let strongest = uses
+            .iter()
+            .map(|used| &used.access.signs)
+            .max_by_key(|signs| signs.iter().map(Sign::weight).sum::<i32>());
+        let mut signs = strongest.cloned().unwrap_or_default();
+        if self.is_changed && acts_on_it {
+            signs.add(Sign::Changed);
+        } else if name.is_pattern() {
+            // What is done by pattern is for other rules.
+            return Signs::default();
+        } else {
+            let is_an_input = uses.iter().all(|used| used.access.effect.reads());
+            signs.add_if(is_readme && !signs.has(Sign::InCommand), Sign::InReadme);
+            signs.add_if(
+                is_an_input && name.key() == Key::Constant && meaning::is_brought(name.file_name()),
+                Sign::Brought,
+            );
+            let is_a_log_to_come =
+                !acts_on_it && !words::any_in(name.file_name(), &NAMES.rendezvous);
+            signs.add_if(
+                meaning::is_anothers(name.below_root()) && !is_a_log_to_come,
+                Sign::OthersFile,
+            );
+            signs.add_if(
+                is_an_input && name.key() == Key::Weak && uses[0].access.in_script,
+                Sign::Brought,
+            );
+            signs.add_if(meaning::is_an_instance(name.below_root()), Sign::Instance);
+            signs.add_if(self.resource.holds_others, Sign::HoldsOthers);
+        }
+        let is_only_made = |used: &Use| {
+            used.access.is_set_up
+                && matches!(used.access.effect, Effect::MakeDirectory | Effect::Name)
+        };
+        signs.add_if(
+            acts_on_it && uses.iter().all(is_only_made) && uses.len() == self.resource.uses.len(),
+            Sign::SetUp,
+        );
+        signs.add_if(self.is_on_purpose, Sign::OnPurpose);
+        signs.add_if(
+            uses.iter().all(|used| used.access.name.is_elided()),
+            Sign::Elided,
+        );
+        signs
+    }
+}
