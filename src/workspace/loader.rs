@@ -34,6 +34,8 @@ pub struct Loader<'a> {
     entries: HashMap<PathBuf, Entry>,
 }
 
+pub type Loaded = (Vec<File>, HashMap<PathBuf, Entry>);
+
 pub struct Entry {
     /// An index into the files, or `None` if it turned out to be no script.
     pub file: Result<Option<usize>>,
@@ -57,16 +59,22 @@ impl<'a> Loader<'a> {
         engine: &'a Engine,
         texts: &'a Texts,
         directories: &'a [PathBuf],
-        atlas: Option<&'a Atlas>,
     ) -> Self {
         Self {
             project,
             engine,
             texts,
             directories,
-            atlas,
+            atlas: None,
             files: Vec::new(),
             entries: HashMap::new(),
+        }
+    }
+
+    pub fn with_atlas(self, atlas: &'a Atlas) -> Self {
+        Self {
+            atlas: Some(atlas),
+            ..self
         }
     }
 
@@ -262,7 +270,7 @@ impl<'a> Loader<'a> {
         self.files.iter().any(needs_it)
     }
 
-    pub fn finish(self) -> (Vec<File>, HashMap<PathBuf, Entry>) {
+    pub fn finish(self) -> Loaded {
         (self.files, self.entries)
     }
 }

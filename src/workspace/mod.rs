@@ -26,7 +26,7 @@ use crate::lint::layout::{Audience, Layout, may_matter};
 use crate::lint::reach::Atlas;
 use discover::Discovery;
 pub use discover::why_unread;
-use loader::{Entry, Loader};
+use loader::{Entry, Loaded, Loader};
 use read::Texts;
 pub use selection::Request;
 use selection::Selection;
@@ -72,45 +72,29 @@ impl<'p> Workspace<'p> {
             .chain(stdin)
             .collect();
 
-        let mut loader = Loader::new(project, &engine, &texts, &directories, None);
-        let needs_a_search =
-            request.force_exclude && !named.is_empty() || !directories.is_empty() || {
-                loader.read(given.iter().cloned(), false);
-                loader.needs_the_project()
-            };
-        let tree = OnceLock::new();
-        let (mut files, entries) = if needs_a_search {
-            let Discovery {
-                files,
-                exclude,
-                layout,
-                tree: found,
-            } = discover::discover(project, &directories)?;
-            let found = tree.get_or_init(|| found);
-            let unreadable = found
-                .unreadable
-                .iter()
-                .filter(|(path, _)| is_within(path, &directories));
-            problems.extend(
-                unreadable
-                    .cloned()
-                    .map(|(path, message)| Problem { path, message }),
-            );
-
-            let unread = found.files.iter().filter(|file| !files.contains_key(*file));
-            let atlas = Atlas::new(&layout, &found.files, &found.links, unread);
-            let mut loader = Loader::new(project, &engine, &texts, &directories, Some(&atlas));
-            loader.read(given, false);
-            loader.read(files, true);
-            loader.follow_links(&exclude);
-            let (mut files, entries) = loader.finish();
-            files
-                .iter_mut()
-                .for_each(|file| trace_to_bundler(file, &layout, &texts));
-            (files, entries)
-        } else {
-            loader.finish()
+        let loader = || Loader::new(project, &engine, &texts, &directories);
+        let must_confirm_the_named = request.force_exclude && !named.is_empty();
+        let mut alone = (directories.is_empty() && !must_confirm_the_named).then(loader);
+        alone
+            .iter_mut()
+            .for_each(|alone| alone.read(given.iter().cloned(), false));
+        let ((mut files, entries), tree) = match alone.filter(|alone| !alone.needs_the_project()) {
+            Some(alone) => (alone.finish(), None),
+            None => {
+                let discovery = discover::discover(project, &directories)?;
+                let (loaded, tree) = load_project(discovery, loader(), given, &texts);
+                (loaded, Some(tree))
+            }
         };
+        let unreadable = tree
+            .iter()
+            .flat_map(|tree| &tree.unreadable)
+            .filter(|(path, _)| is_within(path, &directories));
+        problems.extend(
+            unreadable
+                .cloned()
+                .map(|(path, message)| Problem { path, message }),
+        );
 
         let mut warnings = Vec::new();
         for (
@@ -143,7 +127,7 @@ impl<'p> Workspace<'p> {
             index: Index::new(project, files, problems).with_warnings(warnings),
             engine,
             texts,
-            tree,
+            tree: tree.map_or_else(OnceLock::new, OnceLock::from),
         })
     }
 
@@ -166,6 +150,32 @@ impl<'p> Workspace<'p> {
         self.tree
             .get_or_init(|| walk::walk(&[&project.root], project))
     }
+}
+
+/// The `given` files, those that a host reads, and all that they lead to.
+fn load_project(
+    discovery: Discovery,
+    loader: Loader,
+    given: Vec<(PathBuf, Audience)>,
+    texts: &Texts,
+) -> (Loaded, Tree) {
+    let Discovery {
+        files,
+        exclude,
+        layout,
+        tree,
+    } = discovery;
+    let unread = tree.files.iter().filter(|file| !files.contains_key(*file));
+    let atlas = Atlas::new(&layout, &tree.files, &tree.links, unread);
+    let mut loader = loader.with_atlas(&atlas);
+    loader.read(given, false);
+    loader.read(files, true);
+    loader.follow_links(&exclude);
+    let (mut files, entries) = loader.finish();
+    files
+        .iter_mut()
+        .for_each(|file| trace_to_bundler(file, &layout, texts));
+    ((files, entries), tree)
 }
 
 fn analyse(engine: &Engine, texts: &Texts, path: &Path) -> Result<FileFacts> {

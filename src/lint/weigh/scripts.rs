@@ -1,7 +1,10 @@
 //! What scripts share on purpose. Their authors had a whole language to hand, so less is taken for a mistake.
 
+use std::collections::HashSet;
+
 use crate::catalog::commands::Effect;
 use crate::catalog::vocabulary::NAMES;
+use crate::lint::extract::Access;
 use crate::lint::index::{Resource, Use};
 use crate::lint::name::{Key, meaning};
 use crate::text::words;
@@ -10,16 +13,32 @@ pub fn mean_to_share(resource: &Resource) -> bool {
     if !resource.uses.iter().all(|used| used.access.in_script) {
         return false;
     }
+    only_writes_harmlessly(resource)
+        || resource.uses.iter().all(is_a_meeting_point)
+        || is_well_keyed(resource)
+        || is_a_marker_or_cache(resource)
+}
+
+/// Making a directory harms nobody, unless some run also removes it.
+fn only_writes_harmlessly(resource: &Resource) -> bool {
+    let accesses = || resource.uses.iter().map(|used| used.access);
+    let deleted: HashSet<_> = accesses()
+        .filter(|access| access.effect == Effect::Delete)
+        .map(|access| &access.name)
+        .collect();
+    let holds_others = accesses().any(|access| access.name != *resource.name);
+    let is_only_a_parent = |access: &Access| {
+        let is_handed_over =
+            access.effect == Effect::Use && access.name == *resource.name && holds_others;
+        let stays = access.name.key() == Key::Constant && !deleted.contains(&access.name);
+        (access.effect == Effect::MakeDirectory || is_handed_over) && stays
+    };
     let mut writes = resource
         .uses
         .iter()
         .filter(|used| used.access.effect.may_write())
         .peekable();
-    let is_harmless = |used: &Use| is_harmless(used) || is_only_a_parent(used, resource);
-    writes.peek().is_some() && writes.all(is_harmless)
-        || resource.uses.iter().all(is_a_meeting_point)
-        || is_well_keyed(resource)
-        || is_a_marker_or_cache(resource)
+    writes.peek().is_some() && writes.all(|used| is_harmless(used) || is_only_a_parent(used.access))
 }
 
 /// A log that is only added to, or what belongs to a daemon.
@@ -31,25 +50,6 @@ fn is_harmless(used: &Use) -> bool {
 
 fn is_a_meeting_point(used: &Use) -> bool {
     words::any_in(used.access.name.file_name(), &NAMES.rendezvous)
-}
-
-/// Making a directory harms nobody, unless some run also removes it.
-fn is_only_a_parent(used: &Use, resource: &Resource) -> bool {
-    let removes_it = |other: &Use| {
-        other.access.effect == Effect::Delete && other.access.name == used.access.name
-    };
-    let holds_others = || {
-        resource
-            .uses
-            .iter()
-            .any(|other| other.access.name != used.access.name)
-    };
-    (used.access.effect == Effect::MakeDirectory
-        || used.access.effect == Effect::Use
-            && used.access.name == *resource.name
-            && holds_others())
-        && used.access.name.key() == Key::Constant
-        && !resource.uses.iter().any(removes_it)
 }
 
 /// A cache or a marker may be keyed by all that it depends on.

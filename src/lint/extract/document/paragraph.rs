@@ -127,7 +127,7 @@ fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
         .next()
         .unwrap_or(before);
     if cues::has(since_pause, Cue::Condition)
-        && since_pause.split_whitespace().count() <= MAX_WORDS_INTO_CONDITION
+        && text::words::of(since_pause).count() <= MAX_WORDS_INTO_CONDITION
     {
         return Mood::Mention;
     }
