@@ -19,7 +19,7 @@ use crate::lint::reach::Atlas;
 /// No host follows imports further than this.
 const MAX_IMPORT_DEPTH: usize = 5;
 /// Collecting all results at once would hold each twice.
-const FILES_AT_ONCE: usize = 2500;
+const FILES_AT_ONCE: usize = 1000;
 /// A script whose lines are longer than this, on average, was not written by hand.
 const MINIFIED_LINE: usize = 500;
 
@@ -138,7 +138,7 @@ impl<'a> Loader<'a> {
         }
         let atlas = self.atlas.filter(|_| audience != Audience::Readme);
         let mut facts = self.engine.analyse(text, language, &|text| {
-            atlas.map_or(Vec::new(), |atlas| atlas.leads(text, language))
+            atlas.map_or(Vec::new(), |atlas| atlas.leads(text, path, language))
         })?;
         let links = std::mem::take(&mut facts.links).into_iter();
         let links =

@@ -163,7 +163,7 @@ fn load_project(
         files,
         exclude,
         layout,
-        tree,
+        mut tree,
     } = discovery;
     let unread = tree.files.iter().filter(|file| !files.contains_key(*file));
     let atlas = Atlas::new(&layout, &tree.files, &tree.links, unread);
@@ -175,6 +175,15 @@ fn load_project(
     files
         .iter_mut()
         .for_each(|file| trace_to_bundler(file, &layout, texts));
+    // A fix searches only the others.
+    drop(atlas);
+    let is_a_text = |entry: &Entry| {
+        matches!(entry.audience, Audience::Agent | Audience::Readme)
+            && matches!(entry.file, Ok(Some(file)) if !files[file].is_code())
+    };
+    tree.files
+        .retain(|file| !entries.get(file).is_some_and(is_a_text));
+    tree.files.shrink_to_fit();
     ((files, entries), tree)
 }
 

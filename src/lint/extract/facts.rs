@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use super::document::{Document, Prompt, Step, Suppression};
 use super::{Language, Link, Signs};
 use crate::catalog::commands::{Effect, Private, program_name};
-use crate::lint::name::{Family, Name};
+use crate::lint::name::{Family, Key, Name};
 use crate::text::{Source, Span};
 
 /// A command holds no more others than this, in its substitutions.
@@ -71,10 +71,11 @@ impl FileFacts {
 
     /// Only temp paths make one file's findings depend on another file.
     pub fn uses_a_temp_path(&self) -> bool {
-        self.accesses.iter().any(|access| {
-            access.name.is_in_temp()
-                && (access.effect != Effect::Name || access.signs.iter().next().is_some())
-        })
+        let mut shared = self
+            .accesses
+            .iter()
+            .filter(|access| access.name.is_in_temp() && access.name.key() < Key::PerRun);
+        shared.any(|access| access.effect != Effect::Name || access.signs.iter().next().is_some())
     }
 
     /// What other files depend on, without the text.

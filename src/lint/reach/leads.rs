@@ -80,11 +80,24 @@ impl<'a> Leads<'a> {
         starts.into_iter().find(names_one)
     }
 
-    pub fn find(&self, text: &str) -> Vec<usize> {
+    /// Documents have common names, so one counts only in the folder that is written, or near `from`.
+    fn may_be_meant(&self, name: &str, before: &str, from: &Path) -> bool {
+        let folder = before
+            .strip_suffix('/')
+            .map(|above| &above[above.trim_end_matches(is_in_a_name).len()..]);
+        let is_placed = |parent: &Path| {
+            from.starts_with(parent)
+                || folder.is_some_and(|folder| parent.ends_with(folder) && !folder.is_empty())
+        };
+        self.named(name)
+            .iter()
+            .any(|file| !is_markdown(name) || file.parent().is_some_and(is_placed))
+    }
+
+    pub fn find(&self, text: &str, from: &Path) -> Vec<usize> {
         let is_a_lead = |found: &aho_corasick::Match| {
             let before = text::tail(&text[..found.end()], LONGEST_NAME);
-            let outside =
-                before.trim_end_matches(|c: char| c.is_alphanumeric() || "._-+".contains(c));
+            let outside = before.trim_end_matches(is_in_a_name);
             let name = &before[outside.len()..];
             let varies = outside.ends_with(['$', '}', '*']) && !is_markdown(name);
             match &text[found.range()] {
@@ -94,7 +107,7 @@ impl<'a> Leads<'a> {
                     .ends_with("python"),
                 _ => {
                     !text[found.end()..].starts_with(words::is_identifier_char)
-                        && (varies || self.by_name.contains_key(name))
+                        && (varies || self.may_be_meant(name, outside, from))
                 }
             }
         };
@@ -114,4 +127,8 @@ fn module(file: &Path) -> Option<&str> {
         "index" | "__init__" | "__main__" => file.parent()?.file_name()?.to_str(),
         stem => Some(stem),
     }
+}
+
+fn is_in_a_name(c: char) -> bool {
+    c.is_alphanumeric() || "._-+".contains(c)
 }

@@ -50,8 +50,8 @@ impl<'a> Atlas<'a> {
     }
 
     /// The places where a text names a file that no host reads by itself.
-    pub fn leads(&self, text: &str, language: Language) -> Vec<usize> {
-        let mut leads = self.leads.find(text);
+    pub fn leads(&self, text: &str, from: &Path, language: Language) -> Vec<usize> {
+        let mut leads = self.leads.find(text, from);
         if let Language::Program(_) = language {
             leads.extend(self.leads.first_import(text));
         }

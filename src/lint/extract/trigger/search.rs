@@ -27,11 +27,15 @@ impl Search {
                 .build(indexes.iter().map(|&index| &literals[index]));
             (searcher.expect("the list is small"), indexes.to_vec())
         };
-        let searchers = long
-            .chunks(PER_SEARCH)
-            .chain(short.chunks(PER_SEARCH))
-            .map(searcher)
-            .collect();
+        // Dealt out in turn: a search whose literals all start alike would stop at each such letter.
+        let mut hands = vec![Vec::new(); long.len().div_ceil(PER_SEARCH)];
+        let start = |index: usize| &literals[index].as_bytes()[..FINGERPRINT];
+        for (turn, alike) in long.chunk_by(|&a, &b| start(a) == start(b)).enumerate() {
+            let hand = turn % hands.len();
+            hands[hand].extend(alike);
+        }
+        let hands = hands.iter().chain([&short]).filter(|hand| !hand.is_empty());
+        let searchers = hands.map(|hand| searcher(hand)).collect();
         Self {
             searchers,
             literals,
