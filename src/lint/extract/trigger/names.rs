@@ -24,7 +24,10 @@ pub struct Follow {
 /// `None` if there are too many to follow.
 pub fn places(text: &Text, operands: Vec<(&str, &Follow)>) -> Option<Vec<usize>> {
     let mut wanted: HashMap<Name, (&Follow, HashSet<String>)> = HashMap::new();
-    for (operand, follow) in operands.into_iter().collect::<HashMap<_, _>>() {
+    let mut seen = HashSet::new();
+    let is_new =
+        |&(operand, follow): &(_, &Follow)| seen.insert((operand, std::ptr::from_ref(follow)));
+    for (operand, follow) in operands.into_iter().filter(is_new) {
         let spellings = spellings(text, operand);
         let endings = || {
             spellings
