@@ -72,7 +72,7 @@ pub struct Hit {
 
 /// Each cue under what it starts with.
 type Lexicon = HashMap<Start, Vec<Entry>, foldhash::fast::FixedState>;
-type Start = [u8; 2];
+type Start = [u8; 3];
 
 struct Entry {
     spelling: Cow<'static, str>,
@@ -114,12 +114,22 @@ fn lexicon(starts_in_ascii: bool) -> Lexicon {
     lexicon
 }
 
-/// The first two bytes in small letters, less a second one that is not part of the word.
+/// The first three letters of an ASCII word, in lower case, or the first character of any other.
 fn start(text: &[u8]) -> Start {
-    let second = text
-        .get(1)
-        .filter(|byte| byte.is_ascii_alphanumeric() || !text[0].is_ascii());
-    [text[0], second.copied().unwrap_or(0)].map(|byte| byte.to_ascii_lowercase())
+    let is_part = |&(index, byte): &(usize, &u8)| match text[0] {
+        first if first.is_ascii() => byte.is_ascii_alphabetic(),
+        first => index < first.leading_ones() as usize,
+    };
+    let mut start = Start::default();
+    for (index, byte) in text
+        .iter()
+        .take(start.len())
+        .enumerate()
+        .take_while(is_part)
+    {
+        start[index] = byte.to_ascii_lowercase();
+    }
+    start
 }
 
 /// Every word of one kind, in lower case.

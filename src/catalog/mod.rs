@@ -27,6 +27,15 @@ use anyhow::{Context, Result, ensure};
 use commands::{CommandSpec, CommandTable};
 use rule::Rule;
 
+/// Loads the tables that a check needs last, while its caller starts on the others.
+pub fn load_ahead() {
+    std::thread::spawn(|| {
+        std::sync::LazyLock::force(&vocabulary::NAMES);
+        std::sync::LazyLock::force(&vocabulary::ARGUMENTS);
+        cues::find("a")
+    });
+}
+
 /// The built-in rules and command table, with a project's additions.
 #[derive(Default)]
 pub struct Catalog {

@@ -63,6 +63,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
+    crate::catalog::load_ahead();
     let mut project = arguments.config.project()?;
     project.config.strict |= arguments.strict;
     let request = Request {

@@ -13,16 +13,14 @@ pub fn any_in(name: &str, list: &[String]) -> bool {
 
 /// `claimKey` as `claim_Key`, so that its words can be told apart.
 pub fn split_humps(name: &str) -> String {
-    let mut split = String::new();
-    for c in name.chars() {
-        split.extend(
-            (c.is_uppercase() && split.ends_with(char::is_lowercase))
-                .then_some('_')
-                .into_iter()
-                .chain([c]),
-        );
+    let (mut split, mut copied) = (String::with_capacity(name.len() + 1), 0);
+    for (at, _) in name.match_indices(char::is_uppercase) {
+        if name[..at].ends_with(char::is_lowercase) {
+            split.extend([&name[copied..at], "_"]);
+            copied = at;
+        }
     }
-    split
+    split + &name[copied..]
 }
 
 pub fn is_identifier_char(c: char) -> bool {

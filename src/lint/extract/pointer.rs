@@ -1,7 +1,6 @@
 //! The scripts that a clause tells its reader to run, and the documents that it tells them to follow.
 
 use std::ops::Range;
-use std::path::Path;
 
 use super::document::{Mood, Step};
 use super::{Language, Link, LinkKind};
@@ -81,8 +80,7 @@ fn kind(path: &str, is_code: bool) -> Option<LinkKind> {
         && path.contains('/')
         && !spelling::file_name(path).contains('.')
         && !path.ends_with('/');
-    (lacks_an_ending || Language::by_ending(Path::new(path)).is_some_and(Language::is_script))
-        .then_some(LinkKind::Run)
+    (lacks_an_ending || Language::ends_like_a_script(path)).then_some(LinkKind::Run)
 }
 
 /// It is in a plugin, or in a folder such as `rules`.

@@ -77,18 +77,7 @@ fn is_placeholder_word(word: &str) -> bool {
 
 /// How well one hole tells runs apart.
 pub fn key(hole: &str) -> Key {
-    // With a constant to fall back on, all runs that lack the variable share it.
-    let fallback = hole
-        .strip_prefix("${")
-        .and_then(|inner| inner.split_once(":-"));
-    let surest = fallback.map_or(hole, |(_, fallback)| fallback);
-    let is_finer_than_a_second = ["%N", "%3N", "%6N", "%f"]
-        .iter()
-        .any(|unit| surest.contains(unit));
-    if is_finer_than_a_second
-        || surest == "<run>"
-        || mentions(surest, &NAMES.per_run) && !surest.contains("--per ")
-    {
+    if is_one_runs(hole) {
         return Key::PerRun;
     }
     let is_an_id =
@@ -101,6 +90,23 @@ pub fn key(hole: &str) -> Key {
     }
 }
 
+fn is_one_runs(hole: &str) -> bool {
+    // With a constant to fall back on, all runs that lack the variable share it.
+    let fallback = hole
+        .strip_prefix("${")
+        .and_then(|inner| inner.split_once(":-"));
+    let surest = fallback.map_or(hole, |(_, fallback)| fallback);
+    let mut formats = surest.split('%').skip(1);
+    let is_finer_than_a_second = formats.any(|format| {
+        ["N", "3N", "6N", "f"]
+            .iter()
+            .any(|unit| format.starts_with(unit))
+    });
+    is_finer_than_a_second
+        || surest == "<run>"
+        || mentions(surest, &NAMES.per_run) && !surest.contains("--per ")
+}
+
 /// That of the best hole in any text.
 pub fn best_key(text: &str) -> Key {
     ranges(text)
@@ -110,12 +116,13 @@ pub fn best_key(text: &str) -> Key {
 }
 
 pub fn is_per_run(text: &str) -> bool {
-    best_key(text) == Key::PerRun
+    ranges(text).any(|range| is_one_runs(&text[range]))
 }
 
 /// Whether one word of `part`, or two in a row, are listed. `uuidgen` is `uuid`, but `guide` is not `guid`.
 fn mentions(part: &str, list: &[String]) -> bool {
-    let part = words::split_humps(part).to_ascii_lowercase();
+    let mut part = words::split_humps(part);
+    part.make_ascii_lowercase();
     let is_an_ending = |rest: &str| {
         let letters = rest.trim_end_matches(|c: char| c.is_ascii_digit() || c == 'x');
         letters.is_empty()

@@ -60,6 +60,10 @@ impl Language {
         )
     }
 
+    pub fn ends_like_a_script(path: &str) -> bool {
+        Self::by_ending(Path::new(path)).is_some_and(Self::is_script)
+    }
+
     pub fn is_script(self) -> bool {
         matches!(self, Self::Shell | Self::Windows | Self::Program(_))
     }

@@ -31,6 +31,10 @@ fn children(node: Node) -> Vec<Node> {
 }
 
 fn named_children(node: Node) -> Vec<Node> {
+    // Most nodes are leaves, and a cursor allocates.
+    if node.named_child_count() == 0 {
+        return Vec::new();
+    }
     node.named_children(&mut node.walk()).collect()
 }
 

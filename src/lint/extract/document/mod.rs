@@ -14,7 +14,7 @@ use std::borrow::Cow;
 
 use anyhow::{Result, ensure};
 
-use super::trigger::{Places, Shortcuts, Triggers};
+use super::trigger::{Need, Places, Shortcuts, Triggers};
 use super::{Language, Link};
 use crate::catalog::commands::CommandTable;
 use crate::catalog::vocabulary::ARGUMENTS;
@@ -144,15 +144,13 @@ pub fn read(
         let needed = signs.as_ref().map_or(prompt.text().len(), |signs| {
             signs.last().saturating_sub(start)
         });
-        let mut outline = Outline::parse_past(prompt.text(), needed);
-        let blocks: Vec<_> = match signs.map(|signs| pick(signs, &mut outline, start)) {
-            Some(picked) => picked
-                .into_iter()
-                .map(|index| &outline.blocks[index])
-                .collect(),
-            None => outline.blocks.iter().collect(),
+        let outline = Outline::parse_past(prompt.text(), needed);
+        let picked = match signs {
+            Some(signs) => pick(signs, &outline, start),
+            None => all(&outline),
         };
-        reader.markdown(&prompt, &outline, &blocks, stance)?;
+        let blocks: Vec<_> = picked.iter().map(|(block, _)| *block).collect();
+        reader.markdown(&prompt, &outline, &picked, stance)?;
         reader
             .read
             .prompts
@@ -172,21 +170,21 @@ fn script(file: &Excerpt, language: Language) -> Option<(Excerpt, Kind)> {
     Some((file.clone(), kind))
 }
 
-/// The indexes of the blocks to read, with the code that is not needed cut off. The outline is of
-/// the file's text from `start` on.
-fn pick(signs: Places, outline: &mut Outline, start: usize) -> Vec<usize> {
+/// The outline is of the file's text from `start` on.
+fn pick<'o>(signs: Places, outline: &'o Outline, start: usize) -> Vec<(&'o Block, Need)> {
     let in_file = |block: &Block| start + block.range.start..start + block.range.end;
-    let ends = signs.pick(&outline.blocks.iter().map(in_file).collect::<Vec<_>>());
-    for (block, end) in outline.blocks.iter_mut().zip(&ends) {
-        if let (Body::Code { lines, .. }, Some(end)) = (&mut block.body, end) {
-            lines.retain_mut(|line| {
-                line.end = line.end.min(end - start);
-                line.start < line.end
-            });
-        }
-    }
-    (0..ends.len())
-        .filter(|&index| ends[index].is_some())
+    let needs = signs.pick(&outline.blocks.iter().map(in_file).collect::<Vec<_>>());
+    let blocks = outline.blocks.iter().zip(needs);
+    blocks
+        .filter_map(|(block, need)| Some((block, need?.from(start))))
+        .collect()
+}
+
+fn all<'o>(outline: &'o Outline) -> Vec<(&'o Block, Need)> {
+    outline
+        .blocks
+        .iter()
+        .map(|block| (block, Need::Whole))
         .collect()
 }
 
@@ -203,11 +201,11 @@ impl Reader<'_> {
         &mut self,
         document: &Excerpt,
         outline: &Outline,
-        blocks: &[&Block],
+        blocks: &[(&Block, Need)],
         outer: Stance,
     ) -> Result<()> {
         let mut context = Context::new(document, outline, outer);
-        for block in blocks {
+        for (block, need) in blocks {
             match &block.body {
                 Body::Prose | Body::Heading => {
                     let (stance, prose) = (context.stance(block), outline.prose(block));
@@ -229,6 +227,9 @@ impl Reader<'_> {
                     let stance = context.stance(block);
                     match code_block::read(fence, code, context.tells_to_run(block), self.commands)
                     {
+                        Content::Step(text, Kind::ShellBlock) => {
+                            self.push(need.cut(text, document), Kind::ShellBlock, Mood::Do, stance)
+                        }
                         Content::Step(text, kind) => self.push(text, kind, Mood::Do, stance),
                         Content::Markdown(inner) if fence.is_empty() && self.depth > 0 => {
                             self.inner_markdown(&code_block::flush_left(&inner), stance)?;
@@ -262,12 +263,7 @@ impl Reader<'_> {
             ..stance
         };
         self.depth += 1;
-        self.markdown(
-            inner,
-            &outline,
-            &outline.blocks.iter().collect::<Vec<_>>(),
-            stance,
-        )?;
+        self.markdown(inner, &outline, &all(&outline), stance)?;
         self.depth -= 1;
         // An example of a comment must not silence the file that shows it.
         let shown = self.read.suppressions[outside..].iter_mut();

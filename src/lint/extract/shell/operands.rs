@@ -1,7 +1,5 @@
 //! What a command does to the paths among its words, and the code that it is given.
 
-use std::path::Path;
-
 use anyhow::Result;
 
 use super::arguments::{self, Roles};
@@ -16,7 +14,7 @@ impl Shell<'_> {
     /// By itself on a line, a path is more often shown than run. A program in `bin` was installed there.
     pub(super) fn touch_program(&mut self, source: &Excerpt, words: &[Argument]) {
         let path = &words[0].value.text;
-        let is_a_script = || Language::by_ending(Path::new(path)).is_some_and(Language::is_script);
+        let is_a_script = || Language::ends_like_a_script(path);
         if temp::root(path).is_some()
             && (is_a_script() || words.len() > 1 && !path.contains("/bin/"))
         {

@@ -1,7 +1,5 @@
 //! The scripts that a command runs or sources.
 
-use std::path::Path;
-
 use super::{Argument, Shell};
 use crate::lint::extract::{Language, Link, LinkKind};
 use crate::lint::name::{hole, temp};
@@ -25,7 +23,8 @@ impl Shell<'_> {
             }
             // A launcher of the project's own.
             [_, script, ..]
-                if has_a_scripts_ending(first) && has_a_scripts_ending(&script.value.text) =>
+                if Language::ends_like_a_script(first)
+                    && Language::ends_like_a_script(&script.value.text) =>
             {
                 self.link_to(source, script)
             }
@@ -38,7 +37,7 @@ impl Shell<'_> {
         let path = &word.value.text;
         let runs_here = !self.state.out_of_reach || self.uses_flock;
         if runs_here
-            && (path.contains('/') || has_a_scripts_ending(path))
+            && (path.contains('/') || Language::ends_like_a_script(path))
             && temp::root(path).is_none()
         {
             let folder = if path.starts_with(['/', '~', '$', '{', '<']) {
@@ -52,8 +51,4 @@ impl Shell<'_> {
                 .push(Link::new(LinkKind::Run, &format!("{folder}{path}"), span));
         }
     }
-}
-
-fn has_a_scripts_ending(path: &str) -> bool {
-    Language::by_ending(Path::new(path)).is_some_and(Language::is_script)
 }

@@ -179,10 +179,16 @@ impl<'a, 't> Hit<'a, 't> {
     /// "Kill" starts a sentence, but `KILL` and `Stop-Process` may be commands on Windows.
     pub(super) fn may_be_a_word_of(&self, command: &str) -> bool {
         let joins = |c: char| words::is_identifier_char(c) || c == '-';
-        let is_title = || {
-            self.literal.chars().skip(1).all(char::is_lowercase) && !command.contains(self.literal)
-        };
-        !self.before.ends_with(joins) && !self.after.starts_with(joins) && !is_title()
+        let word = self.literal.trim_end();
+        if self.before.ends_with(joins) {
+            return false;
+        }
+        let is_title = || word.chars().skip(1).all(char::is_lowercase) && !command.contains(word);
+        let after = &self.text.all[self.before.len() + word.len()..];
+        let is_a_subcommand = command.split(' ').skip(1).any(|other| other == word);
+        let is_in_a_path =
+            after.starts_with('/') || is_a_subcommand && self.before.ends_with(['/', '.']);
+        !after.starts_with(joins) && !is_in_a_path && !is_title()
     }
 
     /// All of `words`, and one of any `keywords`, are in its paragraph or may be in a variable that it uses.

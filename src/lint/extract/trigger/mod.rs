@@ -5,6 +5,7 @@
 
 mod hit;
 mod names;
+mod need;
 mod search;
 mod variables;
 
@@ -17,8 +18,11 @@ use crate::lint::name::Name;
 pub use hit::Hit;
 use hit::Text;
 use names::Follow;
+pub use need::Need;
 use search::Search;
 use variables::Variables;
+
+const TELLING_NAME: usize = 4;
 
 #[derive(Clone)]
 pub struct Trigger {
@@ -72,9 +76,13 @@ impl Trigger {
             .split_whitespace()
             .map(|word| program_name(word).to_owned())
             .collect();
-        // The longest word is taken to be the rarest.
-        words.sort_by_key(String::len);
-        let trigger = Self::on(words.pop());
+        // A program's name is rarer than its subcommands, unless it is as short as `git`.
+        let is_telling = words
+            .first()
+            .is_some_and(|program| program.len() >= TELLING_NAME);
+        let rarest =
+            (0..words.len()).max_by_key(|&index| (is_telling && index == 0, words[index].len()));
+        let trigger = Self::on(rarest.map(|index| words.remove(index)));
         Self {
             command: Some(Command {
                 name: name.to_owned(),
@@ -98,7 +106,13 @@ impl Trigger {
     }
 
     pub fn for_names(self, accepts: fn(&Name) -> bool, after_one_of: &[String]) -> Self {
+        // Names come after a gap, and most words that hold `rm` go on.
+        let with_gap = |word: &String| match self.command {
+            Some(_) => vec![format!("{word} "), format!("{word}\t")],
+            None => vec![word.clone()],
+        };
         Self {
+            literals: self.literals.iter().flat_map(with_gap).collect(),
             lead: Lead::Names(Follow {
                 accepts,
                 after_one_of: after_one_of.to_vec(),
@@ -240,9 +254,8 @@ impl Places<'_> {
         self.offsets.iter().copied().max().unwrap_or(0)
     }
 
-    /// For each of the blocks, which are in order, the offset up to which it has to be read, if at all.
-    /// One that only sets a variable for another is needed no further than that.
-    pub fn pick(mut self, blocks: &[Range<usize>]) -> Vec<Option<usize>> {
+    /// For each of the blocks, which are in order, how much of it has to be read, if any.
+    pub fn pick(mut self, blocks: &[Range<usize>]) -> Vec<Option<Need>> {
         let mut pending: Vec<_> = self.offsets.into_iter().map(|at| (at, true)).collect();
         let (mut picked, mut seen) = (vec![None; blocks.len()], HashSet::new());
         while let Some((at, is_a_sign)) = pending.pop() {
@@ -251,8 +264,10 @@ impl Places<'_> {
                 continue;
             };
             let statement = self.variables.statement_around(at, block);
-            let end = if is_a_sign { block.end } else { statement.end };
-            picked[index] = picked[index].max(Some(end));
+            match picked[index].get_or_insert(Need::Statements(Vec::new())) {
+                Need::Statements(statements) if !is_a_sign => statements.push(statement.clone()),
+                need => *need = Need::Whole,
+            }
             if seen.insert(statement.clone()) {
                 let assignments = self.variables.take_assignments_for(&statement, block);
                 pending.extend(assignments.into_iter().map(|at| (at, false)));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind, packed};
 
 /// The vectorised search looks at this many bytes of each literal, or at as many as the shortest has.
 const FINGERPRINT: usize = 4;
@@ -12,7 +12,37 @@ const PER_SEARCH: usize = 16;
 pub struct Search {
     literals: Vec<String>,
     /// Each with the indexes of its literals.
-    searchers: Vec<(AhoCorasick, Vec<usize>)>,
+    searchers: Vec<(Searcher, Vec<usize>)>,
+}
+
+enum Searcher {
+    /// Much quicker to build, but not every processor can run it.
+    Vectorised(packed::Searcher),
+    Automaton(AhoCorasick),
+}
+
+impl Searcher {
+    fn new(literals: Vec<&String>) -> Self {
+        // The shortest start with so few bytes that the automaton is quicker, as it skips to those.
+        let are_long = literals
+            .iter()
+            .all(|literal| literal.len() >= FINGERPRINT - 1);
+        let vectorised = are_long.then(|| packed::Searcher::new(&literals)).flatten();
+        vectorised.map(Self::Vectorised).unwrap_or_else(|| {
+            let automaton = AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostFirst)
+                .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+                .build(literals);
+            Self::Automaton(automaton.expect("the list is small"))
+        })
+    }
+
+    fn find(&self, text: &[u8]) -> Option<aho_corasick::Match> {
+        match self {
+            Self::Vectorised(searcher) => searcher.find(text),
+            Self::Automaton(searcher) => searcher.find(text),
+        }
+    }
 }
 
 impl Search {
@@ -21,11 +51,8 @@ impl Search {
         let (long, short): (Vec<_>, Vec<_>) =
             (0..literals.len()).partition(|&index| literals[index].len() >= FINGERPRINT);
         let searcher = |indexes: &[usize]| {
-            let searcher = AhoCorasick::builder()
-                .match_kind(MatchKind::LeftmostFirst)
-                .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-                .build(indexes.iter().map(|&index| &literals[index]));
-            (searcher.expect("the list is small"), indexes.to_vec())
+            let own = indexes.iter().map(|&index| &literals[index]);
+            (Searcher::new(own.collect()), indexes.to_vec())
         };
         // Dealt out in turn: a search whose literals all start alike would stop at each such letter.
         let mut hands = vec![Vec::new(); long.len().div_ceil(PER_SEARCH)];
@@ -34,7 +61,11 @@ impl Search {
             let hand = turn % hands.len();
             hands[hand].extend(alike);
         }
-        let hands = hands.iter().chain([&short]).filter(|hand| !hand.is_empty());
+        let (shortest, short) = short
+            .into_iter()
+            .partition(|&index| literals[index].len() < FINGERPRINT - 1);
+        hands.extend([short, shortest]);
+        let hands = hands.iter().filter(|hand| !hand.is_empty());
         let searchers = hands.map(|hand| searcher(hand)).collect();
         Self {
             searchers,
