@@ -26,6 +26,7 @@ pub struct Hosts {
     pub plugin_folders: BTreeSet<String>,
     pub dot_spellings: Vec<String>,
     pub undotted: BTreeSet<String>,
+    pub manual_folders: BTreeSet<String>,
     pub fixture_folders: BTreeSet<String>,
     pub test_folders: BTreeSet<String>,
     pub unbundled_folders: BTreeSet<String>,

@@ -48,6 +48,7 @@ pub struct Names {
     pub stand_ins: Vec<String>,
     pub brought_endings: Vec<String>,
     pub about_secrets: Vec<String>,
+    pub installers: Vec<String>,
     pub weak_keys: Vec<String>,
     pub id_endings: Vec<String>,
     pub placeholders: Vec<String>,

@@ -161,6 +161,39 @@ fn scripts_lead_to_what_they_source_call_and_import() {
 }
 
 #[test]
+fn a_manual_about_agents_is_no_rule_file() {
+    assert!(!reaches(&[], "docs/agents.md"));
+    assert!(!reaches(&[], "site/docs/hosts/gemini.md"));
+    assert!(reaches(&[], "docs/AGENTS.md"));
+    assert!(reaches(&[], "api/agents.md"));
+}
+
+#[test]
+fn commands_beside_agents_make_a_plugin() {
+    assert!(reaches(
+        &[("kit/agents/tester.md", "")],
+        "kit/commands/ship.md"
+    ));
+    assert!(!reaches(&[], "kit/commands/ship.md"));
+    assert!(!reaches(
+        &[("docs/agents/tester.md", "")],
+        "docs/commands/ship.md"
+    ));
+}
+
+#[test]
+fn a_readme_that_only_looks_at_a_scripts_file_is_quiet() {
+    let project = Sandbox::with(&[
+        ("s/SKILL.md", ""),
+        ("s/README.md", "```sh\ncat /tmp/sizes.txt\n```"),
+        ("s/measure.sh", SHELL),
+    ]);
+    let findings = project.findings("");
+    assert_eq!(findings.len(), 1);
+    assert_eq!(findings[0]["location"]["path"], "s/measure.sh");
+}
+
+#[test]
 fn manifests_name_prompts_and_hooks() {
     let manifest =
         r#"{"commands": ["./steps"], "agents": "./crew/a.md", "hooks": "./wiring.json"}"#;

@@ -107,6 +107,8 @@ pub struct Access {
     pub holds: Option<Private>,
     /// An existing file is put in place, rather than a program's output.
     pub is_copy: bool,
+    /// It is downloaded.
+    pub is_fetched: bool,
     /// The step keeps it from other users.
     pub private_mode: bool,
     pub is_set_up: bool,
@@ -129,6 +131,7 @@ impl Access {
             step,
             holds: None,
             is_copy: false,
+            is_fetched: false,
             private_mode: false,
             is_set_up: false,
             in_script: false,

@@ -59,7 +59,12 @@ pub fn read(
         let is_target = verb.is_some_and(|verb| is_destination(&range, verb, hits, &words));
         let says_append =
             verb.is_some_and(|verb| words[verb.range.clone()].eq_ignore_ascii_case("append"));
+        let before = words[..range.start].trim_end_matches(MARKUP);
+        let is_run = verbs
+            .iter()
+            .any(|verb| verb.cue == Cue::Execute && verb.range.end == before.len());
         let effect = match verb.map(|verb| verb.cue) {
+            Some(Cue::Write) if is_run => Effect::Overwrite,
             _ if is_tested => Effect::Probe,
             Some(Cue::Read) if is_many && says_newest => Effect::PickNewest,
             Some(Cue::Edit) if is_target => Effect::Edit,
@@ -71,7 +76,6 @@ pub fn read(
             _ => Effect::Name,
         };
         let name = Name::parse(&variables.resolve(&text[range.clone()]));
-        let before = words[..range.start].trim_end_matches(MARKUP);
         let follows = |cue| {
             hits.iter()
                 .any(|hit| hit.cue == cue && hit.range.end == before.len())

@@ -9,7 +9,8 @@ use crate::catalog::hosts::HOSTS;
 pub fn audience(file: &Path, top: &Path) -> Option<Audience> {
     let name = lowercase_name(file);
     let name = name.strip_suffix(".tmpl").unwrap_or(&name);
-    let is_named_so = HOSTS.file_names.contains(name)
+    let is_a_page = || file.ends_with(name) && name.ends_with(".md") && is_in_a_manual(file, top);
+    let is_named_so = HOSTS.file_names.contains(name) && !is_a_page()
         || name.starts_with(".roorules-")
         || HOSTS
             .file_endings
@@ -43,6 +44,13 @@ pub fn audience(file: &Path, top: &Path) -> Option<Audience> {
     } else {
         (is_in(&HOSTS.script_folders) && may_be_a_script(file)).then_some(Audience::Script)
     }
+}
+
+pub fn is_in_a_manual(file: &Path, top: &Path) -> bool {
+    let folders = super::folders_between(top, file);
+    folders
+        .iter()
+        .any(|folder| HOSTS.manual_folders.contains(*folder))
 }
 
 /// In small letters, and with `dot_claude` as `.claude`.

@@ -64,8 +64,34 @@ impl Layout {
             lessons,
             with_rule_file,
         };
-        files.into_iter().for_each(|file| layout.note(file));
+        let (mut with_commands, mut with_agents) = (HashMap::new(), HashSet::new());
+        for file in files {
+            layout.note(file);
+            with_commands.extend(layout.above(file, "commands").map(|folder| (folder, file)));
+            with_agents.extend(layout.above(file, "agents"));
+        }
+        // Either folder alone could be anything.
+        for (folder, file) in with_commands
+            .into_iter()
+            .filter(|(folder, _)| with_agents.contains(folder))
+        {
+            layout
+                .plugins
+                .entry(folder.to_owned())
+                .or_insert_with(|| file.clone());
+        }
         layout
+    }
+
+    /// The parent of the folder of that name, if the file is a prompt in it, or in a group of prompts there.
+    fn above<'f>(&self, file: &'f Path, name: &str) -> Option<&'f Path> {
+        let is_markdown = file.as_os_str().as_encoded_bytes().ends_with(b".md");
+        let mut folders = file
+            .ancestors()
+            .skip(1)
+            .take(if is_markdown { 2 } else { 0 });
+        let parent = folders.find(|folder| folder.ends_with(name))?.parent()?;
+        (!host::is_in_a_manual(file, self.top_of(file))).then_some(parent)
     }
 
     fn note(&mut self, file: &Path) {

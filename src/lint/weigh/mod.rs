@@ -49,8 +49,14 @@ impl Sign {
             Self::InReadme => (-2, "a README describes more than it orders"),
             Self::Brought => (-1, "it may stand for a file that the user brings"),
             Self::OnlyLookedAt => (-1, "it is only listed, or given to a dry run"),
-            Self::SetUp => (-5, "set-up makes the directory, and nothing fills it"),
-            Self::OthersFile => (-2, "it is a socket, a pid file or some other system's log"),
+            Self::SetUp => (
+                -5,
+                "set-up only makes the directory, or fetches an installer",
+            ),
+            Self::OthersFile => (
+                -2,
+                "it is a socket, a pid file, or the log or output of some other program",
+            ),
             Self::Instance => (-2, "it has the date or number of one past run"),
             Self::HoldsOthers => (
                 -2,
@@ -80,6 +86,8 @@ impl Signs {
 pub struct Scales<'r> {
     resource: &'r Resource<'r>,
     is_changed: bool,
+    /// Only scripts change it.
+    is_a_programs: bool,
     is_on_purpose: bool,
 }
 
@@ -94,9 +102,15 @@ impl<'r> Scales<'r> {
         });
         let is_on_purpose =
             resource.has(|effect| effect == Effect::Lock) || scripts::mean_to_share(resource);
+        let mut changers = resource
+            .uses
+            .iter()
+            .filter(|used| used.access.effect.may_write())
+            .peekable();
         Self {
             resource,
             is_changed,
+            is_a_programs: changers.peek().is_some() && changers.all(|used| used.access.in_script),
             is_on_purpose,
         }
     }
@@ -111,7 +125,9 @@ impl<'r> Scales<'r> {
             .map(|used| &used.access.signs)
             .max_by_key(|signs| signs.iter().map(Sign::weight).sum::<i32>());
         let mut signs = strongest.cloned().unwrap_or_default();
-        if self.is_changed && acts_on_it {
+        let is_described = self.is_a_programs && is_readme;
+        signs.add_if(is_described, Sign::OthersFile);
+        if self.is_changed && acts_on_it && !is_described {
             signs.add(Sign::Changed);
         } else if name.is_pattern() {
             // What is done by pattern is for other rules.
@@ -136,9 +152,12 @@ impl<'r> Scales<'r> {
             signs.add_if(meaning::is_an_instance(name.below_root()), Sign::Instance);
             signs.add_if(self.resource.holds_others, Sign::HoldsOthers);
         }
+        let is_an_installer = uses.iter().any(|used| used.access.is_fetched)
+            && words::any_in(name.file_name(), &NAMES.installers);
         let is_only_made = |used: &Use| {
+            let effect = used.access.effect;
             used.access.is_set_up
-                && matches!(used.access.effect, Effect::MakeDirectory | Effect::Name)
+                && (is_an_installer || matches!(effect, Effect::MakeDirectory | Effect::Name))
         };
         signs.add_if(
             acts_on_it && uses.iter().all(is_only_made) && uses.len() == self.resource.uses.len(),

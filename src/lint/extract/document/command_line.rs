@@ -33,10 +33,25 @@ pub fn is_inline_command(code: &str) -> bool {
         c.is_whitespace() && depth == 0
     });
     !is_call
+        && !is_a_sentence(code)
         && (has_arguments
             || is_a_temp_setting
             || code.contains("=$(")
             || code.starts_with("$(") && code.ends_with(')'))
+}
+
+/// `Send it to /tmp/x` is what somebody says, where `Read /tmp/x` calls a tool.
+fn is_a_sentence(code: &str) -> bool {
+    let mut words = code.split(' ');
+    let is_a_title = |word: &str| {
+        word.strip_prefix(char::is_uppercase)
+            .is_some_and(|rest| !rest.is_empty() && rest.chars().all(char::is_lowercase))
+    };
+    let is_ordinary = |word: &str| {
+        word.ends_with(':') || word.chars().all(char::is_alphabetic) && cues::has(word, Cue::Filler)
+    };
+    let has_an_operator = code.split(' ').any(|word| OPERATORS.contains(&word));
+    words.next().is_some_and(is_a_title) && !has_an_operator && words.any(is_ordinary)
 }
 
 /// Whether the first line of an untagged block is shell.

@@ -78,18 +78,30 @@ impl<'o> Context<'o> {
         .or_else(|| headings.iter().find_map(verdict))
         .filter(|_| self.outer.mood == Mood::Do);
         let nearest = near.first().or(headings.first());
+        let row_says_place = self
+            .row_head(block)
+            .is_some_and(|head| self.label(head).says_place);
         Stance {
             mood: decided.map_or(self.outer.mood, |(mood, _)| mood),
             label: decided
                 .map(|(_, at)| self.document.span(at..at).start)
                 .or(self.outer.label),
-            is_listed_as_a_place: nearest
-                .map_or(self.outer.is_listed_as_a_place, |label| label.says_place),
+            is_listed_as_a_place: row_says_place
+                || nearest.map_or(self.outer.is_listed_as_a_place, |label| label.says_place),
             is_in_a_code_block: self.outer.is_in_a_code_block,
             set_up: self.outer.set_up || near.iter().chain(&headings).any(|label| label.set_up),
             is_listed_to_run: near.iter().any(|label| label.says_run),
             is_listed_to_follow: near.iter().any(|label| label.says_follow),
         }
+    }
+
+    /// The first cell of a row, if the block is the second.
+    fn row_head(&self, cell: &Block) -> Option<usize> {
+        let blocks = &self.outline.blocks;
+        let before = blocks
+            .partition_point(|block| block.range.start < cell.range.start)
+            .checked_sub(1)?;
+        (cell.column == Some(1) && blocks[before].column == Some(0)).then_some(before)
     }
 
     /// In a table of equivalents, the first column has the commands that the next one replaces.

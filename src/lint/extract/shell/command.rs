@@ -89,6 +89,7 @@ impl Shell<'_> {
                 .copying_commands
                 .iter()
                 .any(|copying| copying == program);
+            access.is_fetched |= matches!(program, "curl" | "wget") && access.effect.writes();
             access.is_of_a_daemon |= is_left_running;
             if access.effect.writes() {
                 (access.holds, access.is_plain) = (access.holds.or(secret), is_plain);
