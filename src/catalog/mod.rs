@@ -72,6 +72,15 @@ impl Catalog {
         self.rules().find(|rule| rule.id == id)
     }
 
+    /// For an id that a user gave.
+    pub fn known_rule(&self, id: &str) -> Result<&Rule> {
+        let likeness = |rule: &&Rule| (strsim::jaro_winkler(id, &rule.id) * 1000.0) as u32;
+        self.rule(id).with_context(|| {
+            let nearest = self.rules().max_by_key(likeness).map_or("", |rule| &rule.id);
+            format!("there is no rule `{id}`; the nearest is `{nearest}`, and `promptlint rules` lists them")
+        })
+    }
+
     pub fn commands(&self) -> &CommandTable {
         self.commands
             .get_or_init(|| CommandTable::with(&self.own_commands))

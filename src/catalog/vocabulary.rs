@@ -104,6 +104,7 @@ pub struct Remedy {
     pub rules: Vec<String>,
     #[serde(default)]
     pub except: Vec<String>,
+    pub plain: Option<String>,
     pub shell: Option<String>,
     pub python: Option<String>,
     pub javascript: Option<String>,

@@ -1,6 +1,6 @@
 //! `promptlint rules` and `promptlint explain`.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::{ConfigOption, print};
 use crate::lint::report::reference;
@@ -33,10 +33,7 @@ pub fn list(arguments: &ListArguments) -> Result<u8> {
 
 pub fn explain(arguments: &ExplainArguments) -> Result<u8> {
     let catalog = arguments.config.project()?.catalog;
-    let id = &arguments.rule;
-    let rule = catalog
-        .rule(id)
-        .with_context(|| format!("there is no rule `{id}`; `promptlint rules` lists them"))?;
+    let rule = catalog.known_rule(&arguments.rule)?;
     print_lines(&reference::section(rule))
 }
 

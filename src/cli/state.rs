@@ -38,5 +38,5 @@ pub fn run(arguments: Arguments) -> Result<u8> {
             out,
         )
     })?;
-    Ok(tell_problems(&index).unwrap_or(0))
+    Ok(tell_problems(&index, false).unwrap_or(0))
 }

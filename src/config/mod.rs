@@ -2,6 +2,8 @@
 
 mod allow;
 pub mod claims;
+mod levels;
+mod paths;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,13 +12,15 @@ use std::{env, fs, io, mem};
 use anyhow::{Context, Result, anyhow};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use toml::Spanned;
 
 use crate::catalog::Catalog;
 use crate::catalog::commands::CommandSpec;
-use crate::catalog::rule::{Level, Rule};
+use crate::catalog::rule::Rule;
 use crate::git::Repository;
 use crate::text;
+pub use levels::Standing;
+use levels::{Chosen, Override, RuleSetting, Settings};
+pub use paths::Paths;
 
 pub const FILE_NAME: &str = "promptlint.toml";
 
@@ -31,7 +35,10 @@ pub struct Config {
     pub exclude: Vec<String>,
     /// A level, or `off`, for each rule.
     #[schemars(with = "BTreeMap<String, RuleSetting>")]
-    pub rules: BTreeMap<Spanned<String>, RuleSetting>,
+    rules: Settings,
+    /// Other levels for some files.
+    #[serde(rename = "override")]
+    overrides: Vec<Override>,
     /// Always check as with `--strict`.
     pub strict: bool,
     /// Check the scripts and settings that agents and their hosts run.
@@ -40,7 +47,7 @@ pub struct Config {
     pub baseline: Option<PathBuf>,
     /// What is shared on purpose.
     #[schemars(with = "Vec<allow::Written>")]
-    pub allow: Vec<allow::Allow>,
+    allow: Vec<allow::Allow>,
     /// The project's own command rules.
     rule: Vec<Rule>,
     /// What the project's own tools do with their arguments.
@@ -48,6 +55,14 @@ pub struct Config {
     pub fix: FixConfig,
     pub snapshot: SnapshotConfig,
     pub claims: claims::ClaimsConfig,
+}
+
+impl Config {
+    fn settings(&self) -> impl Iterator<Item = &Settings> {
+        [&self.rules]
+            .into_iter()
+            .chain(self.overrides.iter().map(|table| &table.rules))
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema, Serialize)]
@@ -63,14 +78,14 @@ impl Default for Scripts {
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FixConfig {
-    pub style: FixStyle,
+    /// Unless it is set, what is published for others gets `mktemp`, and the rest `promptlint`.
+    pub style: Option<FixStyle>,
 }
 
-/// The command that an unsafe fix tells the reader to run.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Eq)]
+/// The command that fixes and advice tell the reader to run.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
 pub enum FixStyle {
-    #[default]
     Promptlint,
     /// For teams whose agents lack promptlint.
     Mktemp,
@@ -94,26 +109,6 @@ impl Default for SnapshotConfig {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum RuleSetting {
-    Off,
-    Note,
-    Warning,
-    Error,
-}
-
-impl RuleSetting {
-    pub fn level(self) -> Option<Level> {
-        match self {
-            Self::Off => None,
-            Self::Note => Some(Level::Note),
-            Self::Warning => Some(Level::Warning),
-            Self::Error => Some(Level::Error),
-        }
-    }
-}
-
 /// Where a command runs, and with which settings.
 #[derive(Default)]
 pub struct Project {
@@ -124,6 +119,7 @@ pub struct Project {
     repository: Option<Result<Repository>>,
     pub config: Config,
     pub catalog: Catalog,
+    chosen: Chosen,
 }
 
 impl Project {
@@ -156,6 +152,7 @@ impl Project {
             repository,
             config,
             catalog,
+            chosen: Chosen::default(),
         })
     }
 
@@ -166,6 +163,13 @@ impl Project {
             .map(Result::as_ref)
             .transpose()
             .map_err(|error| anyhow!("{error:#}"))
+    }
+
+    pub fn allows(&self, rule: &str, resource: &str, file: &Path) -> bool {
+        self.config
+            .allow
+            .iter()
+            .any(|allow| allow.covers(rule, resource, &self.root, file))
     }
 
     pub fn in_git(&self) -> bool {
@@ -182,19 +186,15 @@ fn parse(text: &str) -> Result<(Config, Catalog)> {
         toml::from_str(text).map_err(|error| anyhow!(without_passwords(&error.to_string())))?;
     config.claims.validate()?;
     let catalog = Catalog::new(mem::take(&mut config.rule), mem::take(&mut config.command))?;
-    match config
-        .rules
-        .keys()
-        .find(|id| catalog.rule(id.get_ref()).is_none())
-    {
-        Some(id) => {
-            let line = text[..id.span().start].matches('\n').count() + 1;
-            Err(anyhow!(
-                "line {line}: there is no rule `{id}`; `promptlint rules` lists them"
-            ))
-        }
-        None => Ok((config, catalog)),
+    let allowed = config
+        .allow
+        .iter()
+        .flat_map(|allow| allow.rules.iter().flatten());
+    for id in config.settings().flat_map(Settings::keys).chain(allowed) {
+        let line = || format!("line {}", text[..id.span().start].matches('\n').count() + 1);
+        catalog.known_rule(id.get_ref()).with_context(line)?;
     }
+    Ok((config, catalog))
 }
 
 /// A syntax error quotes its line, which may be the URL of the claim store.

@@ -56,7 +56,7 @@ impl<'p> Engine<'p> {
     fn triggers_for(&self, text: &str) -> &Triggers {
         let all = || rules::triggers(&self.project.catalog);
         // To tell whether a comment is unused, the strict rules have to run too.
-        if self.reports_strict_rules()
+        if self.project.reports_strict_rules()
             || memchr::memmem::find(text.as_bytes(), MARK.as_bytes()).is_some()
         {
             return self
@@ -65,22 +65,6 @@ impl<'p> Engine<'p> {
         }
         self.default_triggers
             .get_or_init(|| Triggers::new(all().filter(|trigger| !trigger.is_strict).collect()))
-    }
-
-    fn reports_strict_rules(&self) -> bool {
-        let Project {
-            config, catalog, ..
-        } = self.project;
-        let is_turned_on = |id: &str| {
-            config
-                .rules
-                .get(id)
-                .is_some_and(|setting| setting.level().is_some())
-        };
-        config.strict
-            || catalog
-                .rules()
-                .any(|rule| rule.strict && is_turned_on(&rule.id))
     }
 
     fn may_be_reported(&self, facts: &FileFacts) -> bool {

@@ -12,7 +12,7 @@ use super::extract::Language;
 use super::fix::{self, Inquiry, Outside, Repair, Survey, Withheld};
 use super::index::{File, Index};
 use super::layout::Audience;
-use super::report::{self, Format, Report};
+use super::report::{self, Format, Report, Style};
 use super::{finding, state};
 use crate::config::Project;
 
@@ -85,7 +85,13 @@ pub fn check(name: &str, text: &str, takes_shortcuts: bool) -> Option<Found> {
     with_report(name, text, takes_shortcuts, |report| {
         for format in Format::value_variants() {
             report
-                .write(*format, false, &mut io::sink())
+                .write(
+                    Style {
+                        format: *format,
+                        ..Style::default()
+                    },
+                    &mut io::sink(),
+                )
                 .expect("the report can be shown");
         }
         let sites = report

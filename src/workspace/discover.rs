@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
 use super::walk::{self, Tree};
 use crate::catalog::hosts::HOSTS;
-use crate::config::Project;
+use crate::config::{Paths, Project};
 use crate::lint::layout::{self, Audience, Layout};
 
 pub struct Discovery {
@@ -132,22 +131,21 @@ fn markers_above(root: &Path, tops: &[&Path]) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Patterns as in a `.gitignore` at the project root.
-pub struct Patterns(Gitignore);
+/// The config's patterns, for one project.
+pub struct Patterns {
+    root: PathBuf,
+    paths: Paths,
+}
 
 impl Patterns {
     fn new(root: &Path, patterns: &[String]) -> Result<Self> {
-        let mut builder = GitignoreBuilder::new(root);
-        builder.allow_unclosed_class(false);
-        for pattern in patterns {
-            builder.add_line(None, pattern)?;
-        }
-        Ok(Self(builder.build()?))
+        Ok(Self {
+            root: root.to_owned(),
+            paths: patterns.to_vec().try_into()?,
+        })
     }
 
     pub fn matches(&self, file: &Path) -> bool {
-        !self.0.is_empty()
-            && file.starts_with(self.0.path())
-            && self.0.matched_path_or_any_parents(file, false).is_ignore()
+        self.paths.matches(&self.root, file)
     }
 }

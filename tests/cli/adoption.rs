@@ -1,82 +1,9 @@
-//! Fitting promptlint to a project: baselines, allowed resources, and its own rules and tools.
+//! Fitting promptlint to a project: levels, allowed resources, and its own rules and tools.
 
-use std::fs;
-
-use crate::support::{RACE, Sandbox, repository_file};
+use crate::support::Sandbox;
 
 fn configured(config: &str, text: &str) -> Sandbox {
     Sandbox::with(&[("promptlint.toml", config), ("AGENTS.md", text)])
-}
-
-#[test]
-fn a_baseline_leaves_only_new_findings_whatever_moves() {
-    let project = Sandbox::repository(&[("AGENTS.md", RACE), ("docs/notes.txt", "")]);
-    project
-        .run("check --write-baseline known.json")
-        .fails(0, "recorded 1 finding");
-    project.write(
-        "AGENTS.md",
-        "# New\n\nFirst, execute `du -h > /tmp/sizes.txt`.\n",
-    );
-    assert!(
-        project
-            .run("check --baseline known.json")
-            .ok()
-            .ends_with("The baseline holds 1 more.")
-    );
-
-    project.write("promptlint.toml", "baseline = \"known.json\"");
-    project.run_in("docs", "check ..").ok();
-    project.write("CLAUDE.md", RACE);
-    assert_eq!(project.found(""), ["CLAUDE.md:1 fixed-temp-path"]);
-}
-
-#[test]
-fn rewriting_a_baseline_drops_what_is_mended_and_keeps_what_was_not_checked() {
-    let project = Sandbox::with(&[
-        ("CLAUDE.md", RACE),
-        ("AGENTS.md", RACE),
-        ("GEMINI.md", RACE),
-    ]);
-    project.run("check --write-baseline known.json").ok();
-    project.write("GEMINI.md", "Mended.\n");
-    project
-        .run("check --write-baseline known.json GEMINI.md")
-        .ok();
-    let baseline: serde_json::Value = serde_json::from_str(&project.read("known.json")).unwrap();
-    let paths: Vec<_> = baseline["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|entry| &entry["path"])
-        .collect();
-    assert_eq!(paths, ["AGENTS.md", "CLAUDE.md"]);
-}
-
-#[test]
-fn a_baseline_of_format_1_opens_whole() {
-    let project = Sandbox::example();
-    project.write(
-        "known.json",
-        fs::read(repository_file("fixtures/formats/baseline-1.json")).unwrap(),
-    );
-    assert_ne!(project.found("").len(), 0);
-    assert_eq!(project.found("--baseline known.json"), [""; 0]);
-}
-
-#[test]
-fn an_unusable_baseline_is_refused_untouched() {
-    let project = Sandbox::with(&[("AGENTS.md", RACE), ("new.json", "{\"version\": 2}")]);
-    project
-        .run("check --baseline none.json")
-        .fails(2, "cannot read the baseline none.json");
-    project
-        .run("check --baseline new.json")
-        .fails(2, "from a newer promptlint");
-    project
-        .run("check --write-baseline AGENTS.md")
-        .fails(2, "not a usable baseline");
-    assert_eq!(project.read("AGENTS.md"), RACE);
 }
 
 #[test]
@@ -90,6 +17,49 @@ fn allow_covers_the_resources_that_its_glob_matches() {
     configured("[[allow]]\nresource = \"/tmp/a\"", "")
         .run("check")
         .fails(2, "missing field `reason`");
+}
+
+const TWO_RULES: &str = "Run `du > /tmp/sizes.txt`.\nRun `pkill node`.\n";
+
+fn in_two_files(config: &str) -> Sandbox {
+    let project = configured(config, TWO_RULES);
+    project.write("vendor/AGENTS.md", TWO_RULES);
+    project
+}
+
+#[test]
+fn allow_can_be_narrowed_to_rules_and_files() {
+    let allow = "[[allow]]\nresource = \"*\"\nreason = \"not ours\"\n";
+    assert_eq!(
+        in_two_files(&format!(
+            "{allow}rules = [\"kill-by-name\"]\npaths = [\"vendor\"]"
+        ))
+        .found(""),
+        [
+            "AGENTS.md:1 fixed-temp-path",
+            "AGENTS.md:2 kill-by-name",
+            "vendor/AGENTS.md:1 fixed-temp-path"
+        ]
+    );
+    in_two_files(&format!("{allow}rules = [\"kill-by-nam\"]"))
+        .run("check")
+        .fails(2, "line 4: there is no rule `kill-by-nam`");
+}
+
+#[test]
+fn an_override_sets_levels_for_some_files_and_the_last_one_wins() {
+    let project = in_two_files(
+        r#"
+        rules.kill-by-name = "error"
+        override = [
+            { paths = ["AGENTS.md"], rules = { fixed-temp-path = "off", kill-by-name = "off" } },
+            { paths = ["vendor/"], rules = { kill-by-name = "note" } },
+        ]"#,
+    );
+    assert_eq!(project.found(""), ["vendor/AGENTS.md:2 kill-by-name"]);
+    assert_eq!(project.findings("")[0]["level"], "note");
+    project.commit_all();
+    project.run_in("vendor", "check").ok();
 }
 
 const OWN_RULE: &str = r#"

@@ -2,6 +2,7 @@
 
 mod action;
 mod adoption;
+mod baseline;
 mod cases;
 mod check;
 mod claim;
@@ -24,5 +25,6 @@ mod state;
 mod support;
 #[cfg(feature = "symbols")]
 mod symbols;
+mod triage;
 mod triggers;
 mod why;

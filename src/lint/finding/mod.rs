@@ -9,7 +9,9 @@ use super::name::Name;
 pub use super::rules::Site;
 use super::rules::{self, Fault, Model};
 pub use super::weigh::Confidence;
+use crate::catalog::commands::Effect;
 use crate::catalog::rule::{Files, Level, Rule, Variant};
+use crate::config::Standing;
 
 const FINGERPRINT_DIGITS: usize = 16;
 
@@ -24,10 +26,31 @@ pub struct Finding<'p> {
     pub message: String,
     pub witness: Vec<String>,
     pub remedy: String,
+    /// The same for all findings whose remedies differ only by their resource.
+    pub remedy_template: &'p str,
     /// The same for as long as the file has this fault with this resource.
     pub fingerprint: String,
     pub site: Site,
     pub related: Vec<Site>,
+}
+
+impl Finding<'_> {
+    /// The places in its own file.
+    pub fn sites(&self) -> impl Iterator<Item = Site> {
+        let related = self
+            .related
+            .iter()
+            .filter(|other| other.file == self.site.file);
+        [self.site].into_iter().chain(related.copied())
+    }
+
+    /// Those that change the resource, or run a command.
+    pub fn writes(&self) -> impl Iterator<Item = Site> {
+        self.sites().filter(|site| {
+            site.effect
+                .is_none_or(|effect| effect.may_write() || effect == Effect::Delete)
+        })
+    }
 }
 
 /// The findings in the selected files, by file and position.
@@ -49,11 +72,11 @@ pub fn find<'p>(index: &'p Index) -> Vec<Finding<'p>> {
         }
     };
     let is_allowed = |fault: &Fault| {
-        project
-            .config
-            .allow
-            .iter()
-            .any(|allow| allow.covers(&fault.resource))
+        project.allows(
+            fault.rule,
+            &fault.resource,
+            &index.files[fault.site.file].path,
+        )
     };
     faults.retain(|fault| level_of(fault).is_some() && !is_allowed(fault));
     let mut faults = rules::merge(faults);
@@ -78,21 +101,18 @@ fn variant_of<'r>(rule: &'r Rule, fault: &Fault) -> Option<&'r Variant> {
 
 /// `None` if the settings leave it unreported in that file.
 fn level(index: &Index, file: usize, rule: &Rule, variant: Option<&Variant>) -> Option<Level> {
-    let config = &index.project.config;
-    let setting = config.rules.get(rule.id.as_str());
-    let level = setting.map_or(Some(rule.level), |setting| setting.level())?;
-    let is_readme = index.files[file].audience == Audience::Readme;
-    let is_strict = rule.strict && setting.is_none()
-        || variant.is_some_and(|variant| variant.strict)
-        || is_readme && rule.files == Files::Agent;
-    if is_strict {
-        config.strict.then_some(Level::Note)
-    } else {
-        Some(if is_readme {
+    let (project, file) = (index.project, &index.files[file]);
+    let is_readme = file.audience == Audience::Readme;
+    let is_strict =
+        variant.is_some_and(|variant| variant.strict) || is_readme && rule.files == Files::Agent;
+    match project.standing(rule, &file.path) {
+        Standing::Off => None,
+        Standing::On(level) if !is_strict => Some(if is_readme {
             level.min(Level::Warning)
         } else {
             level
-        })
+        }),
+        Standing::On(_) | Standing::Strict => project.config.strict.then_some(Level::Note),
     }
 }
 
@@ -120,6 +140,7 @@ fn finding<'p>(index: &'p Index, level: Level, fault: Fault<'p>) -> Finding<'p> 
         .unwrap_or(&rule.witness);
     let remedy = wording::remedy_in(
         index.files[fault.site.file].facts.language,
+        index.style(fault.site.file),
         fault.rule,
         fault.variant,
     )
@@ -143,6 +164,7 @@ fn finding<'p>(index: &'p Index, level: Level, fault: Fault<'p>) -> Finding<'p> 
         ),
         witness: witness.iter().map(fill).collect(),
         remedy: fill(remedy),
+        remedy_template: remedy,
         fingerprint: blake3::hash(identity.as_bytes()).to_hex()[..FINGERPRINT_DIGITS].to_owned(),
         resource: fault.resource,
         name: fault.name,

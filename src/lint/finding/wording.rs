@@ -1,6 +1,7 @@
 //! Fills in a rule's texts.
 
 use crate::catalog::vocabulary::{REMEDIES, Remedy};
+use crate::config::FixStyle;
 use crate::lint::name::{hole, spelling};
 use crate::lint::syntax::Language;
 use crate::lint::syntax::program::Dialect;
@@ -36,12 +37,18 @@ pub fn pastable_name(resource: &str) -> String {
 }
 
 /// `None` if the rule's own remedy has to do.
-pub fn remedy_in(language: Language, rule: &str, variant: Option<&str>) -> Option<&'static String> {
+pub fn remedy_in(
+    language: Language,
+    style: FixStyle,
+    rule: &str,
+    variant: Option<&str>,
+) -> Option<&'static String> {
     let in_language = match language {
         Language::Shell => |remedy: &'static Remedy| &remedy.shell,
         Language::Windows => |remedy: &'static Remedy| &remedy.powershell,
         Language::Program(Dialect::Python) => |remedy: &'static Remedy| &remedy.python,
         Language::Program(_) => |remedy: &'static Remedy| &remedy.javascript,
+        _ if style == FixStyle::Mktemp => |remedy: &'static Remedy| &remedy.plain,
         Language::Markdown | Language::Toml | Language::Json => return None,
     };
     let applies = |remedy: &&Remedy| {
@@ -51,5 +58,9 @@ pub fn remedy_in(language: Language, rule: &str, variant: Option<&str>) -> Optio
                 .iter()
                 .any(|name| Some(name.as_str()) == variant)
     };
-    in_language(REMEDIES.remedy.iter().find(applies)?).as_ref()
+    REMEDIES
+        .remedy
+        .iter()
+        .filter(applies)
+        .find_map(|remedy| in_language(remedy).as_ref())
 }

@@ -7,7 +7,8 @@ use super::neighbours::Neighbours;
 use super::placeholder::{self, Rewrite, Sharing};
 use super::safe::{Move, Planner};
 use super::{Edit, Risk, Withheld, obstacles, require, variable};
-use crate::config::{Config, FixStyle};
+use crate::config::FixStyle;
+use crate::lint::index::Index;
 use crate::lint::layout::is_prose;
 use crate::lint::name::Family;
 use crate::text::Span;
@@ -41,7 +42,7 @@ pub enum Choice {
 pub struct Chooser<'a, 'p> {
     pub page: &'a Page<'p>,
     pub neighbours: &'a Neighbours<'a>,
-    pub config: &'a Config,
+    pub index: &'a Index<'a>,
     pub planner: Planner<'a, 'p>,
     /// What the repairs of lost variables replace.
     pub rewritten: BTreeSet<Span>,
@@ -99,7 +100,7 @@ impl Chooser<'_, '_> {
         {
             obstacles::check_created(page, group)?;
         }
-        obstacles::check(page, group, self.neighbours, self.config)?;
+        obstacles::check(page, group, self.neighbours, self.index.project)?;
         if is_hand_off {
             let is_in_temp = |family| matches!(family, &Family::Temp(_));
             require(
@@ -107,7 +108,7 @@ impl Chooser<'_, '_> {
                 Withheld::ReadWhereItIs,
             )?;
             require(
-                self.config.fix.style == FixStyle::Promptlint,
+                self.index.style(page.number) == FixStyle::Promptlint,
                 Withheld::HandOffNeedsPromptlint,
             )?;
             return self.with_placeholder(

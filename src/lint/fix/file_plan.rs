@@ -9,7 +9,7 @@ use super::neighbours::Neighbours;
 use super::placeholder::{Directory, Sharing};
 use super::safe::{self, Planner};
 use super::{Edit, Fix, MOVABLE, Repair, Risk, Withheld};
-use crate::config::{Config, FixStyle};
+use crate::config::FixStyle;
 use crate::lint::finding::{Confidence, Finding};
 use crate::lint::index::Index;
 use crate::lint::name::{Family, Name};
@@ -94,7 +94,7 @@ impl<'p> FilePlan<'p> {
         self.tasks.iter().flat_map(Task::families)
     }
 
-    pub fn choose(&mut self, neighbours: &Neighbours, hosts: &Hosts, config: &Config) {
+    pub fn choose(&mut self, neighbours: &Neighbours, hosts: &Hosts, index: &Index) {
         let Some(page) = &self.page else { return };
         let file_name = |task: &Task<'p>| match &task.subject {
             Subject::Paths(group) => Some(group.accesses[0].name.file_name()),
@@ -110,7 +110,7 @@ impl<'p> FilePlan<'p> {
         let mut chooser = Chooser {
             page,
             neighbours,
-            config,
+            index,
             planner,
             rewritten: BTreeSet::new(),
             searches: 0,

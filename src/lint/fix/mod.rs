@@ -10,6 +10,7 @@ mod file_plan;
 mod group;
 mod hand_off;
 mod hosts;
+pub mod ignore;
 mod inquiry;
 mod neighbours;
 mod obstacles;
@@ -67,6 +68,15 @@ pub struct Edit {
     pub text: String,
 }
 
+impl Edit {
+    fn insert(at: usize, text: String) -> Self {
+        Self {
+            span: Span { start: at, end: at },
+            text,
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub enum Repair {
     /// Its rule has only a written remedy.
@@ -103,15 +113,15 @@ pub fn plan(index: &Index, findings: &[Finding], outside: &dyn Outside) -> Vec<R
         Hosts::new(index, outside),
     );
     plans.par_iter_mut().for_each(|plan| {
-        if contained(|| plan.choose(&neighbours, &hosts, &index.project.config)).is_none() {
+        if contained(|| plan.choose(&neighbours, &hosts, index)).is_none() {
             *plan = FilePlan::default();
         }
     });
     hand_off::settle(index, &mut plans, &neighbours);
 
-    let style = index.project.config.fix.style;
     let repairs = |(plan, findings): (FilePlan, &[Finding])| {
-        let repairs = contained(|| plan.repairs(style)).filter(|repairs| !repairs.is_empty());
+        let repairs = contained(|| plan.repairs(index.style(findings[0].site.file)))
+            .filter(|repairs| !repairs.is_empty());
         repairs.unwrap_or_else(|| vec![Repair::Withheld(Withheld::InternalError); findings.len()])
     };
     plans

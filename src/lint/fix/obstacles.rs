@@ -7,7 +7,7 @@ use super::neighbours::Neighbours;
 use super::{MOVABLE, Withheld, require};
 use crate::catalog::commands::Effect;
 use crate::catalog::vocabulary::NAMES;
-use crate::config::Config;
+use crate::config::Project;
 use crate::lint::extract::Access;
 use crate::lint::extract::document::{Kind, Mood};
 use crate::lint::name::{Family, temp};
@@ -18,6 +18,8 @@ const MAX_FAMILIES: usize = 50;
 
 /// How far before a path on its line a change of user is looked for.
 const LONGEST_COMMAND: usize = 300;
+/// To allow a path for one of these is to say that it stays where it is.
+const SHARING: [&str; 3] = ["fixed-temp-path", "weak-key", "unqualified-output"];
 const USER_CHANGES: [&str; 6] = [
     "sudo -u",
     "sudo -iu",
@@ -31,7 +33,7 @@ pub fn check(
     page: &Page,
     group: &Group,
     neighbours: &Neighbours,
-    config: &Config,
+    project: &Project,
 ) -> Result<(), Withheld> {
     require(
         group.families.len() <= MAX_FAMILIES,
@@ -40,7 +42,7 @@ pub fn check(
     group
         .accesses
         .iter()
-        .try_for_each(|access| check_purpose(access, config))?;
+        .try_for_each(|access| check_purpose(page, access, project))?;
     if let Some(script) = neighbours.dependant(&group.families) {
         return Err(Withheld::NamedBy(script));
     }
@@ -65,7 +67,11 @@ pub fn check(
         .try_for_each(|mention| check_mention(page, group, mention))
 }
 
-fn check_purpose(Access { name, effect, .. }: &Access, config: &Config) -> Result<(), Withheld> {
+fn check_purpose(
+    page: &Page,
+    Access { name, effect, .. }: &Access,
+    project: &Project,
+) -> Result<(), Withheld> {
     let is_meeting_point = *effect == Effect::Lock
         || name.is_lock()
         || words::any_in(name.file_name(), &NAMES.sockets);
@@ -75,7 +81,10 @@ fn check_purpose(Access { name, effect, .. }: &Access, config: &Config) -> Resul
         name.is_in_temp() || !words::any_in(name.file_name(), &NAMES.path_lists),
         Withheld::ListsPaths,
     )?;
-    match config.allow.iter().any(|allow| allow.covers(name.as_str())) {
+    match SHARING
+        .iter()
+        .any(|rule| project.allows(rule, name.as_str(), page.path))
+    {
         true => Err(Withheld::Allowed(name.to_string())),
         false => Ok(()),
     }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::extract::FileFacts;
-use super::layout::Audience;
-use crate::config::Project;
+use super::layout::{Audience, is_published};
+use crate::config::{FixStyle, Project};
 pub use resource::{Resource, Use, join};
 
 pub struct Index<'p> {
@@ -114,6 +114,17 @@ impl<'p> Index<'p> {
 
     pub fn selected(&self) -> impl Iterator<Item = &File> {
         self.files.iter().filter(|file| file.selected)
+    }
+
+    pub fn style(&self, file: usize) -> FixStyle {
+        let File { path, audience, .. } = &self.files[file];
+        let is_for_others = *audience == Audience::Readme || is_published(path, &self.project.root);
+        let unless_set = if is_for_others {
+            FixStyle::Mktemp
+        } else {
+            FixStyle::Promptlint
+        };
+        self.project.config.fix.style.unwrap_or(unless_set)
     }
 
     pub fn facts(&self) -> Vec<&FileFacts> {

@@ -46,6 +46,15 @@ pub fn audience(file: &Path, top: &Path) -> Option<Audience> {
     }
 }
 
+/// It lies where no host looks for the project's own instructions, so it is there to be installed elsewhere.
+pub fn is_published(file: &Path, root: &Path) -> bool {
+    let below = file.strip_prefix(root).unwrap_or(file);
+    let is_hidden = below
+        .iter()
+        .any(|name| name.as_encoded_bytes().starts_with(b"."));
+    !is_hidden && (lowercase_name(file) == "skill.md" || audience(file, root).is_none())
+}
+
 pub fn is_in_a_manual(file: &Path, top: &Path) -> bool {
     let folders = super::folders_between(top, file);
     folders

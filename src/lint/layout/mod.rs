@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::syntax::Language;
 use crate::catalog::hosts::HOSTS;
-pub use host::{is_markdown, is_prose, is_read_by_gemini};
+pub use host::{is_markdown, is_prose, is_published, is_read_by_gemini};
 use host::{is_readme, lowercase_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

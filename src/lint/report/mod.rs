@@ -1,6 +1,7 @@
 //! Findings as text, for people and for programs.
 
 pub mod agent;
+mod brief;
 mod github;
 mod gitlab;
 mod json;
@@ -9,6 +10,7 @@ pub mod reference;
 mod sarif;
 mod snippet;
 pub mod state;
+mod tally;
 
 use std::cell::OnceCell;
 use std::io::{self, Write};
@@ -33,6 +35,19 @@ pub enum Format {
     Sarif,
     /// A GitLab Code Quality report
     Gitlab,
+}
+
+/// With this many findings, the full report ends with their counts.
+const LONG_REPORT: usize = 10;
+
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    pub format: Format,
+    pub colour: bool,
+    /// A line for each rule, in place of the findings.
+    pub only_counts: bool,
+    /// The findings, and nothing after them.
+    pub is_quiet: bool,
 }
 
 pub struct Report<'p> {
@@ -73,16 +88,30 @@ impl<'p> Report<'p> {
             .get_or_init(|| fix::plan(self.index, self.findings, self.outside))
     }
 
-    pub fn write(&self, format: Format, colour: bool, out: &mut dyn Write) -> io::Result<()> {
-        match format {
-            Format::Full => pretty::write(self, colour, out)?,
+    pub fn write(&self, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        match style.format {
+            Format::Json if style.only_counts => return tally::write_json(self, out),
+            _ if style.only_counts => tally::write(self, out)?,
+            Format::Full => pretty::write(self, style.colour, out)?,
             Format::Concise => self.concise(out)?,
             Format::Github => github::write(self, out)?,
             Format::Json => return json::write(self, out),
             Format::Sarif => return sarif::write(self, out),
             Format::Gitlab => return gitlab::write(self, out),
         }
-        writeln!(out, "{}", self.summary())
+        if style.is_quiet || style.only_counts && !self.findings.is_empty() {
+            return Ok(());
+        }
+        let is_long = style.format == Format::Full && self.findings.len() >= LONG_REPORT;
+        if is_long {
+            tally::write(self, out)?;
+            writeln!(out)?;
+        }
+        writeln!(out, "{}", self.summary())?;
+        if is_long {
+            writeln!(out, "{}", tally::next_step(self))?;
+        }
+        Ok(())
     }
 
     fn concise(&self, out: &mut dyn Write) -> io::Result<()> {

@@ -1,12 +1,14 @@
-//! The full report: the source with its uses labelled, the witness, and the remedy.
+//! The full report. The first finding of a kind has its uses labelled, the witness and the remedy. The others
+//! are brief.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, Severity};
 
+use super::brief::{self, about_the_fix, participle};
 use super::snippet::Snippet;
 use super::{Finding, Repair, Report, Site};
-use crate::catalog::commands::Effect;
 use crate::catalog::rule::Level;
 use crate::text::{self, inert};
 
@@ -23,17 +25,29 @@ pub fn write(report: &Report, colour: bool, out: &mut dyn Write) -> io::Result<(
     let handler = GraphicalReportHandler::new_themed(theme)
         .with_context_lines(0)
         .with_wrap_lines(false);
+    let (mut told_races, mut told_remedies) = (HashSet::new(), HashSet::new());
     for (finding, repair) in report.findings.iter().zip(report.repairs()) {
+        let rule = &finding.rule.id;
+        if !told_remedies.insert((rule, finding.remedy_template)) {
+            brief::write(report, finding, repair, colour, out)?;
+            continue;
+        }
+        let diagnostic = diagnostic(report, finding, repair, told_races.insert(rule));
         let mut rendered = String::new();
         handler
-            .render_report(&mut rendered, diagnostic(report, finding, repair).as_ref())
+            .render_report(&mut rendered, diagnostic.as_ref())
             .map_err(io::Error::other)?;
         writeln!(out, "{rendered}")?;
     }
     Ok(())
 }
 
-fn diagnostic(report: &Report, finding: &Finding, repair: &Repair) -> miette::Report {
+fn diagnostic(
+    report: &Report,
+    finding: &Finding,
+    repair: &Repair,
+    with_race: bool,
+) -> miette::Report {
     let file = &report.index.files[finding.site.file];
     let (here, elsewhere): (Vec<&Site>, _) = finding
         .related
@@ -65,7 +79,7 @@ fn diagnostic(report: &Report, finding: &Finding, repair: &Repair) -> miette::Re
     let origin = report.reached_from(finding);
     let mut help =
         Vec::from_iter(origin.map(|(path, line)| format!("Agents get here from {path}:{line}")));
-    if !finding.witness.is_empty() {
+    if with_race && !finding.witness.is_empty() {
         help.push("How it goes wrong:".to_owned());
         help.extend(
             finding
@@ -87,18 +101,7 @@ fn diagnostic(report: &Report, finding: &Finding, repair: &Repair) -> miette::Re
             .map(|site: &&Site| format!("Also {} at {}", participle(site), report.place(**site))),
     );
     help.extend(finding.remedy.lines().map(str::to_owned));
-    help.extend(match repair {
-        Repair::Manual => None,
-        Repair::Withheld(reason) => Some(format!("No automatic fix: {reason}.")),
-        Repair::Fix(fix) => Some(
-            fix.risk
-                .as_ref()
-                .map_or("`--fix` repairs this.".into(), |risk| {
-                    format!("`--fix --unsafe-fixes` repairs this. Review it: {risk}.")
-                }),
-        ),
-    });
-
+    help.extend(about_the_fix(repair));
     let severity = match finding.level {
         Level::Error => Severity::Error,
         Level::Warning => Severity::Warning,
@@ -125,20 +128,4 @@ fn diagnostic(report: &Report, finding: &Finding, repair: &Repair) -> miette::Re
 
 fn label(site: &Site) -> String {
     format!("{} here", participle(site))
-}
-
-fn participle(site: &Site) -> &'static str {
-    match site.effect {
-        None => "run",
-        Some(Effect::Create | Effect::MakeDirectory | Effect::Lock) => "created",
-        Some(Effect::Overwrite) => "written",
-        Some(Effect::Append) => "appended to",
-        Some(Effect::Edit) => "edited",
-        Some(Effect::Delete) => "deleted",
-        Some(Effect::Use) => "used",
-        Some(Effect::Read | Effect::Consume) => "read",
-        Some(Effect::Probe) => "tested",
-        Some(Effect::PickNewest) => "picked",
-        Some(Effect::Name) => "named",
-    }
 }

@@ -74,6 +74,10 @@ impl Snippet {
         (snippet, ranges)
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     fn push(&mut self, text: &str) {
         // Two pieces that are each harmless may still join into `##[`.
         if self.text.ends_with('#') && text.trim_start_matches('#').starts_with('[') {

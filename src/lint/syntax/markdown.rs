@@ -13,6 +13,8 @@ pub const CODE: char = '`';
 /// How far past an offset the next blocks have ended, as a rule; and how much further to go each time they have not.
 const LOOK_AHEAD: usize = 2500;
 const GROWTH: usize = 4;
+/// In one paragraph.
+const MAX_COMMENTS: usize = 100;
 
 pub struct Outline<'t> {
     pub text: &'t str,
@@ -54,6 +56,8 @@ pub enum Body {
 pub struct Prose {
     pub start: usize,
     pub masked: String,
+    /// Each HTML comment, which is blank in `masked`.
+    pub comments: Vec<Range<usize>>,
     pub code_spans: Vec<Range<usize>>,
 }
 
@@ -123,9 +127,19 @@ impl<'t> Outline<'t> {
         for span in &code_spans {
             masked.replace_range(span.clone(), &CODE.to_string().repeat(span.len()));
         }
+        let closed = |(start, _)| Some(start..start + masked[start..].find("-->")? + "-->".len());
+        let comments: Vec<_> = masked
+            .match_indices("<!--")
+            .take(MAX_COMMENTS)
+            .map_while(closed)
+            .collect();
+        comments
+            .iter()
+            .for_each(|range| text::fill(&mut masked, range.clone(), ' '));
         Prose {
             start,
             masked,
+            comments,
             code_spans,
         }
     }

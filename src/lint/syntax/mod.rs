@@ -2,6 +2,7 @@
 
 pub mod data;
 mod language;
+mod literals;
 pub mod markdown;
 pub mod program;
 pub mod shell;
@@ -12,6 +13,7 @@ use std::ops::Range;
 use tree_sitter::{Node, Parser, Tree};
 
 pub use language::Language;
+pub use literals::Literals;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::default();

@@ -59,12 +59,16 @@ pub struct Function {
 }
 
 pub fn parse(text: &str, dialect: Dialect) -> Expression {
+    Lowering { text, depth: 0 }.expression(tree(text, dialect).root_node())
+}
+
+pub(super) fn tree(text: &str, dialect: Dialect) -> tree_sitter::Tree {
     let grammar: Language = match dialect {
         Dialect::Python => tree_sitter_python::LANGUAGE.into(),
         Dialect::JavaScript => tree_sitter_javascript::LANGUAGE.into(),
         Dialect::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
     };
-    Lowering { text, depth: 0 }.expression(super::tree(grammar, text).root_node())
+    super::tree(grammar, text)
 }
 
 /// The grammars never give one name to two different kinds of node, so this serves them all.

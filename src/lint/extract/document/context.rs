@@ -124,7 +124,7 @@ impl<'o> Context<'o> {
     }
 
     fn ends_in_colon(&self, index: usize) -> bool {
-        clause::ends_in_colon(&self.outline.text[self.outline.blocks[index].range.clone()])
+        clause::ends_in_colon(&self.outline.prose(&self.outline.blocks[index]).masked)
     }
 
     fn label(&mut self, index: usize) -> Label {

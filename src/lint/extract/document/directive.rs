@@ -56,9 +56,9 @@ pub fn in_code(code: &Excerpt) -> Vec<Suppression> {
         .collect()
 }
 
-fn logical_line(text: &str, at: usize) -> Range<usize> {
+pub fn logical_line(text: &str, at: usize) -> Range<usize> {
     let (mut start, mut end) = (text::line_start(text, at), text::line_end(text, at));
-    while text[..start].ends_with("\\\n") {
+    while text[..start].ends_with("\\\n") || text[..start].ends_with("\\\r\n") {
         start = text::line_start(text, start - 1);
     }
     while text[..end].ends_with('\\') && end < text.len() {

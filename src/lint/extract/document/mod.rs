@@ -24,7 +24,7 @@ use crate::lint::syntax::program::Dialect;
 use crate::text::Excerpt;
 use code_block::Content;
 use context::Context;
-pub use directive::{MARK, Suppression};
+pub use directive::{MARK, Suppression, logical_line};
 pub use embedded::setting;
 pub use prompt::Prompt;
 
@@ -209,9 +209,16 @@ impl Reader<'_> {
             match &block.body {
                 Body::Prose | Body::Heading => {
                     let (stance, prose) = (context.stance(block), outline.prose(block));
-                    let comments =
-                        directive::in_html(document, prose.start, &prose.masked, &block.range);
-                    self.read.suppressions.extend(comments);
+                    for range in &prose.comments {
+                        let range = prose.start + range.start..prose.start + range.end;
+                        let comment = &document.text()[range.clone()];
+                        self.read.suppressions.extend(directive::in_html(
+                            document,
+                            range.start,
+                            comment,
+                            &block.range,
+                        ));
+                    }
                     let one_per_line = self.depth > 0;
                     for (text, kind, mood) in
                         paragraph::read(document, &prose, one_per_line, self.commands)

@@ -30,6 +30,10 @@ pub fn read(
 ) -> Vec<(Excerpt, Kind, Mood)> {
     let mut paragraph = document.slice(prose.start..prose.start + prose.masked.len());
     let mut masked = prose.masked.clone();
+    prose
+        .comments
+        .iter()
+        .for_each(|comment| paragraph.blank(comment.clone()));
     for marker in quote_markers(paragraph.text()) {
         paragraph.blank(marker.clone());
         if !masked[marker.clone()].starts_with(CODE) {

@@ -53,13 +53,28 @@ impl Prompt {
         } else {
             ""
         };
-        let (place, added) = (
-            self.text.span(start..start),
-            format!("{gap}{paragraph}\n\n"),
-        );
+        self.insertion(file, start, &format!("{gap}{paragraph}\n\n"))
+    }
+
+    /// Where in `file` to insert what, so that this text has `added` at `at`.
+    pub fn insertion(&self, file: &Source, at: usize, added: &str) -> Option<(Span, String)> {
+        let is_at_end = at > 0 && at == self.text.text().len()
+            || self.text.text()[at..].starts_with('\n') && !added.ends_with('\n');
+        let start = if is_at_end {
+            self.text.span(at - 1..at).end
+        } else {
+            self.text.span(at..at).start
+        };
+        let place = Span { start, end: start };
         match self.quotes {
             Quotes::Raw => Some((place, added.replace('\n', file.newline_near(place.start)))),
-            Quotes::Escaped => Some((place, added.replace('"', "\\\"").replace('\n', "\\n"))),
+            Quotes::Escaped => Some((
+                place,
+                added
+                    .replace('\\', "\\\\")
+                    .replace('"', "\\\"")
+                    .replace('\n', "\\n"),
+            )),
             Quotes::OneLine | Quotes::Indented => None,
         }
     }

@@ -11,7 +11,7 @@ use tree_sitter::Tree;
 /// How deep shell constructs may nest.
 const MAX_DEPTH: usize = 100;
 
-fn tree(text: &str) -> Tree {
+pub(super) fn tree(text: &str) -> Tree {
     super::tree(
         tree_sitter_bash::LANGUAGE,
         &(placeholder::mask(text) + "\n"),
