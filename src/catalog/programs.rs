@@ -1,6 +1,6 @@
 //! What a safe fix may take for granted. The data files describe each list.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -10,13 +10,15 @@ use super::phrases::Phrases;
 
 pub static PROGRAMS: LazyLock<Programs> = LazyLock::new(|| built_in!("programs"));
 pub static CALLS: LazyLock<Calls> = LazyLock::new(|| built_in!("calls"));
+pub static PURPOSES: LazyLock<Purposes> = LazyLock::new(|| built_in!("purposes"));
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Programs {
     pub self_contained: HashSet<String>,
     pub extensible: HashSet<String>,
-    pub prints_names: HashSet<String>,
+    prints_names: HashSet<String>,
+    plain_filters: HashMap<String, Filter>,
     pub remembering: HashSet<String>,
     pub harmless: HashSet<String>,
     pub interpreters: HashSet<String>,
@@ -27,6 +29,9 @@ pub struct Programs {
     pub new_shell_subcommands: HashSet<String>,
     pub telltale_variables: HashSet<String>,
     pub status_variables: HashSet<String>,
+    pub entering: Vec<String>,
+    pub glancing: HashSet<String>,
+    standard_input: HashMap<String, Vec<String>>,
     maker: Vec<Maker>,
 }
 
@@ -36,6 +41,27 @@ pub struct Calls {
     pub in_the_file: Phrases,
     pub nearby: Phrases,
     pub in_a_comment: Phrases,
+    pub hints: Phrases,
+    pub doubtful: Phrases,
+    pub about_a_file: Phrases,
+    pub parsed: Phrases,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Purposes {
+    pub deliberate: Phrases,
+    pub kept: Phrases,
+    pub outsiders: Phrases,
+    pub privileges: Phrases,
+    pub generated: Phrases,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Filter {
+    letters: String,
+    operands: usize,
 }
 
 #[derive(Default, Deserialize)]
@@ -71,6 +97,35 @@ impl Programs {
 
     pub fn may_be_given_a_path(&self, program: &str) -> bool {
         self.self_contained.contains(program) || self.extensible.contains(program)
+    }
+
+    pub fn may_print_a_name(&self, program: &str, arguments: &[&str]) -> bool {
+        let is_plain = |Filter { letters, operands }: &Filter| {
+            let (flags, others): (Vec<&str>, Vec<&str>) =
+                arguments.iter().partition(|word| word.starts_with('-'));
+            let is_known = |flag: &&str| {
+                flag[1..]
+                    .chars()
+                    .all(|c| letters.contains(c) || c.is_ascii_digit())
+            };
+            // What a variable holds could be several operands.
+            flags.iter().all(is_known)
+                && others.len() == *operands
+                && !others.iter().any(|word| word.starts_with('$'))
+        };
+        self.prints_names.contains(program)
+            && !self.plain_filters.get(program).is_some_and(is_plain)
+    }
+
+    /// Whether a `-` after this start of a command stands for standard input.
+    pub fn takes_standard_input(&self, start: &str) -> bool {
+        let mut commands = self.standard_input.iter();
+        commands.any(|(command, flags)| {
+            start
+                .strip_prefix(command)
+                .is_some_and(|rest| rest.starts_with(' '))
+                && flags.iter().any(|flag| start.ends_with(flag))
+        })
     }
 
     /// The indexes of the arguments that name a file which the command makes anew. None, if anything about

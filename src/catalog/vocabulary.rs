@@ -13,15 +13,22 @@ pub static SENTENCES: LazyLock<Sentences> = LazyLock::new(|| built_in!("sentence
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Sentences {
-    pub english: String,
-    pub other: Vec<Sentence>,
+    pub language: Vec<Translation>,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Sentence {
+pub struct Translation {
     pub marks: Marks,
-    pub text: String,
+    #[serde(flatten)]
+    pub wording: Wording,
+}
+
+#[derive(Deserialize)]
+pub struct Wording {
+    pub placeholder: String,
+    pub variable: String,
+    pub removal: String,
+    pub printed: String,
 }
 
 /// What is common in text of one language.

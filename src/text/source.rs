@@ -58,6 +58,19 @@ impl Source {
         }
     }
 
+    /// That part of the file, with its own line ends.
+    pub fn as_saved(&self, range: Range<usize>) -> String {
+        let restored = |(at, character)| match self.lone_returns.binary_search(&(range.start + at))
+        {
+            Ok(_) => '\r',
+            Err(_) => character,
+        };
+        self.text[range.clone()]
+            .char_indices()
+            .map(restored)
+            .collect()
+    }
+
     /// How the line at `offset` ends in the file, or else the one before.
     pub fn newline_near(&self, offset: usize) -> &'static str {
         let end = self.text[offset..]

@@ -22,7 +22,7 @@ use crate::config::Project;
 use crate::lint::engine::Engine;
 use crate::lint::extract::{FileFacts, Language};
 use crate::lint::index::{File, Index, Origin, Problem};
-use crate::lint::layout::{Audience, Layout, may_matter};
+use crate::lint::layout::{Audience, Layout, manifests, may_matter};
 use crate::lint::reach::Atlas;
 use discover::Discovery;
 pub use discover::why_unread;
@@ -124,7 +124,10 @@ impl<'p> Workspace<'p> {
         // Manifests were needed even so, for the prompts that they name.
         files.retain(|file| project.config.scripts.0 || file.audience != Audience::Settings);
         Ok(Self {
-            index: Index::new(project, files, problems).with_warnings(warnings),
+            index: Index {
+                is_published: manifests().any(|manifest| project.root.join(manifest).is_file()),
+                ..Index::new(project, files, problems).with_warnings(warnings)
+            },
             engine,
             texts,
             tree: tree.map_or_else(OnceLock::new, OnceLock::from),

@@ -37,7 +37,9 @@ fn project(files: &[(&str, &str)]) -> Sandbox {
 
 /// The shell blocks of a text, as a reader in `directory` would type them.
 fn calls(project: &Sandbox, text: &str, directory: &str) -> Vec<String> {
-    let sentence = text.lines().find(|line| line.ends_with("for `<scratch>`."));
+    let sentence = text
+        .lines()
+        .find(|line| line.contains("the printed directory"));
     let made = sentence.map(|sentence| {
         Run::of(
             project
@@ -61,7 +63,10 @@ fn calls(project: &Sandbox, text: &str, directory: &str) -> Vec<String> {
     }
     blocks
         .iter()
-        .map(|block| block.replace("<scratch>", made.as_deref().unwrap_or_default()))
+        .map(|block| match &made {
+            Some(made) => format!("SCRATCH={made}\n{}", block.replace("<scratch>", made)),
+            None => block.clone(),
+        })
         .collect()
 }
 

@@ -1,40 +1,32 @@
-//! Chooses the repair for one thing: the safe one if it holds, else the unsafe one, else none.
+//! Chooses the repair for each thing in a file: one within its blocks if that holds, else a placeholder, else none.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::grants::Grants;
 use super::group::{Group, Page};
+use super::in_blocks::{MAX_PATHS, Planner};
+use super::local::{self, Change, rename, template};
 use super::neighbours::Neighbours;
-use super::placeholder::{self, Rewrite, Sharing};
-use super::safe::{Move, Planner};
-use super::{Edit, Risk, Withheld, obstacles, require, variable};
+use super::placeholder::{self, Move, Sharing, variable};
+use super::sets::Sets;
+use super::{Fix, Risk, Withheld, obstacles, require};
 use crate::config::FixStyle;
+use crate::lint::extract::Access;
 use crate::lint::index::Index;
-use crate::lint::layout::is_prose;
-use crate::lint::name::Family;
+use crate::lint::name::{Family, Key, Name};
 use crate::text::Span;
 
 /// The repair of a variable, a template or a path outside the temp directory searches the whole file, so
 /// a file gets only this many in a run.
 pub const MAX_SEARCHES: usize = 100;
 
-pub enum Subject<'p> {
-    Paths(Group<'p>),
-    Variable(&'p str),
-    /// Each place where one `mktemp` template stands.
-    Template(Vec<Span>),
-}
-
+#[derive(Clone)]
 pub enum Choice {
     Withheld(Withheld),
-    InBlock(Move),
-    Template {
-        edits: Vec<Edit>,
-        risk: Option<Risk>,
-    },
+    Ready(Fix),
     Placeholder {
-        rewrites: Vec<Rewrite>,
+        planned: Move,
         risk: Risk,
-        sharing: Sharing,
         hand_off: Option<usize>,
     },
 }
@@ -43,46 +35,132 @@ pub struct Chooser<'a, 'p> {
     pub page: &'a Page<'p>,
     pub neighbours: &'a Neighbours<'a>,
     pub index: &'a Index<'a>,
+    pub grants: &'a Grants,
     pub planner: Planner<'a, 'p>,
     /// What the repairs of lost variables replace.
     pub rewritten: BTreeSet<Span>,
     pub searches: usize,
 }
 
-impl Chooser<'_, '_> {
-    pub fn choose(&mut self, subject: &Subject) -> Result<Choice, Withheld> {
-        require(
-            is_prose(self.page.path, self.page.source),
-            Withheld::NotProse,
-        )?;
-        match subject {
-            Subject::Paths(group) => self.move_paths(group),
-            Subject::Template(spans) => {
-                self.search(spans.len())?;
-                let plan = |&span| {
-                    self.check_free(span)
-                        .and_then(|()| self.planner.template(span))
-                };
-                let (edits, risks): (Vec<_>, Vec<_>) =
-                    spans.iter().map(plan).collect::<Result<_, _>>()?;
-                Ok(Choice::Template {
-                    edits: edits.concat(),
-                    risk: risks.into_iter().flatten().next(),
-                })
+impl<'p> Chooser<'_, 'p> {
+    /// `spans` are the places where one `mktemp` template stands.
+    pub fn for_template(&mut self, spans: &[Span]) -> Result<Choice, Withheld> {
+        self.search(spans.len())?;
+        let plan = |&span| {
+            self.check_free(span)
+                .and_then(|()| template::plan(self.page, span))
+        };
+        let (edits, risks): (Vec<_>, Vec<_>) = spans.iter().map(plan).collect::<Result<_, _>>()?;
+        self.granted(Change {
+            edits: edits.concat(),
+            programs: vec!["mv"],
+            risk: risks.into_iter().flatten().next(),
+        })
+    }
+
+    pub fn for_variable(&mut self, lost: &str) -> Result<Choice, Withheld> {
+        self.search(1)?;
+        let edits = variable::plan(self.page, lost)?;
+        edits
+            .iter()
+            .try_for_each(|edit| self.check_free(edit.span))?;
+        self.rewritten.extend(
+            edits
+                .iter()
+                .map(|edit| edit.span)
+                .filter(|span| span.start < span.end),
+        );
+        Ok(Choice::Ready(Fix::new(edits, Some(Risk::CarriedByReader))))
+    }
+
+    /// One for each of `groups`. Those that meet in a block are repaired in one way. The `others` have no finding.
+    pub fn for_paths(&self, groups: &[&Group<'p>], others: &[Group<'p>]) -> Vec<Choice> {
+        let by_itself = |group: &&Group<'p>| {
+            self.by_itself(group)
+                .unwrap_or_else(|reason| Some(Choice::Withheld(reason)))
+        };
+        let mut choices: Vec<_> = groups.iter().map(by_itself).collect();
+        let stays_by_chance = |(_, choice): &(_, &Option<Choice>)| matches!(choice, Some(Choice::Withheld(reason)) if !reason.is_deliberate());
+        let withheld = groups
+            .iter()
+            .copied()
+            .zip(&choices)
+            .filter(stays_by_chance)
+            .map(|(group, _)| group);
+        let unreported = others.iter().filter(|group| {
+            !obstacles::check(self.page, group, self.neighbours, self.index.project)
+                .is_err_and(|reason| reason.is_deliberate())
+        });
+        let racing = self.still_racing(withheld.chain(unreported));
+
+        let open = (0..groups.len()).filter(|&number| choices[number].is_none());
+        for members in self.clusters(groups, open) {
+            let cluster: Vec<_> = members.iter().map(|&number| groups[number]).collect();
+            let left = cluster
+                .iter()
+                .flat_map(|group| group.blocks(self.page))
+                .find_map(|block| racing.get(&block));
+            let chosen = match left {
+                Some(name) => vec![Err(Withheld::RaceStays(name.to_string())); cluster.len()],
+                None => self.together(&cluster),
+            };
+            for (number, choice) in members.into_iter().zip(chosen) {
+                choices[number] = Some(choice.unwrap_or_else(Choice::Withheld));
             }
-            Subject::Variable(lost) => {
-                self.search(1)?;
-                let rewrites = variable::rewrites(self.page, lost)?;
-                rewrites
-                    .iter()
-                    .try_for_each(|rewrite| self.check_free(rewrite.span()))?;
-                self.rewritten.extend(rewrites.iter().map(Rewrite::span));
-                self.with_placeholder(rewrites, Sharing::PerRun, Risk::CarriedByReader)
-            }
+        }
+        choices.into_iter().flatten().collect()
+    }
+
+    /// By block, a shared name that it writes.
+    fn still_racing<'g>(
+        &self,
+        groups: impl Iterator<Item = &'g Group<'p>>,
+    ) -> HashMap<usize, &'p Name>
+    where
+        'p: 'g,
+    {
+        let by_block = groups.flat_map(|group| group.accesses.chunk_by(|a, b| a.step == b.step));
+        // A path that goes from one command to another is no mere input, whatever is known of the commands.
+        let races = |accesses: &&[&Access]| {
+            let is_shared = accesses[0].name.is_in_temp() && accesses[0].name.key() < Key::Session;
+            is_shared && (accesses.len() > 1 || accesses[0].effect.may_write())
+        };
+        by_block
+            .filter(races)
+            .map(|accesses| (accesses[0].step, &accesses[0].name))
+            .collect()
+    }
+
+    fn together(&self, cluster: &[&Group<'p>]) -> Vec<Result<Choice, Withheld>> {
+        match self.planner.plan(cluster, local::change) {
+            Ok(change) => vec![self.granted(change); cluster.len()],
+            Err(risk) => cluster
+                .chunks(MAX_PATHS)
+                .flat_map(|some| self.across_steps(some, &risk))
+                .collect(),
         }
     }
 
-    fn move_paths(&mut self, group: &Group) -> Result<Choice, Withheld> {
+    /// Each of the groups that can move takes the others with it.
+    fn across_steps(&self, groups: &[&Group], risk: &Risk) -> Vec<Result<Choice, Withheld>> {
+        let plan = |group: &&Group| {
+            let planned = Move::of(self.page, group, Sharing::PerRun)?;
+            self.check_can_introduce(&planned).map(|()| planned)
+        };
+        let moves: Vec<_> = groups.iter().map(plan).collect();
+        let all = moves.iter().flatten().cloned().reduce(Move::and);
+        let choice = |own: Result<Move, Withheld>| {
+            own.map(|own| Choice::Placeholder {
+                planned: all.clone().unwrap_or(own),
+                risk: risk.clone(),
+                hand_off: None,
+            })
+        };
+        moves.into_iter().map(choice).collect()
+    }
+
+    /// `None` if the choice depends on the other paths in its blocks.
+    fn by_itself(&self, group: &Group<'p>) -> Result<Option<Choice>, Withheld> {
         let page = self.page;
         group
             .mentions
@@ -91,7 +169,7 @@ impl Chooser<'_, '_> {
         let is_hand_off = group
             .families
             .iter()
-            .any(|family| self.neighbours.hand_off(family).is_some());
+            .any(|family| self.neighbours.hand_off(page.number, family).is_some());
         if !is_hand_off
             || group
                 .accesses
@@ -101,49 +179,71 @@ impl Chooser<'_, '_> {
             obstacles::check_created(page, group)?;
         }
         obstacles::check(page, group, self.neighbours, self.index.project)?;
+        let is_in_temp = group
+            .families
+            .iter()
+            .all(|family| matches!(family, Family::Temp(_)));
         if is_hand_off {
-            let is_in_temp = |family| matches!(family, &Family::Temp(_));
-            require(
-                group.families.iter().all(is_in_temp),
-                Withheld::ReadWhereItIs,
-            )?;
+            require(is_in_temp, Withheld::ReadWhereItIs)?;
             require(
                 self.index.style(page.number) == FixStyle::Promptlint,
                 Withheld::HandOffNeedsPromptlint,
             )?;
-            return self.with_placeholder(
-                placeholder::rewrites(page, group),
-                Sharing::PerWorktree,
-                Risk::HandOff,
-            );
+            let planned = Move::of(page, group, Sharing::PerWorktree)?;
+            self.check_can_introduce(&planned)?;
+            return Ok(Some(Choice::Placeholder {
+                planned,
+                risk: Risk::HandOff,
+                hand_off: None,
+            }));
         }
-        self.planner
-            .plan(group)
-            .map(Choice::InBlock)
-            .or_else(|risk| self.unsafe_move(group, risk))
+        if !rename::is_a_draft(page, group) {
+            return Ok(None);
+        }
+        // Beside its target, a draft is no more shared than that is, and a new name would only hide the lost update.
+        require(is_in_temp, Withheld::Draft)?;
+        let change = self
+            .planner
+            .plan(&[group], rename::change)
+            .or(Err(Withheld::Draft))?;
+        self.granted(change).map(Some)
     }
 
-    pub fn unsafe_move(&self, group: &Group, risk: Risk) -> Result<Choice, Withheld> {
-        self.with_placeholder(
-            placeholder::rewrites(self.page, group),
-            Sharing::PerRun,
-            risk,
-        )
+    fn clusters(&self, groups: &[&Group], numbers: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
+        let mut sets = Sets::new();
+        let mut first_step = |number: usize| {
+            let first = sets.add(groups[number].accesses[0].step);
+            for step in groups[number].blocks(self.page) {
+                let other = sets.add(step);
+                sets.join(first, other);
+            }
+            (number, first)
+        };
+        let members: Vec<_> = numbers.map(&mut first_step).collect();
+        let mut clusters: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+        for (number, first) in members {
+            clusters.entry(sets.leader(first)).or_default().push(number);
+        }
+        clusters.into_values().collect()
     }
 
-    fn with_placeholder(
+    fn granted(
         &self,
-        rewrites: Vec<Rewrite>,
-        sharing: Sharing,
-        risk: Risk,
-    ) -> Result<Choice, Withheld> {
-        placeholder::check_room(self.page, &rewrites)?;
-        Ok(Choice::Placeholder {
-            rewrites,
+        Change {
+            edits,
+            programs,
             risk,
-            sharing,
-            hand_off: None,
-        })
+        }: Change,
+    ) -> Result<Choice, Withheld> {
+        let grants = self.grants.extended(&programs)?;
+        let risk = (!grants.is_empty()).then_some(Risk::AllowedTools).or(risk);
+        Ok(Choice::Ready(Fix::new([grants, edits].concat(), risk)))
+    }
+
+    fn check_can_introduce(&self, planned: &Move) -> Result<(), Withheld> {
+        planned.check_room(self.page)?;
+        let program = placeholder::program(self.index.style(self.page.number));
+        self.grants.extended(&[program]).map(drop)
     }
 
     fn check_free(&self, span: Span) -> Result<(), Withheld> {

@@ -1,18 +1,23 @@
 //! The repairs in one file, where those that need the same line or sentence share it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::choice::{Choice, Chooser, MAX_SEARCHES, Subject};
-use super::group::Page;
-use super::hosts::Hosts;
+use super::choice::{Choice, Chooser, MAX_SEARCHES};
+use super::gemini::Gemini;
+use super::grants::Grants;
+use super::group::{Group, Page};
+use super::in_blocks::Planner;
 use super::neighbours::Neighbours;
 use super::placeholder::{Directory, Sharing};
-use super::safe::{self, Planner};
-use super::{Edit, Fix, MOVABLE, Repair, Risk, Withheld};
+use super::{Fix, MOVABLE, Repair, Withheld, obstacles};
 use crate::config::FixStyle;
 use crate::lint::finding::{Confidence, Finding};
 use crate::lint::index::Index;
-use crate::lint::name::{Family, Name};
+use crate::lint::name::{Family, Key, Name};
+use crate::text::Span;
+
+/// Of the paths that a fix leaves in its blocks, it names this many.
+const MAX_LEFT: usize = 5;
 
 /// The default is a plan that failed, and gives no repairs.
 #[derive(Default)]
@@ -22,13 +27,21 @@ pub struct FilePlan<'p> {
     pub tasks: Vec<Task<'p>>,
     /// For each finding, the index of the task that repairs it.
     of_findings: Vec<Option<usize>>,
-    /// The name of the shell variable that safe repairs add.
-    variable: String,
+    /// The groups that have no finding.
+    others: Vec<Group<'p>>,
+    grants: Grants,
 }
 
 pub struct Task<'p> {
-    pub subject: Subject<'p>,
+    subject: Subject<'p>,
     pub choice: Choice,
+}
+
+enum Subject<'p> {
+    Paths(Group<'p>),
+    Variable(&'p str),
+    /// Each place where one `mktemp` template stands.
+    Template(Vec<Span>),
 }
 
 impl<'p> FilePlan<'p> {
@@ -79,7 +92,8 @@ impl<'p> FilePlan<'p> {
         };
         let of_findings = findings.iter().map(task_for).collect();
         Self {
-            variable: safe::unused_variable(&page),
+            others: groups.into_iter().flatten().collect(),
+            grants: Grants::All,
             page: Some(page),
             tasks,
             of_findings,
@@ -94,139 +108,169 @@ impl<'p> FilePlan<'p> {
         self.tasks.iter().flat_map(Task::families)
     }
 
-    pub fn choose(&mut self, neighbours: &Neighbours, hosts: &Hosts, index: &Index) {
+    /// `may_grant` if its `allowed-tools` can be extended.
+    pub fn choose(
+        &mut self,
+        neighbours: &Neighbours,
+        gemini: &Gemini,
+        index: &Index,
+        may_grant: bool,
+    ) {
         let Some(page) = &self.page else { return };
-        let file_name = |task: &Task<'p>| match &task.subject {
-            Subject::Paths(group) => Some(group.accesses[0].name.file_name()),
-            _ => None,
-        };
-        let names: Vec<_> = self
-            .tasks
-            .iter()
-            .filter_map(file_name)
-            .filter(|name| name.contains('.'))
-            .collect();
-        let planner = Planner::new(page, &names, &self.variable, neighbours, hosts);
+        if let Err(reason) = obstacles::check_file(page) {
+            self.tasks
+                .iter_mut()
+                .for_each(|task| task.choice = Choice::Withheld(reason.clone()));
+            return;
+        }
+        self.grants = Grants::of(page, neighbours.ties.skill(page.number), may_grant);
+        let (mut groups, mut of_groups, mut variables, mut templates) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for Task { subject, choice } in &mut self.tasks {
+            match &*subject {
+                Subject::Paths(group) => {
+                    groups.push(group);
+                    of_groups.push(choice);
+                }
+                Subject::Variable(lost) => variables.push((lost, choice)),
+                Subject::Template(spans) => templates.push((spans, choice)),
+            }
+        }
         let mut chooser = Chooser {
             page,
             neighbours,
             index,
-            planner,
+            grants: &self.grants,
+            planner: Planner::new(page, &groups, neighbours, gemini),
             rewritten: BTreeSet::new(),
             searches: 0,
         };
-        // A lost variable's repair replaces its `mktemp` call, so those come first.
-        let (variables, others): (Vec<_>, Vec<_>) = self
-            .tasks
-            .iter_mut()
-            .partition(|task| matches!(task.subject, Subject::Variable(_)));
-        for task in variables.into_iter().chain(others) {
-            task.choice = chooser
-                .choose(&task.subject)
-                .unwrap_or_else(Choice::Withheld);
+        // A lost variable's repair rewrites each use, even within a temp path, so those come first.
+        for (lost, choice) in variables {
+            *choice = chooser.for_variable(lost).unwrap_or_else(Choice::Withheld);
         }
+        for (spans, choice) in templates {
+            *choice = chooser.for_template(spans).unwrap_or_else(Choice::Withheld);
+        }
+        for (choice, chosen) in of_groups
+            .into_iter()
+            .zip(chooser.for_paths(&groups, &self.others))
+        {
+            *choice = chosen;
+        }
+    }
 
-        // Files that lie side by side may count on that, so a call's paths move together or not at all.
-        let mut planned_edits: HashMap<usize, usize> = HashMap::new();
-        for task in &self.tasks {
-            if let Choice::InBlock(planned) = &task.choice {
-                *planned_edits.entry(planned.line).or_default() += planned.edits.len();
-            }
-        }
-        for Task { subject, choice } in &mut self.tasks {
-            if let (Subject::Paths(group), Choice::InBlock(planned)) = (subject, &choice)
-                && planned_edits[&planned.line] < planned.edits_in_call
-            {
-                let instead = chooser.unsafe_move(group, Risk::OthersStay);
-                *choice = instead.unwrap_or_else(Choice::Withheld);
-            }
-        }
+    pub fn lacks_a_grant(&self) -> bool {
+        self.tasks
+            .iter()
+            .any(|task| matches!(task.choice, Choice::Withheld(Withheld::NotGranted)))
     }
 
     pub fn repairs(self, style: FixStyle) -> Vec<Repair> {
         let Some(page) = &self.page else {
             return vec![Repair::Manual; self.of_findings.len()];
         };
-        let (mut blocks, mut rewritten): (HashMap<_, Vec<_>>, BTreeMap<_, Vec<_>>) =
-            Default::default();
-        for task in &self.tasks {
-            match &task.choice {
-                Choice::InBlock(planned) => blocks.entry(planned.line).or_default().push(planned),
+        let (directories, left) = (self.directories(page, style), self.left(page));
+        let repair = |task: usize| {
+            let task = &self.tasks[task];
+            let fix = match &task.choice {
+                Choice::Withheld(reason) => return Repair::Withheld(reason.clone()),
+                Choice::Ready(fix) => fix.clone(),
                 Choice::Placeholder {
-                    rewrites, sharing, ..
-                } => rewritten.entry(*sharing).or_default().extend(rewrites),
-                _ => {}
-            }
-        }
-        let preambles: HashMap<_, _> = blocks
-            .into_iter()
-            .map(|(line, moves)| (line, safe::preamble(page, &moves, &self.variable)))
-            .collect();
-        let mut directories: BTreeMap<Sharing, (Directory, Vec<Edit>)> = BTreeMap::new();
-        for (sharing, rewrites) in rewritten {
-            let directory = Directory::new(
-                page,
-                sharing,
-                style,
-                directories.values().next().map(|(taken, _)| taken),
-            );
-            let introduction = directory.introduce(page, rewrites.into_iter());
-            directories.insert(sharing, (directory, introduction));
-        }
-
-        let safe = |edits| {
-            Repair::Fix(Fix {
-                edits,
-                risk: None,
-                hand_off: None,
-            })
-        };
-        let repair = |task: usize| match &self.tasks[task].choice {
-            Choice::Withheld(reason) => Repair::Withheld(reason.clone()),
-            Choice::Template { edits, risk } => Repair::Fix(Fix {
-                edits: edits.clone(),
-                risk: risk.clone(),
-                hand_off: None,
-            }),
-            Choice::InBlock(planned) => safe(
-                [&preambles[&planned.line]]
-                    .into_iter()
-                    .chain(&planned.edits)
-                    .cloned()
-                    .collect(),
-            ),
-            Choice::Placeholder {
-                rewrites,
-                risk,
-                sharing,
-                hand_off,
-            } => {
-                let (directory, introduction) = &directories[sharing];
-                let edits = introduction
-                    .iter()
-                    .cloned()
-                    .chain(rewrites.iter().map(|rewrite| directory.edit(rewrite)))
-                    .collect();
-                Repair::Fix(Fix {
-                    edits,
-                    risk: Some(risk.clone()),
+                    planned,
+                    risk,
+                    hand_off,
+                } => Fix {
                     hand_off: *hand_off,
-                })
-            }
+                    ..Fix::new(
+                        directories[&planned.sharing].edits(planned),
+                        Some(risk.clone()),
+                    )
+                },
+            };
+            let names: BTreeSet<_> = task.blocks(page).flat_map(|block| &left[&block]).collect();
+            Repair::Fix(Fix {
+                left: names
+                    .into_iter()
+                    .take(MAX_LEFT)
+                    .map(|name| (*name).to_owned())
+                    .collect(),
+                ..fix
+            })
         };
         self.of_findings
             .iter()
             .map(|task| task.map_or(Repair::Manual, repair))
             .collect()
     }
+
+    fn directories(&self, page: &Page, style: FixStyle) -> BTreeMap<Sharing, Directory> {
+        let mut moves: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for task in &self.tasks {
+            if let Choice::Placeholder { planned, .. } = &task.choice {
+                moves.entry(planned.sharing).or_default().push(planned);
+            }
+        }
+        let mut directories = BTreeMap::new();
+        for (sharing, moves) in moves {
+            let directory = Directory::new(
+                page,
+                &moves,
+                style,
+                &self.grants,
+                directories.values().next(),
+            );
+            directories.insert(sharing, directory);
+        }
+        directories
+    }
+
+    /// For each block that has a task, the shared temp paths that no fix moves.
+    fn left(&self, page: &Page<'p>) -> HashMap<usize, Vec<&'p str>> {
+        let fixed = self
+            .tasks
+            .iter()
+            .filter(|task| !matches!(task.choice, Choice::Withheld(_)));
+        let moved: HashSet<_> = fixed.flat_map(Task::families).collect();
+        let stays = |name: &&Name| {
+            name.is_in_temp() && name.key() < Key::PerRun && !moved.contains(&name.family())
+        };
+        let in_block = |block| {
+            let names = page.accesses_in(block).map(|access| &access.name);
+            (
+                block,
+                names
+                    .filter(stays)
+                    .take(MAX_LEFT)
+                    .map(Name::as_str)
+                    .collect(),
+            )
+        };
+        let blocks: HashSet<_> = self
+            .tasks
+            .iter()
+            .flat_map(|task| task.blocks(page))
+            .collect();
+        blocks.into_iter().map(in_block).collect()
+    }
 }
 
 impl Task<'_> {
     pub fn families(&self) -> &[Family] {
+        self.group().map_or(&[], |group| &group.families)
+    }
+
+    fn blocks(&self, page: &Page) -> impl Iterator<Item = usize> {
+        self.group()
+            .into_iter()
+            .flat_map(|group| group.blocks(page))
+    }
+
+    fn group(&self) -> Option<&Group<'_>> {
         if let Subject::Paths(group) = &self.subject {
-            &group.families
+            Some(group)
         } else {
-            &[]
+            None
         }
     }
 }

@@ -1,10 +1,12 @@
 //! All that one file says about paths which have to move together: each place where it spells one
 //! out, and each access.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
+use super::allusion::{self, Allusion};
 use super::sets::Sets;
 use super::strays::Strays;
 use crate::lint::extract::document::{Kind, Prompt, Step};
@@ -12,6 +14,7 @@ use crate::lint::extract::{Access, FileFacts};
 use crate::lint::index::Index;
 use crate::lint::name::{Family, Name, spelling, temp};
 use crate::lint::syntax::markdown;
+use crate::lint::syntax::shell::shape::{Quoting, Shape};
 use crate::text::{Span, words};
 
 /// A file that has something to repair.
@@ -23,6 +26,8 @@ pub struct Page<'p> {
     pub facts: &'p FileFacts,
     pub in_frontmatter: Vec<Family>,
     pub strays: Strays<'p>,
+    /// For each step.
+    shapes: Vec<OnceCell<Shape<'p>>>,
 }
 
 pub struct Mention {
@@ -32,6 +37,7 @@ pub struct Mention {
     pub span: Span,
     /// The part that a private directory replaces: the temp directory, or all but the file name.
     pub root: usize,
+    pub allusions: Vec<Allusion>,
 }
 
 #[derive(Default)]
@@ -58,6 +64,7 @@ impl<'p> Page<'p> {
             facts,
             in_frontmatter,
             strays: Strays::of(facts),
+            shapes: facts.steps.iter().map(|_| OnceCell::new()).collect(),
         }
     }
 
@@ -84,6 +91,40 @@ impl<'p> Page<'p> {
             .filter(|(_, step)| step.text.whole_span().contains(offset))
     }
 
+    /// How a shell would take what stands at `span`. `None` outside the commands.
+    pub fn quoting(&self, span: Span) -> Option<Quoting> {
+        self.in_shell(span).map(|(shape, at)| shape.quoting(at))
+    }
+
+    pub fn is_in_a_function(&self, span: Span) -> bool {
+        self.in_shell(span)
+            .is_some_and(|(shape, at)| shape.is_in_a_function(at))
+    }
+
+    fn in_shell(&self, span: Span) -> Option<(&Shape<'p>, usize)> {
+        let is_shell = |(_, step): &(usize, &Step)| {
+            matches!(
+                step.kind,
+                Kind::ShellBlock | Kind::OtherShell | Kind::InlineCommand
+            )
+        };
+        let (index, step) = self.step_at(span.start).filter(is_shell)?;
+        let at = step.text.find(self.source, span)?;
+        Some((
+            self.shapes[index].get_or_init(|| Shape::at_best(step.text.text())),
+            at,
+        ))
+    }
+
+    /// The accesses in one step.
+    pub fn accesses_in(&self, step: usize) -> impl Iterator<Item = &'p Access> {
+        let accesses = &self.facts.accesses;
+        let from_there = &accesses[accesses.partition_point(|access| access.step < step)..];
+        from_there
+            .iter()
+            .take_while(move |access| access.step == step)
+    }
+
     /// Every place where `find` finds something in a prompt, given as a range and the length of its root.
     pub fn mentions(&self, find: impl Fn(&str) -> Vec<(Range<usize>, usize)>) -> Vec<Mention> {
         let prompts = self.facts.prompts.iter().enumerate();
@@ -96,6 +137,7 @@ impl<'p> Page<'p> {
                         span: text.span(range.clone()),
                         range,
                         root,
+                        allusions: Vec::new(),
                     })
             })
             .collect()
@@ -104,6 +146,7 @@ impl<'p> Page<'p> {
     /// The groups of temp paths, and one for each of the `other` names.
     pub fn groups(&self, other: &[&Name]) -> Vec<Group<'p>> {
         let mut mentions = self.mentions(temp_paths);
+        allusion::attach(self, &mut mentions);
         other
             .iter()
             .for_each(|name| mentions.extend(self.mentions(|text| spellings(text, name))));
@@ -115,7 +158,7 @@ impl<'p> Page<'p> {
 
         accesses.sort_by_key(|access| access.span);
 
-        let mut sets = Sets::default();
+        let mut sets = Sets::new();
         let of_mentions: Vec<_> = mentions
             .iter()
             .map(|mention| sets.add(Name::parse(self.text(mention.span)).family()))
@@ -138,7 +181,7 @@ impl<'p> Page<'p> {
         }
         sets.join_covered();
 
-        let mut groups: Vec<Group> = sets.families.iter().map(|_| Group::default()).collect();
+        let mut groups: Vec<Group> = sets.members.iter().map(|_| Group::default()).collect();
         mentions
             .into_iter()
             .zip(of_mentions)
@@ -150,14 +193,32 @@ impl<'p> Page<'p> {
         (0..groups.len()).for_each(|family| {
             groups[sets.leader(family)]
                 .families
-                .push(sets.families[family].clone())
+                .push(sets.members[family].clone())
         });
         groups.retain(|group| !group.accesses.is_empty());
         groups
     }
 }
 
+impl Mention {
+    /// What is kept below the new directory, with a slash before it.
+    pub fn below(&self, page: &Page) -> String {
+        let rest = &page.text(self.span)[self.root..];
+        if rest.starts_with('/') {
+            rest.to_owned()
+        } else {
+            format!("/{rest}")
+        }
+    }
+}
+
 impl Group<'_> {
+    /// The shell blocks that use it, some more than once.
+    pub fn blocks(&self, page: &Page) -> impl Iterator<Item = usize> {
+        let steps = self.accesses.iter().map(|access| access.step);
+        steps.filter(|step| page.facts.steps[*step].kind == Kind::ShellBlock)
+    }
+
     pub fn has_access_at(&self, mention: &Mention) -> bool {
         self.accesses
             .get(

@@ -21,24 +21,25 @@ pub fn settle(index: &Index, plans: &mut [FilePlan], neighbours: &Neighbours) {
             );
         }
     }
-    let mut families: Vec<_> = task_of
+    let in_order: BTreeSet<_> = task_of
         .keys()
-        .map(|(_, family)| family.clone())
-        .collect::<BTreeSet<_>>()
-        .into_iter()
+        .filter_map(|(file, family)| Some(((*file)?, family.clone())))
         .collect();
-    families.retain(|family| neighbours.hand_off(family).is_some());
+    let hand_offs = in_order
+        .into_iter()
+        .filter(|(file, family)| neighbours.hand_off(*file, family).is_some());
 
     let mut seen = HashSet::new();
-    for (number, first) in families.into_iter().enumerate() {
+    for (number, first) in hand_offs.enumerate() {
         let (mut members, mut obstacle) = (BTreeSet::new(), None);
         // A pattern in one file can tie several hand-offs together.
         let mut pending = vec![first];
-        while let Some(family) = pending.pop() {
-            let files = neighbours
-                .hand_off(&family)
-                .filter(|_| seen.insert(family.clone()));
-            for file in files.into_iter().flatten() {
+        while let Some((start, family)) = pending.pop() {
+            if seen.contains(&(start, family.clone())) {
+                continue;
+            }
+            for file in neighbours.hand_off(start, &family).into_iter().flatten() {
+                seen.insert((file, family.clone()));
                 let shown = || index.shown(&index.files[file].path);
                 let Some(&(plan, task)) = task_of.get(&(Some(file), family.clone())) else {
                     obstacle.get_or_insert_with(|| Withheld::PartnerNotFixed(shown()));
@@ -50,7 +51,12 @@ pub fn settle(index: &Index, plans: &mut [FilePlan], neighbours: &Neighbours) {
                     });
                 }
                 if members.insert((plan, task)) {
-                    pending.extend(plans[plan].tasks[task].families().iter().cloned());
+                    pending.extend(
+                        plans[plan].tasks[task]
+                            .families()
+                            .iter()
+                            .map(|family| (file, family.clone())),
+                    );
                 }
             }
         }

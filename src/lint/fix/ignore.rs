@@ -30,11 +30,7 @@ pub fn plan(index: &Index, findings: &[Finding], reason: &str) -> Vec<Repair> {
                 .map(|site| places.comment(site.span, &directive));
             match edits.collect::<Option<_>>() {
                 _ if finding.rule.id == unused_suppression::RULE => Repair::Manual,
-                Some(edits) => Repair::Fix(Fix {
-                    edits,
-                    risk: None,
-                    hand_off: None,
-                }),
+                Some(edits) => Repair::Fix(Fix::new(edits, None)),
                 None => Repair::Withheld(Withheld::NoRoom),
             }
         };

@@ -1,30 +1,37 @@
 //! Plans a repair for each finding, or says why there is none.
 //!
 //! `group` finds what has to move together in a file. `inquiry` says what to look for in the project's other
-//! files, and `neighbours`, `reach` and `hosts` hold what they have to do with it. `strays` and `obstacles` say
-//! whether it can move. `safe` has the safe repairs; `placeholder` and `variable` the unsafe ones. `choice` picks
-//! one, and `file_plan` and `hand_off` join the choices within a file and across files.
+//! files, and `neighbours`, `ties` and `reach` hold what they have to do with it. `obstacles`, `purpose` and `strays`
+//! say whether it can move, and `grants` and `gemini` what a host lets a fix run. `local` has the repairs within a
+//! block, which `safe` may show to be safe, and `placeholder` those across steps. `choice` picks one, and
+//! `file_plan` and `hand_off` join the choices within a file and across files.
 
+mod allusion;
+mod block;
 mod choice;
 mod file_plan;
+mod gemini;
+mod grants;
 mod group;
 mod hand_off;
-mod hosts;
 pub mod ignore;
+mod in_blocks;
 mod inquiry;
+mod local;
 mod neighbours;
 mod obstacles;
 mod own_output;
 mod placeholder;
+mod purpose;
 mod reach;
 mod risk;
 mod safe;
 mod sets;
 mod strays;
-mod variable;
+mod ties;
 mod withheld;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
@@ -32,10 +39,11 @@ use rayon::prelude::*;
 
 use super::finding::Finding;
 use super::index::Index;
+use super::name::{hole, spelling};
 use super::panics::contained;
 use crate::text::Span;
 use file_plan::FilePlan;
-use hosts::Hosts;
+use gemini::Gemini;
 pub use inquiry::{Inquiry, Sighting, Survey};
 use neighbours::Neighbours;
 pub use risk::Risk;
@@ -94,6 +102,19 @@ pub struct Fix {
     pub risk: Option<Risk>,
     /// Fixes with one number are made together or not at all.
     pub hand_off: Option<usize>,
+    /// The shared temp paths that stay in the blocks which it changes.
+    pub left: Vec<String>,
+}
+
+impl Fix {
+    fn new(edits: Vec<Edit>, risk: Option<Risk>) -> Self {
+        Self {
+            edits,
+            risk,
+            hand_off: None,
+            left: Vec::new(),
+        }
+    }
 }
 
 /// One for each of `findings`, which are in the order of their files.
@@ -108,15 +129,27 @@ pub fn plan(index: &Index, findings: &[Finding], outside: &dyn Outside) -> Vec<R
     let mut plans: Vec<FilePlan> = by_file.par_iter().copied().map(new).collect();
 
     let inquiry = Inquiry::new(plans.iter().flat_map(FilePlan::families).cloned().collect());
-    let (neighbours, hosts) = (
+    let (neighbours, gemini) = (
         Neighbours::new(index, &inquiry, outside),
-        Hosts::new(index, outside),
+        Gemini::new(index, outside),
     );
-    plans.par_iter_mut().for_each(|plan| {
-        if contained(|| plan.choose(&neighbours, &hosts, index)).is_none() {
+    let choose = |plan: &mut FilePlan, may_grant| {
+        if contained(|| plan.choose(&neighbours, &gemini, index, may_grant)).is_none() {
             *plan = FilePlan::default();
         }
-    });
+    };
+    plans.par_iter_mut().for_each(|plan| choose(plan, true));
+    // A skill is repaired whole: a grant in its `SKILL.md` would let the next run change its other files.
+    let skill = |plan: &FilePlan| Some(&neighbours.ties.skill(plan.file()?)?.folder);
+    let lacking: HashSet<_> = plans
+        .iter()
+        .filter(|plan| plan.lacks_a_grant())
+        .filter_map(skill)
+        .collect();
+    let in_those = plans
+        .iter_mut()
+        .filter(|plan| skill(plan).is_some_and(|folder| lacking.contains(folder)));
+    in_those.for_each(|plan| choose(plan, false));
     hand_off::settle(index, &mut plans, &neighbours);
 
     let repairs = |(plan, findings): (FilePlan, &[Finding])| {
@@ -143,6 +176,25 @@ pub fn edited(text: &str, edits: &BTreeSet<&Edit>) -> anyhow::Result<String> {
         copied = span.end;
     }
     Ok(new + &text[copied..])
+}
+
+/// A directory and what lies `below` it, as one word of shell. Wildcards stay outside the quotes.
+fn quoted(directory: &str, below: &str, quote: &str) -> String {
+    let is_a_list = |hole: &&str| match hole.as_bytes()[0] {
+        b'{' => hole.contains(',') || hole.contains(".."),
+        b'[' => hole.contains(char::is_lowercase) || hole.contains('-'),
+        _ => false,
+    };
+    let has_a_class = below.matches('[').count() > hole::all(below).concat().matches('[').count();
+    if spelling::is_pattern(below)
+        || has_a_class
+        || below.contains('\\')
+        || hole::all(below).iter().any(is_a_list)
+    {
+        format!("{quote}{directory}{quote}{below}")
+    } else {
+        format!("{quote}{directory}{below}{quote}")
+    }
 }
 
 fn require<Reason>(holds: bool, otherwise: Reason) -> Result<(), Reason> {

@@ -3,36 +3,59 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::block::conduct::OtherCode;
 use super::reach::{Reach, is_document};
-use super::safe::OtherCode;
+use super::ties::Ties;
 use super::{Inquiry, Outside, Risk};
 use crate::catalog::commands::Effect;
 use crate::lint::extract::{Access, FileFacts};
 use crate::lint::index::Index;
+use crate::lint::layout::is_test_material;
 use crate::lint::name::{Family, Name};
+
+/// Ties are looked for pair by pair. Where a name has more pairs than this, all are taken to be tied.
+const MAX_PAIRS: usize = 400;
 
 /// Only the families that are wanted are here.
 pub struct Neighbours<'p> {
     index: &'p Index<'p>,
+    pub ties: Ties<'p>,
     writers: HashMap<&'p Family, BTreeSet<usize>>,
     /// The files that read it without writing it.
     readers: HashMap<&'p Family, BTreeSet<usize>>,
-    /// The first script that names it, or instruction file that names it in a way that is not understood.
-    dependants: HashMap<Family, PathBuf>,
-    /// The first other document that names it.
-    documents: HashMap<Family, PathBuf>,
+    /// Those of the readers that may well write it themselves.
+    composers: HashSet<(&'p Family, usize)>,
+    namers: HashMap<Family, BTreeSet<Namer>>,
     reach: Reach,
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Namer {
+    Code(PathBuf),
+    /// A file of the index that names it in a way that is not understood.
+    Instructions(usize),
+    Document(PathBuf),
+}
+
+/// What a path is to another file that has no copy of its own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Interest {
+    Depends,
+    /// It reads that name, but nothing shows that it means this file's.
+    MayRead,
+    Mentions,
+}
+
 impl<'p> Neighbours<'p> {
-    pub fn new(index: &'p Index, inquiry: &'p Inquiry, outside: &dyn Outside) -> Self {
-        let (writers, readers, dependants, documents, reach) = Default::default();
+    pub fn new(index: &'p Index, inquiry: &'p Inquiry, outside: &'p dyn Outside) -> Self {
+        let (writers, readers, composers, namers, reach) = Default::default();
         let mut neighbours = Self {
             index,
+            ties: Ties::new(index, outside),
             writers,
             readers,
-            dependants,
-            documents,
+            composers,
+            namers,
             reach,
         };
         if inquiry.is_empty() {
@@ -46,7 +69,7 @@ impl<'p> Neighbours<'p> {
                     .iter()
                     .filter(|access| access.name.is_in_temp());
                 for family in named.flat_map(|access| inquiry.matching(&access.name.family())) {
-                    add_namer(&mut neighbours.dependants, family, &file.path);
+                    neighbours.add_namer(family, Namer::Code(file.path.clone()));
                 }
                 continue;
             }
@@ -66,26 +89,29 @@ impl<'p> Neighbours<'p> {
                     .flatten()
                     .any(|files| files.contains(&number))
                 {
-                    add_namer(&mut neighbours.dependants, family, &file.path);
+                    neighbours.add_namer(family, Namer::Instructions(number));
                 }
             }
         }
         let survey = outside.survey(inquiry);
         for sighting in &survey.sightings {
-            let namers = if is_document(&sighting.path) {
-                &mut neighbours.documents
+            let namer = if is_document(&sighting.path) {
+                Namer::Document
             } else {
-                &mut neighbours.dependants
+                Namer::Code
             };
-            sighting
-                .families
-                .iter()
-                .for_each(|family| add_namer(namers, family, &sighting.path));
+            for family in &sighting.families {
+                neighbours.add_namer(family, namer(sighting.path.clone()));
+            }
         }
         Self {
             reach: Reach::of(survey),
             ..neighbours
         }
+    }
+
+    fn add_namer(&mut self, family: &Family, namer: Namer) {
+        self.namers.entry(family.clone()).or_default().insert(namer);
     }
 
     fn add_accesses(&mut self, file: usize, facts: &FileFacts, inquiry: &'p Inquiry) {
@@ -112,30 +138,82 @@ impl<'p> Neighbours<'p> {
             if awaits_another(family, &accesses, is_writer) {
                 self.readers.entry(family).or_default().insert(file);
             }
+            if is_composed(&accesses) {
+                self.composers.insert((family, file));
+            }
             if is_writer {
                 self.writers.entry(family).or_default().insert(file);
             }
         }
     }
 
-    /// The files that write or read it, if one reads what only another writes.
-    pub fn hand_off(&self, family: &Family) -> Option<impl Iterator<Item = usize>> {
+    /// `file` and those that it is tied to, if one of them reads what only another writes.
+    pub fn hand_off(&self, file: usize, family: &Family) -> Option<BTreeSet<usize>> {
         let (writers, readers) = (self.writers.get(family)?, self.readers.get(family)?);
-        (writers.len() > 1 || writers != readers).then(|| writers.union(readers).copied())
+        if writers.len() * readers.len() > MAX_PAIRS {
+            return Some(writers | readers);
+        }
+        let (mut partners, mut pending) = (BTreeSet::from([file]), vec![file]);
+        while let Some(one) = pending.pop() {
+            let its_readers = readers.iter().filter(|_| writers.contains(&one));
+            let its_writers = writers.iter().filter(|_| readers.contains(&one));
+            let tied = its_readers
+                .chain(its_writers)
+                .filter(|other| self.ties.join(one, **other));
+            pending.extend(tied.filter(|other| partners.insert(**other)));
+        }
+        (partners.len() > 1).then_some(partners)
     }
 
-    pub fn dependant(&self, families: &[Family]) -> Option<String> {
-        families
+    /// The other file with the greatest interest, but for those in a hand-off with `file`.
+    pub fn interested(&self, file: usize, families: &[Family]) -> Option<(Interest, String)> {
+        let namers = families.iter().filter_map(|family| self.namers.get(family));
+        let namers = namers
+            .flat_map(|namers| namers.iter().take(MAX_PAIRS))
+            .map(|namer| self.interest(file, namer));
+        let readers = families
             .iter()
-            .find_map(|family| self.dependants.get(family))
-            .map(|path| self.index.shown(path))
+            .filter(|family| self.hand_off(file, family).is_none());
+        let readers = readers.filter_map(|family| {
+            self.readers
+                .get(family)?
+                .iter()
+                .find(|reader| **reader != file && !self.composers.contains(&(family, **reader)))
+        });
+        let readers = readers.map(|reader| (Interest::MayRead, &*self.index.files[*reader].path));
+        let (interest, path) = namers
+            .chain(readers)
+            .min_by_key(|(interest, _)| *interest)?;
+        Some((interest, self.index.shown(path)))
     }
 
-    pub fn document_naming(&self, families: &[Family]) -> Option<String> {
-        families
-            .iter()
-            .find_map(|family| self.documents.get(family))
-            .map(|path| self.index.shown(path))
+    fn interest<'n>(&'n self, file: usize, namer: &'n Namer) -> (Interest, &'n Path) {
+        match namer {
+            Namer::Document(path) => (Interest::Mentions, path),
+            Namer::Instructions(other) => {
+                let interest = if self.ties.join(file, *other) {
+                    Interest::Depends
+                } else {
+                    Interest::Mentions
+                };
+                (interest, &self.index.files[*other].path)
+            }
+            Namer::Code(path) => {
+                let is_apart = || {
+                    is_test_material(path, &self.index.project.root)
+                        || self.ties.skill_at(path).is_some()
+                };
+                let is_unrelated = !self.ties.leads_to(file, path) && is_apart();
+                (
+                    if is_unrelated {
+                        Interest::MayRead
+                    } else {
+                        Interest::Depends
+                    },
+                    path,
+                )
+            }
+        }
     }
 
     /// No code of the project can get at the families, and the scripts are part of it.
@@ -145,10 +223,15 @@ impl<'p> Neighbours<'p> {
     }
 }
 
-fn add_namer(namers: &mut HashMap<Family, PathBuf>, family: &Family, path: &Path) {
-    namers
-        .entry(family.clone())
-        .or_insert_with(|| path.to_owned());
+/// A message that is only handed to a command. Unless another file writes it, the reader is meant to.
+pub fn is_composed(accesses: &[&Access]) -> bool {
+    let is_handed_over =
+        |access: &&Access| access.effect == Effect::Consume && !access.name.is_nested();
+    let is_incidental = |access: &&Access| matches!(access.effect, Effect::Name | Effect::Delete);
+    accesses.iter().any(is_handed_over)
+        && accesses
+            .iter()
+            .all(|access| is_handed_over(access) || is_incidental(access))
 }
 
 /// Whether one file's `accesses` to a family count on what some other file has written.

@@ -3,23 +3,25 @@
 use std::collections::HashSet;
 
 use super::group::{Group, Mention, Page};
-use super::neighbours::Neighbours;
-use super::{MOVABLE, Withheld, require};
+use super::neighbours::{Interest, Neighbours, is_composed};
+use super::{MOVABLE, Withheld, purpose, require};
 use crate::catalog::commands::Effect;
-use crate::catalog::vocabulary::NAMES;
+use crate::catalog::programs::PURPOSES;
 use crate::config::Project;
 use crate::lint::extract::Access;
 use crate::lint::extract::document::{Kind, Mood};
+use crate::lint::layout::is_prose;
 use crate::lint::name::{Family, temp};
-use crate::text::{self, words};
+use crate::lint::syntax::markdown::frontmatter;
+use crate::text;
 
 /// Each finding of a group carries all its edits.
 const MAX_FAMILIES: usize = 50;
 
+/// A generated file says so within this many lines of text.
+const BANNER_LINES: usize = 3;
 /// How far before a path on its line a change of user is looked for.
 const LONGEST_COMMAND: usize = 300;
-/// To allow a path for one of these is to say that it stays where it is.
-const SHARING: [&str; 3] = ["fixed-temp-path", "weak-key", "unqualified-output"];
 const USER_CHANGES: [&str; 6] = [
     "sudo -u",
     "sudo -iu",
@@ -28,6 +30,19 @@ const USER_CHANGES: [&str; 6] = [
     "runuser ",
     "doas -u",
 ];
+
+pub fn check_file(page: &Page) -> Result<(), Withheld> {
+    require(is_prose(page.path, page.source), Withheld::NotProse)?;
+    let body = frontmatter(page.source).map_or(page.source, |head| &page.source[head.end..]);
+    let mut top = body
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .take(BANNER_LINES);
+    require(
+        !top.any(|line| PURPOSES.generated.are_in(line)),
+        Withheld::Generated,
+    )
+}
 
 pub fn check(
     page: &Page,
@@ -39,12 +54,15 @@ pub fn check(
         group.families.len() <= MAX_FAMILIES,
         Withheld::TooManyNames(MAX_FAMILIES),
     )?;
-    group
+    purpose::check(page, group, project)?;
+    let reads_it = group
         .accesses
         .iter()
-        .try_for_each(|access| check_purpose(page, access, project))?;
-    if let Some(script) = neighbours.dependant(&group.families) {
-        return Err(Withheld::NamedBy(script));
+        .any(|access| access.effect.reads() || access.effect == Effect::Use);
+    match neighbours.interested(page.number, &group.families) {
+        Some((Interest::Depends, file)) => return Err(Withheld::NamedBy(file)),
+        Some((Interest::MayRead, file)) if !reads_it => return Err(Withheld::NamedBy(file)),
+        _ => {}
     }
     let covers_the_group =
         |named: &Family| group.families.iter().any(|family| named.covers(family));
@@ -53,6 +71,21 @@ pub fn check(
         Withheld::InFrontmatter,
     )?;
     require(is_spelled_out(page, group), Withheld::PutTogether)?;
+    // A server that is given the temp directory finds the file by its name alone.
+    let file_name = group.accesses[0].name.file_name();
+    let is_named_alone =
+        || file_name.contains('.') && page.source.matches(file_name).count() > group.mentions.len();
+    require(
+        !(page.strays.has_bare_root() && is_named_alone()),
+        Withheld::ThroughRoot,
+    )?;
+    require(
+        !group
+            .mentions
+            .iter()
+            .any(|mention| page.is_in_a_function(mention.span)),
+        Withheld::InFunction,
+    )?;
     let steps = group.accesses.iter().map(|access| access.step).collect();
     page.strays.check(page.source, &group.families, &steps)?;
     let roots: HashSet<_> = group
@@ -67,29 +100,6 @@ pub fn check(
         .try_for_each(|mention| check_mention(page, group, mention))
 }
 
-fn check_purpose(
-    page: &Page,
-    Access { name, effect, .. }: &Access,
-    project: &Project,
-) -> Result<(), Withheld> {
-    let is_meeting_point = *effect == Effect::Lock
-        || name.is_lock()
-        || words::any_in(name.file_name(), &NAMES.sockets);
-    require(!is_meeting_point, Withheld::MeetingPoint)?;
-    require(!name.may_be_the_projects_own(), Withheld::ProjectsOwn)?;
-    require(
-        name.is_in_temp() || !words::any_in(name.file_name(), &NAMES.path_lists),
-        Withheld::ListsPaths,
-    )?;
-    match SHARING
-        .iter()
-        .any(|rule| project.allows(rule, name.as_str(), page.path))
-    {
-        true => Err(Withheld::Allowed(name.to_string())),
-        false => Ok(()),
-    }
-}
-
 pub fn check_mention(page: &Page, group: &Group, mention: &Mention) -> Result<(), Withheld> {
     let (at, step) = (
         mention.span.start,
@@ -99,6 +109,10 @@ pub fn check_mention(page: &Page, group: &Group, mention: &Mention) -> Result<()
         step.is_none_or(|step| step.kind != Kind::HostCommand),
         Withheld::HostUsesIt,
     )?;
+    let is_for_windows = step.is_some_and(|step| step.kind == Kind::WindowsShell)
+        || page.text(mention.span).starts_with('%')
+        || page.text(mention.span).contains("env:");
+    require(!is_for_windows, Withheld::OnWindows)?;
     let is_elsewhere = step.is_some_and(|step| step.stance.mood == Mood::Elsewhere);
     let is_out_of_reach = page.facts.is_out_of_reach(at) && !group.has_access_at(mention);
     require(!is_elsewhere && !is_out_of_reach, Withheld::OutOfReach)?;
@@ -151,12 +165,20 @@ fn is_spelled_out(page: &Page, group: &Group) -> bool {
 
 /// The text makes the path, and any directory above it. Otherwise something else counts on that place.
 pub fn check_created(page: &Page, group: &Group) -> Result<(), Withheld> {
+    if is_composed(&group.accesses) {
+        return Ok(());
+    }
     let position = group
         .accesses
         .iter()
         .position(|access| access.effect.may_write())
         .ok_or(Withheld::NotCreated)?;
     let (earlier, first) = (&group.accesses[..position], group.accesses[position]);
+    // An unknown command that is given it just once may as well take it as an input, or only show an option.
+    let is_only_passed =
+        group.accesses.len() == 1 && group.mentions.len() == 1 && first.effect == Effect::Use;
+    require(!is_only_passed, Withheld::NotCreated)?;
+    require(!purpose::is_kept_state(group), Withheld::KeptState)?;
     let sweeps_first = earlier
         .iter()
         .any(|access| access.effect == Effect::Delete && access.name.is_pattern());

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::safe::OtherCode;
+use super::block::conduct::OtherCode;
 use super::{Risk, Survey, require};
 use crate::catalog::programs::PROGRAMS;
 use crate::lint::name::{Family, Key};

@@ -7,11 +7,13 @@ pub enum Risk {
     NotInTemp,
     #[error("it is used outside a shell block")]
     OutsideBlock,
+    #[error("the reader is taken to write a file that no command makes")]
+    WrittenByReader,
     #[error("another block or sentence names it")]
     NamedElsewhere,
     #[error("{0} names it too")]
     NamedBy(String),
-    #[error("`allowed-tools` may not allow a new command")]
+    #[error("it adds a command to `allowed-tools`")]
     AllowedTools,
     #[error("Gemini CLI reads this file, and refuses `$(…)`")]
     Gemini,
@@ -25,6 +27,14 @@ pub enum Risk {
     Meddles(String),
     #[error("a new command would change the last status or argument")]
     Observed,
+    #[error("its clean-up changes, and so may the status that the block ends with")]
+    EndsOtherwise,
+    #[error("the block removes its files, but has no place to remove their directory")]
+    LeavesItsDirectory,
+    #[error("the renamed file becomes private to its owner")]
+    Narrower,
+    #[error("the block has more than {0} temp paths")]
+    TooManyPaths(usize),
 
     // The path.
     #[error(
@@ -59,7 +69,7 @@ pub enum Risk {
     TooMuchIgnored,
 
     // What is never safe.
-    #[error("the reader has to carry the directory from block to block")]
+    #[error("the reader has to carry the printed path from block to block")]
     CarriedByReader,
     #[error(
         "all files that use it change together, and this separates worktrees but not two agents in one"

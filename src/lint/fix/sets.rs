@@ -1,23 +1,31 @@
-//! Disjoint sets of families.
+//! Disjoint sets.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use crate::lint::name::Family;
 
 /// Comparing patterns with names is quadratic, and no real file comes near this.
 const MAX_PATTERNS: usize = 200;
 
-#[derive(Default)]
-pub struct Sets {
-    pub families: Vec<Family>,
-    indexes: HashMap<Family, usize>,
+pub struct Sets<T> {
+    pub members: Vec<T>,
+    indexes: HashMap<T, usize>,
     parents: Vec<usize>,
 }
 
-impl Sets {
-    pub fn add(&mut self, family: Family) -> usize {
-        *self.indexes.entry(family).or_insert_with_key(|family| {
-            self.families.push(family.clone());
+impl<T: Clone + Eq + Hash> Sets<T> {
+    pub fn new() -> Self {
+        Self {
+            members: Vec::new(),
+            indexes: HashMap::new(),
+            parents: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, member: T) -> usize {
+        *self.indexes.entry(member).or_insert_with_key(|member| {
+            self.members.push(member.clone());
             self.parents.push(self.parents.len());
             self.parents.len() - 1
         })
@@ -34,18 +42,19 @@ impl Sets {
         let (one, other) = (self.leader(one), self.leader(other));
         self.parents[one.max(other)] = one.min(other);
     }
+}
 
+impl Sets<Family> {
     pub fn join_covered(&mut self) {
-        let all = 0..self.families.len();
+        let all = 0..self.members.len();
         let patterns: Vec<_> = all
             .clone()
-            .filter(|&index| self.families[index].varies())
+            .filter(|&index| self.members[index].varies())
             .collect();
         for other in all {
             // With too many to compare, any of them may cover any name.
             let covers = |&&pattern: &&usize| {
-                patterns.len() > MAX_PATTERNS
-                    || self.families[pattern].covers(&self.families[other])
+                patterns.len() > MAX_PATTERNS || self.members[pattern].covers(&self.members[other])
             };
             let covering: Vec<_> = patterns
                 .iter()

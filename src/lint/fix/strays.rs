@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{Withheld, require};
+use crate::catalog::programs::PURPOSES;
 use crate::lint::extract::FileFacts;
 use crate::lint::extract::document::Kind;
-use crate::lint::name::{Family, Name, spelling, temp};
+use crate::lint::name::{Family, Name, hole, spelling, temp};
 use crate::text::{Span, words};
 
 /// Each is compared with each path that could move, and no real file comes near this.
@@ -19,12 +20,15 @@ pub struct Strays<'p> {
     unmade: BTreeMap<&'p str, &'p Name>,
     /// The commands that name the temp directory itself: `tar -C /tmp`, `PYTHONPATH=/tmp`.
     with_bare_root: Vec<(usize, Span)>,
+    /// The text counts on something that only the temp directory itself allows.
+    pub is_root_privileged: bool,
 }
 
 impl<'p> Strays<'p> {
     pub fn of(facts: &'p FileFacts) -> Self {
         let mut strays = Self::default();
         for (start, line) in temp::lines(&facts.source.text) {
+            strays.is_root_privileged |= PURPOSES.privileges.are_in(line) && names_bare_root(line);
             let is_here = |at: &usize| !facts.is_out_of_reach(start + at);
             let slashes = line.match_indices('/').map(|(at, _)| at);
             strays
@@ -125,6 +129,9 @@ pub fn names_bare_root(code: &str) -> bool {
 /// `app.sql` gives `app.sql.gz` and `page` gives `page-1.png`; `$name.json` and `{a,b}.json` may be `a.json`.
 fn may_derive(name: &str, other: &Name) -> bool {
     let (loosely, other) = (other.loose_family(), other.top().unwrap_or_default());
+    // `<worktree>` says what it stands for, and is no name of another path.
+    let is_a_placeholder = other.starts_with('<') && hole::length(other) == Some(other.len());
+    let loosely = loosely.filter(|_| !is_a_placeholder);
     let stem = name.split(['.', '*', '%']).next().unwrap_or(name);
     let extends_stem = other.strip_prefix(stem).is_some_and(|rest| {
         !stem.is_empty()

@@ -7,6 +7,14 @@ pub enum Withheld {
     // The file.
     #[error("the file is not known to be prose")]
     NotProse,
+    #[error("the file is generated, so the change belongs in its source")]
+    Generated,
+    #[error(
+        "it is in a template or an example, whose reader may never see how the directory is made"
+    )]
+    InTemplate,
+    #[error("the block would still race on `{0}`")]
+    RaceStays(String),
     #[error("the string that holds it has no room for a paragraph")]
     NoRoom,
     #[error("the string that holds it needs escapes")]
@@ -21,12 +29,30 @@ pub enum Withheld {
     Accepted,
     #[error("the config allows `{0}`, which would move too")]
     Allowed(String),
+    #[error("the agent has no tool with which to make a directory")]
+    NoShell,
+    #[error("the skill's `allowed-tools` does not allow the command that makes a directory")]
+    NotGranted,
+    #[error("it is for a Windows shell, which makes a directory in another way")]
+    OnWindows,
 
     // What the path is for.
+    #[error("the text says that the place is deliberate")]
+    Deliberate,
+    #[error("it seems to be kept from one run to the next")]
+    KeptState,
+    #[error("it is handed to a container, a service or a setting, which may need it where it is")]
+    Outsider,
+    #[error(
+        "it is the draft of a file that it replaces, so it belongs beside that, and the two need a lock"
+    )]
+    Draft,
     #[error("a lock or a socket works only where the others look for it")]
     MeetingPoint,
     #[error("it may be one of the project's own files")]
     ProjectsOwn,
+    #[error("the user may want to keep it in the home directory")]
+    UsersOwn,
     #[error("it may list paths that are relative to where it is")]
     ListsPaths,
     #[error("it is also used on another host, in a container or under a lock")]
@@ -35,6 +61,8 @@ pub enum Withheld {
     OtherUser,
     #[error("this text does not create it, so whatever does would not follow")]
     NotCreated,
+    #[error("a function uses it, and calls that overlap would still share it")]
+    InFunction,
     #[error("a pattern first deletes files that something else made")]
     SweptFirst,
     #[error("something else makes the directory that it is in")]
@@ -71,16 +99,10 @@ pub enum Withheld {
     // A lost variable.
     #[error("the fix of a lost variable rewrites it")]
     Rewritten,
-    #[error("another lost variable is made from it")]
-    BuiltOn,
-    #[error("its value is not simply a `mktemp` call or a temp path")]
-    UnusualValue,
-    #[error("it is given several values")]
-    SeveralValues,
-    #[error("two of its paths would get one name")]
+    #[error("it is not set once by a statement of a shell block")]
+    NotSetInABlock,
+    #[error("its new name is one that the file has already")]
     NamesMerge,
-    #[error("its path is also spelled out elsewhere")]
-    AlsoSpelledOut,
     #[error("a trap removes it when its block ends")]
     Trapped,
     #[error("a later use takes it apart")]
@@ -111,4 +133,21 @@ pub enum Withheld {
     TooManyStrays(usize),
     #[error("an internal error stopped the planning of this file's fixes; please report this")]
     InternalError,
+}
+
+impl Withheld {
+    /// The path is meant to stay, so the others in its block can move without it.
+    pub fn is_deliberate(&self) -> bool {
+        matches!(
+            self,
+            Self::Accepted
+                | Self::Allowed(_)
+                | Self::Deliberate
+                | Self::KeptState
+                | Self::MeetingPoint
+                | Self::OtherUser
+                | Self::OutOfReach
+                | Self::Outsider
+        )
+    }
 }

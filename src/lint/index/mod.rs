@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::extract::FileFacts;
-use super::layout::{Audience, is_published};
+use super::layout::{Audience, is_published, ruled_folder};
+use super::syntax::markdown::frontmatter;
 use crate::config::{FixStyle, Project};
 pub use resource::{Resource, Use, join};
 
@@ -18,6 +19,8 @@ pub struct Index<'p> {
     pub problems: Vec<Problem>,
     /// What is wrong with a script or with settings, which does not fail the check.
     pub warnings: Vec<Problem>,
+    /// The whole project is a plugin or a marketplace.
+    pub is_published: bool,
 }
 
 pub struct File {
@@ -72,6 +75,7 @@ impl<'p> Index<'p> {
             files,
             problems,
             warnings: Vec::new(),
+            is_published: false,
         }
     }
 
@@ -117,8 +121,22 @@ impl<'p> Index<'p> {
     }
 
     pub fn style(&self, file: usize) -> FixStyle {
-        let File { path, audience, .. } = &self.files[file];
-        let is_for_others = *audience == Audience::Readme || is_published(path, &self.project.root);
+        let File {
+            path,
+            audience,
+            facts,
+            ..
+        } = &self.files[file];
+        let text = facts.source.text.as_str();
+        let is_licensed = frontmatter(text).is_some_and(|head| {
+            text[head.yaml]
+                .lines()
+                .any(|line| line.starts_with("license:"))
+        });
+        let is_for_others = *audience == Audience::Readme
+            || is_licensed
+            || is_published(path, &self.project.root)
+            || self.is_published && ruled_folder(path).is_none();
         let unless_set = if is_for_others {
             FixStyle::Mktemp
         } else {

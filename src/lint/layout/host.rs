@@ -52,7 +52,39 @@ pub fn is_published(file: &Path, root: &Path) -> bool {
     let is_hidden = below
         .iter()
         .any(|name| name.as_encoded_bytes().starts_with(b"."));
-    !is_hidden && (lowercase_name(file) == "skill.md" || audience(file, root).is_none())
+    let is_a_skill = lowercase_name(file) == "skill.md";
+    let is_installed =
+        is_hidden && (!is_a_skill || below.iter().any(|name| name == "skills" || name == "skill"));
+    !is_installed && (is_a_skill || audience(file, root).is_none())
+}
+
+/// If a host loads the file for all work in some folder, that folder.
+pub fn ruled_folder(file: &Path) -> Option<&Path> {
+    let (name, folder) = (lowercase_name(file), file.parent()?);
+    let is_hidden = |folder: &Path| lowercase_name(folder).starts_with('.');
+    if folder.ends_with("rules") {
+        return folder.parent().filter(|host| is_hidden(host))?.parent();
+    }
+    let holds_rules = name != "skill.md" && HOSTS.file_names.contains(&name);
+    holds_rules.then(|| {
+        folder
+            .parent()
+            .filter(|_| is_hidden(folder))
+            .unwrap_or(folder)
+    })
+}
+
+/// What other files call it: a skill by its folder, and any other by its name without the endings.
+pub fn title(file: &Path) -> String {
+    let named = file
+        .parent()
+        .filter(|_| lowercase_name(file) == "skill.md")
+        .unwrap_or(file);
+    let name = named.file_name().unwrap_or_default().to_string_lossy();
+    name.split('.')
+        .find(|part| !part.is_empty())
+        .unwrap_or_default()
+        .to_owned()
 }
 
 pub fn is_in_a_manual(file: &Path, top: &Path) -> bool {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::syntax::Language;
 use crate::catalog::hosts::HOSTS;
-pub use host::{is_markdown, is_prose, is_published, is_read_by_gemini};
+pub use host::{is_markdown, is_prose, is_published, is_read_by_gemini, ruled_folder, title};
 use host::{is_readme, lowercase_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +50,17 @@ pub fn markers() -> impl Iterator<Item = &'static str> {
         .iter()
         .map(String::as_str)
         .chain(["SKILL.md"])
+}
+
+/// The files that offer a folder to others, as a plugin or a marketplace.
+pub fn manifests() -> impl Iterator<Item = &'static str> {
+    let of_plugins = HOSTS
+        .plugin_markers
+        .iter()
+        .filter(|marker| !marker.starts_with("hooks/"));
+    of_plugins
+        .map(String::as_str)
+        .chain([".claude-plugin/marketplace.json"])
 }
 
 impl Layout {
@@ -275,6 +286,13 @@ pub fn may_be_a_script(file: &Path) -> bool {
 }
 
 /// `test_x.py`, `x.test.ts`, `test-x.sh` and `conftest.py`.
+/// A test, or what one works on.
+pub fn is_test_material(file: &Path, root: &Path) -> bool {
+    let is_for_tests =
+        |name: &&str| HOSTS.test_folders.contains(*name) || HOSTS.fixture_folders.contains(*name);
+    is_named_as_a_test(file) || folders_between(root, file).iter().any(is_for_tests)
+}
+
 fn is_named_as_a_test(file: &Path) -> bool {
     let name = lowercase_name(file);
     let words: Vec<_> = name.split(['.', '_', '-']).collect();

@@ -64,14 +64,19 @@ fn other_uses(report: &Report, finding: &Finding) -> Option<String> {
 }
 
 pub fn about_the_fix(repair: &Repair) -> Option<String> {
-    Some(match repair {
+    let fix = match repair {
         Repair::Manual => return None,
-        Repair::Withheld(reason) => format!("No automatic fix: {reason}."),
-        Repair::Fix(fix) => match &fix.risk {
-            Some(risk) => format!("`--fix --unsafe-fixes` repairs this. Review it: {risk}."),
-            None => "`--fix` repairs this.".into(),
-        },
-    })
+        Repair::Withheld(reason) => return Some(format!("No automatic fix: {reason}.")),
+        Repair::Fix(fix) => fix,
+    };
+    let mut note = match &fix.risk {
+        Some(risk) => format!("`--fix --unsafe-fixes` repairs this. Review it: {risk}."),
+        None => "`--fix` repairs this.".into(),
+    };
+    if !fix.left.is_empty() {
+        note += &format!(" In the same block, it leaves `{}`.", fix.left.join("`, `"));
+    }
+    Some(note)
 }
 
 pub fn participle(site: &Site) -> &'static str {

@@ -46,6 +46,7 @@ struct Fix<'r> {
     safety: &'static str,
     risk: Option<String>,
     hand_off: Option<usize>,
+    left: &'r [String],
     edits: Vec<Edit<'r>>,
 }
 
@@ -108,6 +109,7 @@ fn entry<'r>(report: &Report, finding: &'r Finding, repair: &'r Repair) -> Entry
         safety: if fix.risk.is_some() { "unsafe" } else { "safe" },
         risk: fix.risk.as_ref().map(ToString::to_string),
         hand_off: fix.hand_off,
+        left: &fix.left,
         edits: fix
             .edits
             .iter()

@@ -20,6 +20,7 @@ const MAKERS: &[&str] = &[
     "printf 'x\\n' >| @",
     "ls missing 2> @",
     "echo $? > @",
+    "sort in.txt > @ &\nwait",
     "{ echo a; echo b; } > @",
     "for i in 1 2; do echo $i; done > @",
     "cat > @ <<EOF\none $((1 + 1))\nEOF",

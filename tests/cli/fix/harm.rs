@@ -35,7 +35,7 @@ fn a_path_that_is_not_certainly_made_anew_stays() {
     assert_objections(&[
         ("if mkdir /tmp/deploying; then echo go; fi", kept),
         ("touch /tmp/o.txt\ncat /tmp/o.txt", kept),
-        ("date | tee -a /tmp/o.txt", kept),
+        ("date | tee -a /tmp/o.txt", "kept from one run to the next"),
         ("[ -f old ] || date > /tmp/o.txt\ncat /tmp/o.txt", kept),
         ("cat /tmp/o.txt\ndate > /tmp/o.txt", kept),
         ("curl -C - -o /tmp/o.txt example.com\ncat /tmp/o.txt", kept),
@@ -78,7 +78,7 @@ fn every_use_is_in_one_call_and_one_shell() {
         ),
         (
             "work() { date > /tmp/o.txt; }\nexport -f work\nbash -c work",
-            "`export` may change or show",
+            "a function uses it",
         ),
         ("work() { date > /tmp/o.txt; }\nwork", "a function uses it"),
         (
@@ -190,7 +190,7 @@ fn the_new_name_gets_into_no_data() {
         ),
         (
             "date > /tmp/o.txt\ngit config core.excludesFile /tmp/o.txt",
-            "`git` may count",
+            "or a setting, which may need it",
         ),
     ]);
 }
@@ -234,7 +234,7 @@ fn a_file_that_is_only_glanced_at_has_its_new_path_printed() {
         project
             .run("check --diff")
             .stdout
-            .contains("echo \"${dir:?}/o.txt\"")
+            .contains("echo \"${o_dir:?}/o.txt\"")
     );
 }
 

@@ -117,13 +117,6 @@ fn a_block_is_safe_only_if_nothing_else_has_a_say() {
         (&[("a/SKILL.md", &with_tools)], "allowed-tools"),
         (
             &[
-                ("a/more.md", BLOCK),
-                ("a/SKILL.md", "---\nallowed-tools: Read\n---\n"),
-            ],
-            "allowed-tools",
-        ),
-        (
-            &[
                 ("AGENTS.md", BLOCK),
                 ("docs/guide.md", "See /tmp/sizes.txt."),
             ],
@@ -160,6 +153,47 @@ fn a_block_is_safe_only_if_nothing_else_has_a_say() {
     }
 }
 
+#[test]
+fn a_page_of_a_skill_stays_within_the_skills_tools() {
+    let project = Sandbox::with(&[
+        ("a/more.md", BLOCK),
+        ("a/SKILL.md", "---\nallowed-tools: Read\n---\n"),
+    ]);
+    assert!(project.run(ALL).stdout.contains("`allowed-tools`"));
+    assert_eq!(project.read("a/more.md"), BLOCK);
+}
+
+#[test]
+fn a_grant_does_not_leave_work_for_a_second_run() {
+    let with_tools = format!("---\nallowed-tools: Bash(du:*)\n---\n{BLOCK}");
+    let other = BLOCK.replace("sizes", "more");
+    let project = Sandbox::with(&[("a/more.md", &other), ("a/SKILL.md", &with_tools)]);
+    project.run(ALL);
+    assert_eq!(project.run("check --diff --unsafe-fixes").stdout, "");
+}
+
+#[test]
+fn a_fix_says_what_it_leaves_in_its_block() {
+    let block = "```sh\nflock /tmp/build.lock make\ndu > /tmp/sizes.txt\ncat /tmp/sizes.txt /tmp/limits.txt\n```\n";
+    let project = Sandbox::with(&[("AGENTS.md", block)]);
+    let left = &project.findings("")[0]["fix"]["left"];
+    assert!(left.to_string().contains("/tmp/limits.txt"), "{left}");
+    assert!(project.run("check").stdout.contains("In the same block"));
+}
+
+#[test]
+fn one_name_in_two_skills_is_no_hand_off() {
+    let reader = "Read `/tmp/sizes.txt`.\n";
+    let writer = format!("{RACE}{reader}");
+    let project = Sandbox::with(&[
+        ("skills/a/SKILL.md", &writer),
+        ("skills/b/SKILL.md", reader),
+    ]);
+    project.run(ALL).fails(0, "in 1 file");
+    assert!(!project.read("skills/a/SKILL.md").contains("worktree"));
+    assert_eq!(project.read("skills/b/SKILL.md"), reader);
+}
+
 fn hand_off() -> Sandbox {
     Sandbox::with(&[
         ("AGENTS.md", RACE),
@@ -185,7 +219,7 @@ fn a_hand_off_changes_in_all_its_files() {
     assert!(
         project
             .read("CLAUDE.md")
-            .ends_with("Read `<worktree-scratch>/sizes.txt`. Run `df > <scratch>/own`.\n")
+            .ends_with("Read `<worktree-scratch>/sizes.txt`. Run `df > \"<scratch>/own\"`.\n")
     );
 }
 

@@ -144,15 +144,16 @@ fn a_signal_leaves_no_half_of_a_hand_off() {
         "Save the plan to /tmp/plan.md.\n",
         "Read the plan from /tmp/plan.md.\n",
     );
-    let project = Sandbox::with(&[("000/AGENTS.md", writer)]);
+    let project = Sandbox::with(&[("AGENTS.md", writer)]);
     (1..MANY).for_each(|number| project.write(&format!("{number:03}/AGENTS.md"), reader));
     let mut child = project.start_in(".", ALL);
-    wait_until(&mut child, || project.read("000/AGENTS.md") != writer);
+    wait_until(&mut child, || project.read("001/AGENTS.md") != reader);
     terminate(child);
-    assert!((0..MANY).all(|number| {
-        !project
-            .read(&format!("{number:03}/AGENTS.md"))
-            .contains("/tmp")
-    }));
+    let readers = (1..MANY).map(|number| format!("{number:03}/AGENTS.md"));
+    assert!(
+        readers
+            .chain(["AGENTS.md".to_owned()])
+            .all(|path| !project.read(&path).contains("/tmp"))
+    );
     assert_eq!(count_files(&project), MANY);
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::TagEnd;
+use pulldown_cmark::{HeadingLevel, TagEnd};
 
 use super::clause;
 use crate::lint::syntax::data::Quotes;
@@ -13,7 +13,7 @@ use crate::text::{self, Excerpt, Source, Span};
 pub struct Prompt {
     pub text: Excerpt,
     quotes: Quotes,
-    /// In the blocks that were read, and sorted.
+    /// In the blocks that were read, or with a variable. Sorted.
     code: Box<[Range<usize>]>,
     outermost: Box<[(Range<usize>, Option<TagEnd>)]>,
 }
@@ -24,7 +24,9 @@ impl Prompt {
             let block = read.get(read.partition_point(|block| block.range.end <= range.start));
             block.is_some_and(|block| block.range.start <= range.start)
         };
-        let mut code: Vec<_> = outline.code_ranges().filter(was_read).collect();
+        let may_be_rewritten =
+            |range: &Range<usize>| was_read(range) || text.text()[range.clone()].contains('$');
+        let mut code: Vec<_> = outline.code_ranges().filter(may_be_rewritten).collect();
         code.sort_by_key(|range| range.start);
         // A paragraph is only ever added above a block that was read.
         let end = read.last().map_or(0, |block| block.range.end);
@@ -39,14 +41,44 @@ impl Prompt {
         }
     }
 
-    /// Where in `file` to insert what, so that `paragraph` comes before the text at `at`.
-    pub fn paragraph_before(
+    /// The start of a line that every reader passes on the way to any place in `uses`.
+    pub fn gateway(&self, uses: Range<usize>) -> usize {
+        match self.fork(&uses) {
+            Some(heading) => self.end_of_introduction(heading),
+            None => self.gap_before(uses.start),
+        }
+    }
+
+    /// If `uses` starts in a section that does not hold them all: the first subheading of the one that does.
+    pub fn fork(&self, uses: &Range<usize>) -> Option<usize> {
+        let between = self
+            .headings()
+            .filter(|(at, _)| (uses.start + 1..=uses.end).contains(at));
+        let level = between.map(|(_, level)| level).min()?;
+        let above: Vec<_> = self
+            .headings()
+            .take_while(|(at, _)| *at <= uses.start)
+            .collect();
+        let is_title = |(at, level): &(usize, HeadingLevel)| {
+            *level == HeadingLevel::H1
+                && above.len() > 1
+                && self.text.text()[..*at].trim().is_empty()
+        };
+        let parent = above
+            .iter()
+            .rposition(|heading| heading.1 < level || is_title(heading));
+        above
+            .get(parent.map_or(0, |parent| parent + 1))
+            .map(|(at, _)| *at)
+    }
+
+    /// Where in `file` to insert what, so that `paragraph` comes before the line at `start`.
+    pub fn paragraph_at(
         &self,
         file: &Source,
-        at: usize,
+        start: usize,
         paragraph: &str,
     ) -> Option<(Span, String)> {
-        let start = self.gap_before(at);
         let above = self.text.text()[..start].lines().next_back();
         let gap = if above.is_some_and(|line| !line.trim().is_empty()) {
             "\n"
@@ -92,6 +124,27 @@ impl Prompt {
     /// Text can be added without escaping.
     pub fn is_raw(&self) -> bool {
         self.quotes == Quotes::Raw
+    }
+
+    fn headings(&self) -> impl Iterator<Item = (usize, HeadingLevel)> {
+        self.outermost.iter().filter_map(|(range, tag)| match tag {
+            Some(TagEnd::Heading(level)) => Some((range.start, *level)),
+            _ => None,
+        })
+    }
+
+    /// Above any rule, comment or lead-in that belongs to `heading`.
+    fn end_of_introduction(&self, heading: usize) -> usize {
+        let text = self.text.text();
+        let above = &self.outermost[..self
+            .outermost
+            .partition_point(|(range, _)| range.start < heading)];
+        let leads_on = |(range, tag): &&(Range<usize>, Option<TagEnd>)| match tag {
+            Some(TagEnd::Paragraph) => clause::ends_in_colon(&text[range.clone()]),
+            _ => matches!(tag, None | Some(TagEnd::HtmlBlock)),
+        };
+        let first = above.iter().rev().take_while(leads_on).last();
+        text::line_start(text, first.map_or(heading, |(range, _)| range.start))
     }
 
     /// The start of the nearest line above `at` where a paragraph splits nothing that belongs together.

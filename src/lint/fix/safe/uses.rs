@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::block::Block;
-use super::conduct::variables_set;
 use crate::catalog::programs::PROGRAMS;
+use crate::lint::fix::block::Block;
+use crate::lint::fix::block::conduct::variables_set;
 use crate::lint::fix::{Risk, require};
 use crate::lint::name::{Name, hole, spelling, temp};
 use crate::lint::syntax::shell::order::{Command, Joint};
@@ -13,15 +13,11 @@ use crate::text::{self, words};
 
 const TRUNCATING: [&str; 3] = [">", ">|", "&>"];
 
-pub struct Uses<'p> {
+pub struct Uses {
     /// Where the paths are spelled out, in order.
     pub mentions: Vec<Range<usize>>,
     /// The words that are taken for files, which the command table has to agree with.
     pub operands: Vec<Range<usize>>,
-    /// The variables that are set to a path.
-    pub carriers: Vec<&'p str>,
-    /// The paths whose whole content is put out.
-    pub put_out: Vec<Name>,
 }
 
 /// A path, spelled out or in a variable.
@@ -38,9 +34,9 @@ enum Use {
     Text,
 }
 
-pub fn check<'p>(block: &Block<'p>, part: &Range<usize>) -> Result<Uses<'p>, Risk> {
-    let mentions = mentions(block, part)?;
-    let (mut references, mut carriers) = (Vec::new(), Vec::new());
+pub fn check(block: &Block) -> Result<Uses, Risk> {
+    let mentions = mentions(block)?;
+    let mut references = Vec::new();
     for range in mentions
         .iter()
         .filter(|range| block.shape.quoting(range.start) != Quoting::Comment)
@@ -52,12 +48,11 @@ pub fn check<'p>(block: &Block<'p>, part: &Range<usize>) -> Result<Uses<'p>, Ris
         let name = Name::parse(block.text(range));
         match carrier(block, range) {
             Some(variable) => {
-                let uses = uses_of(block, part, variable, range)?;
+                let uses = uses_of(block, variable, range)?;
                 references.extend(uses.into_iter().map(|range| Reference {
                     range,
                     name: name.clone(),
                 }));
-                carriers.push(variable);
             }
             None => references.push(Reference {
                 range: range.clone(),
@@ -78,42 +73,45 @@ pub fn check<'p>(block: &Block<'p>, part: &Range<usize>) -> Result<Uses<'p>, Ris
         let is_made = match kind {
             Use::Makes => true,
             Use::Text => makers.next().is_some(),
-            _ => makers.any(|(_, (maker, _))| block.commands[*maker].precedes.contains(index)),
+            _ => makers.any(|(_, (maker, _))| has_ended(block, *maker, *index)),
         };
         require(is_made, Risk::NotMadeFirst)?;
     }
     let operands = all().filter(|(_, (_, kind))| matches!(kind, Use::Operand));
-    let is_cat = |index: usize| block.program(&block.commands[index]).as_deref() == Some("cat");
-    let put_out = operands.clone().filter(|(_, (index, _))| is_cat(*index));
     Ok(Uses {
-        put_out: put_out
-            .map(|(reference, _)| reference.name.clone())
-            .collect(),
         operands: operands
             .map(|(reference, _)| reference.range.clone())
             .collect(),
         mentions,
-        carriers,
     })
 }
 
-/// The part names the temp directory in no other way, but to have `mktemp` make something there.
-fn mentions(block: &Block, part: &Range<usize>) -> Result<Vec<Range<usize>>, Risk> {
-    let mut rest = block.text(part).to_owned();
-    let is_mktemp = |command: &&Command| {
-        block.program(command).as_deref() == Some("mktemp") && part.contains(&command.range.start)
+/// The one command has run to its end whenever the other starts.
+fn has_ended(block: &Block, earlier: usize, later: usize) -> bool {
+    let command = &block.commands[earlier];
+    let always_runs = |command: &Command| {
+        !command.is_nested && matches!(command.before, Joint::Sequence | Joint::Background)
     };
-    for word in block
+    let is_a_job = always_runs(command) && command.after == Joint::Background;
+    let waits_for_all = |other: &Command| {
+        block.runs(other, "wait")
+            && other.words.len() == 1
+            && always_runs(other)
+            && other.after == Joint::Sequence
+    };
+    let between = block.commands.get(earlier..later).unwrap_or_default();
+    command.precedes.contains(&later) || is_a_job && between.iter().any(waits_for_all)
+}
+
+/// The block names the temp directory in no other way, but to have `mktemp` make something there.
+fn mentions(block: &Block) -> Result<Vec<Range<usize>>, Risk> {
+    let mut rest = block.code.to_owned();
+    let calls = block
         .commands
         .iter()
-        .filter(is_mktemp)
-        .flat_map(|command| &command.words)
-    {
-        text::fill(
-            &mut rest,
-            word.start - part.start..word.end - part.start,
-            ' ',
-        );
+        .filter(|command| block.runs(command, "mktemp"));
+    for word in calls.flat_map(|command| &command.words) {
+        text::fill(&mut rest, word.clone(), ' ');
     }
     let mentions = temp::paths(&rest);
     mentions
@@ -129,10 +127,7 @@ fn mentions(block: &Block, part: &Range<usize>) -> Result<Vec<Range<usize>>, Ris
             .is_none(),
         Risk::OthersStay,
     )?;
-    Ok(mentions
-        .into_iter()
-        .map(|range| part.start + range.start..part.start + range.end)
-        .collect())
+    Ok(mentions)
 }
 
 /// It lies directly in the usual temp directory, and means the same file wherever it is spelled.
@@ -166,11 +161,7 @@ fn is_one_file(block: &Block, mention: &Range<usize>, mentions: &[Range<usize>])
 
 /// The variable, if the mention is all of the value in a plain assignment that always runs.
 fn carrier<'p>(block: &Block<'p>, mention: &Range<usize>) -> Option<&'p str> {
-    let stands_alone = |command: &&Command| {
-        command.words.is_empty()
-            && !command.is_nested
-            && [command.before, command.after] == [Joint::Sequence; 2]
-    };
+    let stands_alone = |command: &&Command| command.words.is_empty() && command.stands_alone();
     let mut assignments = block
         .commands
         .iter()
@@ -187,7 +178,6 @@ fn carrier<'p>(block: &Block<'p>, mention: &Range<usize>) -> Option<&'p str> {
 /// Each comes after the only assignment, and is quoted, as the new directory's name may hold a space.
 fn uses_of(
     block: &Block,
-    part: &Range<usize>,
     variable: &str,
     set_at: &Range<usize>,
 ) -> Result<Vec<Range<usize>>, Risk> {
@@ -216,13 +206,11 @@ fn uses_of(
         ]
         .iter()
         .any(|form| form == block.text(&range));
-        require(
-            is_plain && (set_at.end..part.end).contains(&start),
-            carried_off(),
-        )?;
+        require(is_plain && set_at.end <= start, carried_off())?;
         let is_cleanup = || {
-            holder(block, start)
-                .is_some_and(|(_, command)| block.program(command).as_deref() == Some("trap"))
+            block
+                .holder(start)
+                .is_some_and(|(_, command)| block.runs(command, "trap"))
         };
         match block.shape.quoting(start) {
             Quoting::Comment => {}
@@ -234,26 +222,8 @@ fn uses_of(
     Ok(uses)
 }
 
-/// The innermost command with a word or a redirect at `at`.
-fn holder<'b>(block: &'b Block, at: usize) -> Option<(usize, &'b Command)> {
-    let holds = |command: &Command| {
-        let targets = command.redirects.iter().map(|redirect| &redirect.target);
-        command
-            .words
-            .iter()
-            .chain(&command.assignments)
-            .chain(targets)
-            .any(|range| range.contains(&at))
-    };
-    block
-        .commands
-        .iter()
-        .enumerate()
-        .rfind(|(_, command)| holds(command))
-}
-
 fn use_of(block: &Block, reference: &Range<usize>) -> Result<(usize, Use), Risk> {
-    let (index, command) = holder(block, reference.start).ok_or(Risk::UseUnknown)?;
+    let (index, command) = block.holder(reference.start).ok_or(Risk::UseUnknown)?;
     require(!command.in_function, Risk::InFunction)?;
     let prefix_in = |word: &Range<usize>| {
         let is_last =
@@ -310,7 +280,7 @@ fn use_of(block: &Block, reference: &Range<usize>) -> Result<(usize, Use), Risk>
     {
         return Ok((index, Use::Makes));
     }
-    let keeps_the_name = command.is_captured && PROGRAMS.prints_names.contains(&program)
+    let keeps_the_name = command.is_captured && PROGRAMS.may_print_a_name(&program, &arguments)
         || PROGRAMS.remembering.contains(arguments[0]);
     require(!keeps_the_name, Risk::GivenTo(program.clone()))?;
     let is_its_script = position == 1 && PROGRAMS.interpreters.contains(&program);

@@ -27,6 +27,14 @@ pub struct Command {
     pub is_captured: bool,
     pub is_nested: bool,
     pub in_function: bool,
+    pub in_loop: bool,
+}
+
+impl Command {
+    /// It runs whenever the script gets that far, and nothing hangs on its status.
+    pub fn stands_alone(&self) -> bool {
+        !self.is_nested && [self.before, self.after] == [Joint::Sequence; 2]
+    }
 }
 
 pub struct Redirect {
@@ -97,6 +105,15 @@ impl Reader<'_> {
                 .iter_mut()
                 .for_each(|command| command.is_nested = true);
         }
+        Some(())
+    }
+
+    fn repeated(&mut self, statements: &[Node], branches: &[Vec<Node>]) -> Option<()> {
+        let first = self.commands.len();
+        self.sequence(statements, branches)?;
+        self.commands[first..]
+            .iter_mut()
+            .for_each(|command| command.in_loop = true);
         Some(())
     }
 
@@ -192,14 +209,14 @@ impl Reader<'_> {
             }
             "while_statement" => {
                 let (body, condition) = parts.split_last()?;
-                self.sequence(condition, &[children(*body)])
+                self.repeated(condition, &[children(*body)])
             }
             "for_statement" => {
                 self.commands[index].assignments =
                     vec![self.range(node.child_by_field_name("variable")?)];
                 let (body, head) = parts.split_last()?;
                 head.iter().try_for_each(|&word| self.substitutions(word))?;
-                self.sequence(&children(*body), &[])
+                self.repeated(&children(*body), &[])
             }
             "case_statement" => parts.into_iter().try_for_each(|part| self.case_part(part)),
             "function_definition" if node.child_by_field_name("redirect").is_none() => {

@@ -1,12 +1,12 @@
 //! What a block does to its shell, and what else it runs.
 
-use super::block::Block;
+use super::Block;
 use crate::catalog::commands::program_name;
 use crate::catalog::programs::PROGRAMS;
 use crate::lint::fix::{Risk, require};
 use crate::lint::name::{spelling, temp};
 use crate::lint::syntax::shell::order::{Command, Joint};
-use crate::text::words;
+use crate::text::{self, words};
 
 /// With these, the new line would find another `mktemp` or another directory.
 const STEERING_VARIABLES: [&str; 3] = ["PATH", "path", "TMPDIR"];
@@ -116,6 +116,19 @@ pub fn variables_set(block: &Block, command: &Command) -> Vec<String> {
         .collect()
 }
 
+/// The start of the nearest statement above `first_use` before which a new one cannot be observed.
+pub fn place_for_a_line(block: &Block, first_use: usize) -> Result<usize, Risk> {
+    let statements = block.commands.iter().filter(|command| !command.is_nested);
+    let above = statements
+        .map(|command| command.range.start)
+        .filter(|start| *start <= first_use);
+    let mut lines = above.rev().map(|start| block.shape.line_before(start));
+    let line = lines
+        .find(|&line| is_unobserved(block, line))
+        .ok_or(Risk::Observed)?;
+    Ok(line + text::indent(&block.code[line..]))
+}
+
 /// A new command at `at` changes no status or argument that is looked at.
 pub fn is_unobserved(block: &Block, at: usize) -> bool {
     let statuses = status_readers(block);
@@ -138,6 +151,10 @@ pub fn is_unobserved(block: &Block, at: usize) -> bool {
         && !statuses
             .iter()
             .any(|offset| is_deferred(offset) || (at..renewed_at).contains(offset))
+}
+
+pub fn ignores_statuses(block: &Block) -> bool {
+    !tells_its_place(block) && status_readers(block).is_empty()
 }
 
 pub fn tells_its_place(block: &Block) -> bool {
@@ -184,7 +201,7 @@ fn readings<'c>(code: &'c str, name: &'c str) -> impl Iterator<Item = usize> + '
 }
 
 fn is_run_later(block: &Block, command: &Command) -> bool {
-    command.defines.is_some() || block.program(command).as_deref() == Some("trap")
+    command.defines.is_some() || block.runs(command, "trap")
 }
 
 fn rest_of_list<'b>(block: &'b Block, first: &Command) -> impl Iterator<Item = &'b Command> {

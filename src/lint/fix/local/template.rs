@@ -1,20 +1,15 @@
 //! The repair of `mktemp name.XXXXXX.md`: the file is made without its suffix, and then renamed. So it has the
 //! place, the mode and the kind of name that it had where `mktemp` took the suffix.
 
-use super::block::Block;
-use super::conduct;
 use crate::lint::extract::Invocation;
 use crate::lint::extract::document::Kind;
+use crate::lint::fix::block::{Block, conduct};
 use crate::lint::fix::group::Page;
 use crate::lint::fix::{Edit, Risk, Withheld, require};
 use crate::lint::syntax::shell::order::{Command, Joint};
 use crate::text::{Span, words};
 
-pub fn plan(
-    page: &Page,
-    template: Span,
-    limits_tools: bool,
-) -> Result<(Vec<Edit>, Option<Risk>), Withheld> {
+pub fn plan(page: &Page, template: Span) -> Result<(Vec<Edit>, Option<Risk>), Withheld> {
     let is_call = |command: &&Invocation| {
         command.program == "mktemp"
             && command
@@ -57,9 +52,9 @@ pub fn plan(
         page.facts.prompts.iter().all(|prompt| prompt.is_raw()),
         Withheld::NeedsEscapes,
     )?;
-    require(!limits_tools, Risk::AllowedTools)?;
 
     let block = Block::of(step, source)?;
+    require(block.names_its_programs(), Risk::NotPlain)?;
     let at = step.text.find(source, call.span).ok_or(Risk::NotPlain)?;
     let (command, variable) = block
         .commands
@@ -95,16 +90,11 @@ pub fn plan(
         "${TMPDIR:-/tmp}/"
     };
     let end = block.span(&command.assignments[0]).end;
-    let edits = vec![
-        Edit {
-            span: call.span,
-            text: format!("mktemp \"{directory}{prefix}XXX\""),
-        },
-        Edit {
-            span: Span { start: end, end },
-            text: rename,
-        },
-    ];
+    let mut edits = vec![Edit {
+        span: call.span,
+        text: format!("mktemp \"{directory}{prefix}XXX\""),
+    }];
+    edits.extend(needs_its_suffix(page, &block, variable).then(|| Edit::insert(end, rename)));
     let is_observed = conduct::tells_its_place(&block);
     Ok((
         edits,
@@ -141,4 +131,30 @@ fn assigned<'p>(block: &Block<'p>, command: &Command, at: usize, call: &str) -> 
         && !is_negated
         && words::leading_identifier(variable) == variable)
         .then_some(variable)
+}
+
+/// Not if the file is only ever filled, put out whole and removed, all in this block.
+fn needs_its_suffix(page: &Page, block: &Block, variable: &str) -> bool {
+    let count = |text| words::occurrences(text, variable).count();
+    let uses = || {
+        words::variables(block.code)
+            .filter(|(_, name)| *name == variable)
+            .map(|(at, _)| (at, block.holder(at)))
+    };
+    let is_blind_to_it = |(at, holder): (usize, Option<(usize, &Command)>)| {
+        holder.is_some_and(|(_, command)| {
+            let is_redirected = command
+                .redirects
+                .iter()
+                .any(|redirect| redirect.target.contains(&at));
+            is_redirected || block.runs(command, "cat") || block.runs(command, "rm")
+        })
+    };
+    let is_removed = uses()
+        .filter_map(|(_, holder)| holder)
+        .any(|(_, command)| block.runs(command, "rm"));
+    !(is_removed
+        && uses().all(is_blind_to_it)
+        && count(page.source) == count(block.code)
+        && !block.code.contains("export"))
 }

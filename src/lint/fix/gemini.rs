@@ -1,60 +1,37 @@
-//! Which files a host reads under rules that a new command could break.
+//! Which files Gemini CLI reads, as it refuses a command that holds `$(…)`.
 
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::OnceLock;
 
 use super::Outside;
-use crate::lint::extract::document;
 use crate::lint::index::Index;
 use crate::lint::layout::is_read_by_gemini;
 use crate::lint::syntax::data::json;
 use crate::text::Excerpt;
 
-pub struct Hosts<'p> {
+pub struct Gemini<'p> {
     index: &'p Index<'p>,
     outside: &'p dyn Outside,
-    read_by_gemini: OnceLock<HashSet<usize>>,
+    files: OnceLock<HashSet<usize>>,
 }
 
-impl<'p> Hosts<'p> {
+impl<'p> Gemini<'p> {
     pub fn new(index: &'p Index, outside: &'p dyn Outside) -> Self {
         Self {
             index,
             outside,
-            read_by_gemini: OnceLock::new(),
+            files: OnceLock::new(),
         }
     }
 
-    /// A skill that lists its allowed tools would prompt, or stop, at a new command.
-    pub fn limits_tools(&self, file: usize) -> bool {
-        let file = &self.index.files[file];
-        let lists_tools = |text: &Excerpt| document::setting(text, "allowed-tools").is_some();
-        let mut skills = file
-            .path
-            .ancestors()
-            .skip(1)
-            .map(|folder| folder.join("SKILL.md"));
-        let mut skill = || {
-            skills.find_map(|path| {
-                (path == file.path)
-                    .then(String::new)
-                    .or_else(|| self.outside.text(&path))
-            })
-        };
-        lists_tools(&Excerpt::of_file(&file.facts.source.text))
-            || skill().is_some_and(|text| lists_tools(&Excerpt::of(&text)))
-    }
-
-    pub fn gemini_reads(&self, file: usize) -> bool {
-        self.read_by_gemini
-            .get_or_init(|| self.read_by_gemini())
-            .contains(&file)
+    pub fn reads(&self, file: usize) -> bool {
+        self.files.get_or_init(|| self.find_files()).contains(&file)
     }
 
     /// By its own name, through a link, through the `context.fileName` setting, or as an import.
-    fn read_by_gemini(&self) -> HashSet<usize> {
-        let (files, configured) = (&self.index.files, self.configured_for_gemini());
+    fn find_files(&self) -> HashSet<usize> {
+        let (files, configured) = (&self.index.files, self.configured());
         let leads_from_gemini =
             |link: &Path| is_read_by_gemini(link) || is_read_by_gemini(&link.join("SKILL.md"));
         let links = self
@@ -94,7 +71,7 @@ impl<'p> Hosts<'p> {
         read
     }
 
-    fn configured_for_gemini(&self) -> Vec<String> {
+    fn configured(&self) -> Vec<String> {
         let text = self
             .outside
             .text(&self.index.project.root.join(".gemini/settings.json"))

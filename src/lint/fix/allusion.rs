@@ -1,0 +1,85 @@
+//! Prose and comments that say where a file goes without naming it: "Extract it to /tmp".
+
+use std::ops::Range;
+
+use super::Edit;
+use super::group::{Mention, Page};
+use crate::lint::extract::document::{Kind, Mood};
+use crate::lint::name::{spelling, temp};
+use crate::lint::syntax::shell::shape::Quoting;
+use crate::text::Span;
+
+/// How far an allusion can be from the path that it is about.
+const NEARBY: usize = 250;
+const PREPOSITIONS: [&str; 5] = [" to ", " in ", " into ", " under ", "(to "];
+
+#[derive(Clone, Copy)]
+pub struct Allusion {
+    span: Span,
+    is_bare_prose: bool,
+}
+
+impl Allusion {
+    pub fn edit(&self, directory: &str) -> Edit {
+        let text = if self.is_bare_prose {
+            format!("`{directory}`")
+        } else {
+            directory.to_owned()
+        };
+        Edit {
+            span: self.span,
+            text,
+        }
+    }
+}
+
+/// Gives each allusion to the nearest of the mentions, which are in order.
+pub fn attach(page: &Page, mentions: &mut [Mention]) {
+    for found in page.mentions(bare_roots) {
+        let at = found.span.start;
+        let is_a_remark = match page.step_at(at) {
+            Some((_, step)) if step.kind == Kind::Prose => step.stance.mood == Mood::Do,
+            Some((_, step)) => {
+                step.kind == Kind::ShellBlock && page.quoting(found.span) == Some(Quoting::Comment)
+            }
+            None => false,
+        };
+        let next = mentions.partition_point(|mention| mention.span.start < at);
+        let is_near = |index: &usize| {
+            let gap = mentions.get(*index).map(|mention| {
+                &page.source[at.min(mention.span.start)..at.max(mention.span.start)]
+            });
+            gap.is_some_and(|gap| gap.len() < NEARBY && !gap.contains("\n##"))
+        };
+        let nearest = [Some(next), next.checked_sub(1)]
+            .into_iter()
+            .flatten()
+            .find(is_near);
+        if let Some(index) = nearest.filter(|_| is_a_remark) {
+            let is_bare_prose = !page.prompt(&found).is_code(found.range.start);
+            mentions[index].allusions.push(Allusion {
+                span: found.span,
+                is_bare_prose,
+            });
+        }
+    }
+}
+
+fn bare_roots(text: &str) -> Vec<(Range<usize>, usize)> {
+    let in_line = |(start, line): (usize, &str)| -> Vec<_> {
+        let bare = |(at, _): (usize, &str)| {
+            let root = temp::root(&line[at..])?;
+            let is_led_to = PREPOSITIONS
+                .iter()
+                .any(|word| line[..at].trim_end_matches('`').ends_with(word));
+            let is_bare = spelling::length(line[at + root..].trim_start_matches('/')) == 0;
+            let is_one_of_several = line.contains("TMPDIR") || line.contains("TEMP%");
+            (is_led_to && is_bare && !is_one_of_several).then_some((
+                start + at..start + at + root + usize::from(line[at + root..].starts_with('/')),
+                root,
+            ))
+        };
+        line.match_indices('/').filter_map(bare).collect()
+    };
+    temp::lines(text).flat_map(in_line).collect()
+}

@@ -1,0 +1,323 @@
+//! All the paths of a block move into one directory, which the block makes.
+
+use std::ops::Range;
+
+use super::naming::{Naming, Topic};
+use super::scene::{Path, Scene, Touch};
+use super::{Change, cleanup};
+use crate::catalog::commands::Effect;
+use crate::catalog::programs::PROGRAMS;
+use crate::lint::fix::block::{call, conduct};
+use crate::lint::fix::{Edit, Risk, quoted, require};
+use crate::lint::name::spelling;
+use crate::lint::syntax::shell::order::{Command, Joint};
+use crate::lint::syntax::shell::shape::Quoting;
+use crate::text::words;
+
+/// Where and how the directory comes to be.
+struct Directory {
+    variable: String,
+    /// What the new lines take the place of, which may be nothing.
+    replaces: Range<usize>,
+    /// The block's one path is a directory, and this takes its place.
+    is_the_path: bool,
+    /// The block has the variable already, and its uses lack a guard.
+    is_the_carrier: bool,
+    is_in_a_list: bool,
+}
+
+pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
+    let topic = Topic::of(scene.paths.iter().map(Path::name));
+    // A program may heed `BUILD_DIR`, if that happens to be exported.
+    let variable = naming.variable(scene, &topic, ["dir", "TMP"]);
+    let directory = match in_place_of_the_path(scene, &variable) {
+        Some(directory) => directory,
+        None => above_the_paths(scene, variable)?,
+    };
+    let guarded = format!("${{{}:?}}", directory.variable);
+    let mut change = if directory.is_the_path {
+        Change::default()
+    } else {
+        cleanup::change(scene, &guarded)
+    };
+    change.edits.push(preamble(scene, &directory, &topic));
+    change.programs.push("mktemp");
+
+    let allusions = scene.mentions().flat_map(|(_, mention)| &mention.allusions);
+    change
+        .edits
+        .extend(allusions.map(|allusion| allusion.edit(&format!("${}", directory.variable))));
+
+    let replaced: Vec<_> = change.edits.iter().map(|edit| edit.span).collect();
+    for (range, mention) in scene.mentions() {
+        if replaced
+            .iter()
+            .any(|span| span.contains(mention.span.start))
+        {
+            continue;
+        }
+        let below = mention.below(scene.page);
+        let below = if directory.is_the_path {
+            below_the_top(&below)
+        } else {
+            &below
+        };
+        let text = match scene.block.shape.quoting(range.start) {
+            Quoting::Bare => quoted(&guarded, below, "\""),
+            Quoting::Expanding => format!("{guarded}{below}"),
+            Quoting::Comment => format!("${}{below}", directory.variable),
+            Quoting::Literal => return Err(Risk::NotExpanded),
+        };
+        change.edits.push(Edit {
+            span: mention.span,
+            text,
+        });
+    }
+    Ok(change)
+}
+
+fn below_the_top(below: &str) -> &str {
+    let top = spelling::components(&below[1..]).next().unwrap_or_default();
+    &below[1 + top.len()..]
+}
+
+fn above_the_paths(scene: &Scene, variable: String) -> Result<Directory, Risk> {
+    let mentions = scene.mentions().map(|(range, _)| range.start);
+    let in_code = mentions.filter(|at| scene.block.shape.quoting(*at) != Quoting::Comment);
+    let first = in_code.min().ok_or(Risk::NotPlain)?;
+    let last = scene
+        .mentions()
+        .map(|(range, _)| range.start)
+        .chain(scene.touches().map(|touch| touch.at))
+        .max();
+    // A clean-up may need the variable after the branch.
+    let is_free = conduct::ignores_statuses(&scene.block)
+        && !scene
+            .paths
+            .iter()
+            .any(|path| cleanup::is_removed(scene, path));
+    let in_branch = scene
+        .block
+        .shape
+        .line_in_branch(&(first..last.unwrap_or(first)))
+        .filter(|_| is_free);
+    let line = in_branch.map_or_else(|| conduct::place_for_a_line(&scene.block, first), Ok)?;
+    require(
+        scene
+            .block
+            .commands
+            .iter()
+            .any(|command| command.range.start >= line),
+        Risk::NotPlain,
+    )?;
+    Ok(Directory {
+        variable,
+        replaces: line..line,
+        is_the_path: false,
+        is_the_carrier: false,
+        is_in_a_list: false,
+    })
+}
+
+/// The commands that name the directory, empty it and make it give way to `mktemp`.
+fn in_place_of_the_path(scene: &Scene, variable: &str) -> Option<Directory> {
+    let (block, [path]) = (&scene.block, &scene.paths[..]) else {
+        return None;
+    };
+    let made = path
+        .uses()
+        .find(|touch| touch.access.effect != Effect::Delete)?;
+    let is_constant = |touch: &Touch| touch.access.name.top() == made.access.name.top();
+    let is_one_directory = made.access.name.is_in_temp()
+        && !made.access.name.is_pattern()
+        && scene
+            .command(made)
+            .is_some_and(|command| !command.in_loop && !command.in_function)
+        && path.touches.iter().all(is_constant)
+        && path.group.families.len() == 1
+        && (makes_a_directory(scene, made)
+            || path
+                .touches
+                .iter()
+                .all(|touch| touch.access.name.is_nested()));
+    if !is_one_directory {
+        return None;
+    }
+
+    let set_up = set_up(scene, path);
+    let end = set_up.last().map_or(0, |last| last.range.end);
+    let undoes_it = |touch: &Touch| {
+        let insists = scene.program(touch) == "mkdir"
+            && !block
+                .text(&scene.command(touch).expect("it has a program").range)
+                .contains(" -p");
+        !touch.access.name.is_nested() && (touch.access.effect == Effect::Delete || insists)
+    };
+    if path
+        .uses()
+        .find(|touch| touch.at > end)
+        .is_none_or(undoes_it)
+    {
+        return None;
+    }
+    let Some((first, last)) = set_up.first().zip(set_up.last()) else {
+        let directory = above_the_paths(scene, variable.to_owned()).ok()?;
+        return Some(Directory {
+            is_the_path: true,
+            ..directory
+        });
+    };
+    let carrier = first
+        .assignments
+        .first()
+        .map(|assignment| words::leading_identifier(block.text(assignment)));
+    conduct::is_unobserved(block, first.range.start).then(|| Directory {
+        variable: carrier.unwrap_or(variable).to_owned(),
+        replaces: first.range.start..end,
+        is_the_path: true,
+        is_the_carrier: carrier.is_some(),
+        is_in_a_list: last.after == Joint::And,
+    })
+}
+
+/// Each of these takes an empty directory as well as none.
+fn makes_a_directory(scene: &Scene, touch: &Touch) -> bool {
+    let arguments = scene
+        .command(touch)
+        .map(|command| scene.block.arguments(command))
+        .unwrap_or_default();
+    let has = |word: &str| arguments.iter().any(|argument| argument == word);
+    match scene.program(touch).as_str() {
+        "mkdir" => true,
+        "git" | "gh" => has("clone") || has("worktree") && has("add"),
+        _ => false,
+    }
+}
+
+/// The first commands that touch the path, so long as each is only about the path itself and follows the last.
+fn set_up<'s>(scene: &'s Scene, path: &Path) -> Vec<&'s Command> {
+    let block = &scene.block;
+    let mut commands: Vec<&Command> = Vec::new();
+    for touch in &path.touches {
+        let Some(command) = scene.command(touch) else {
+            break;
+        };
+        let operands = block
+            .arguments(command)
+            .into_iter()
+            .filter(|word| !word.starts_with('-'));
+        let is_only_that = match (&command.assignments[..], scene.program(touch).as_str()) {
+            ([assignment], "") => commands.is_empty() && !block.text(assignment).contains('$'),
+            ([], "rm" | "mkdir") => operands.count() == 1 && command.redirects.is_empty(),
+            _ => false,
+        };
+        let follows = match commands.last() {
+            Some(last) => block.code[last.range.end..command.range.start]
+                .trim_matches([' ', '\n', '&', ';'])
+                .is_empty(),
+            None => command.before == Joint::Sequence,
+        };
+        let goes_on = matches!(command.after, Joint::Sequence | Joint::And);
+        if !(is_only_that && follows && goes_on)
+            || command.is_nested
+            || touch.access.name.is_nested()
+        {
+            break;
+        }
+        commands.push(command);
+    }
+    commands
+}
+
+fn preamble(scene: &Scene, directory: &Directory, topic: &Topic) -> Edit {
+    let Directory {
+        variable, replaces, ..
+    } = directory;
+    let guard = if directory.is_the_carrier && !directory.is_in_a_list {
+        " || exit 1"
+    } else {
+        ""
+    };
+    let mut commands = vec![format!("{variable}={}{guard}", topic.directory())];
+    let wanted: Vec<_> = scene
+        .paths
+        .iter()
+        .filter(|path| is_wanted_afterwards(scene, path))
+        .collect();
+    if let [first, others @ ..] = &wanted[..] {
+        let below = if others.is_empty() && !directory.is_the_path {
+            constant_name(scene, first)
+        } else {
+            String::new()
+        };
+        let channel = if call::is_parsed(&scene.block, scene.page.source) {
+            " >&2"
+        } else {
+            ""
+        };
+        commands.push(format!("echo \"${{{variable}:?}}{below}\"{channel}"));
+    }
+    let line_break = scene.line_break(replaces.start);
+    let mut text = commands.join(if directory.is_in_a_list {
+        " && "
+    } else {
+        &line_break
+    });
+    text.extend(replaces.is_empty().then_some(line_break));
+    scene.replace(replaces, text)
+}
+
+/// The block leaves it there, has not shown all of it, and does not say where it is.
+fn is_wanted_afterwards(scene: &Scene, path: &Path) -> bool {
+    let shows_it = |command: &Command| {
+        let is_here = |word: &Range<usize>| {
+            path.mentions
+                .iter()
+                .any(|(range, _)| word.contains(&range.start))
+                || path.touches.iter().any(|touch| word.contains(&touch.at))
+        };
+        let prints = scene.block.runs(command, "echo") || scene.block.runs(command, "printf");
+        prints && !command.is_captured && command.words.iter().any(is_here)
+    };
+    if cleanup::is_removed(scene, path) || scene.block.commands.iter().any(shows_it) {
+        return false;
+    }
+    let is_written = path.uses().any(|touch| touch.access.effect.writes());
+    let is_spent = |touch: &Touch| {
+        let is_a_glance = PROGRAMS.glancing.contains(&scene.program(touch))
+            && scene
+                .command(touch)
+                .is_some_and(|command| !(command.is_nested && command.is_captured));
+        // A program that is not known may as well be writing it.
+        let is_read =
+            touch.access.effect.reads() || touch.access.effect == Effect::Use && is_written;
+        is_read && !is_a_glance
+    };
+    let stays_in_use = |touch: &Touch| {
+        touch.access.is_of_a_daemon
+            || touch.access.name.is_nested()
+            || makes_a_directory(scene, touch)
+    };
+    let last_write = path.uses().rfind(|touch| touch.access.effect.writes());
+    let made_at = last_write
+        .or(path.uses().next())
+        .map_or(0, |touch| touch.at);
+    let is_read_whole = (path.uses().next_back())
+        .is_some_and(|last| last.access.name.is_pattern() && is_spent(last));
+    path.is_named_elsewhere
+        || path.uses().any(stays_in_use) && !is_read_whole
+        || !path.uses().filter(|touch| touch.at > made_at).any(is_spent)
+}
+
+/// With its slash, or nothing if the name could differ where it is used.
+fn constant_name(scene: &Scene, path: &Path) -> String {
+    let below = path.mentions[0].1.below(scene.page);
+    let is_plain = below
+        .chars()
+        .all(|c| c.is_alphanumeric() || "/._-".contains(c))
+        && path
+            .touches
+            .iter()
+            .all(|touch| touch.access.name == *path.name());
+    if is_plain { below } else { String::new() }
+}

@@ -1,0 +1,301 @@
+//! How one file tells its reader to make one directory, and to remove it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::rewrite::{Rewrite, Setting};
+use super::sentence::wording_for;
+use super::spelling::{Convention, Spelling};
+use super::{Move, Sharing, program};
+use crate::config::FixStyle;
+use crate::lint::extract::document::Prompt;
+use crate::lint::finding::wording::{fill, pastable_name};
+use crate::lint::fix::Edit;
+use crate::lint::fix::grants::Grants;
+use crate::lint::fix::group::Page;
+use crate::lint::layout::{ruled_folder, title};
+use crate::text;
+
+/// The sentence stands this near to the first use, in bytes, if a few more sentences can see to that.
+const WITHIN_SIGHT: usize = 2500;
+const MAX_SENTENCES: usize = 3;
+
+pub struct Directory {
+    spelling: Spelling,
+    /// The edits that the moves of a region share, by where in the file that starts.
+    regions: BTreeMap<usize, Vec<Edit>>,
+}
+
+/// Moves that have one sentence, in the order of their starts.
+type Region<'m> = Vec<&'m Move>;
+
+impl Directory {
+    /// `taken` is the file's other directory, if it gets two.
+    pub fn new(
+        page: &Page,
+        moves: &[&Move],
+        style: FixStyle,
+        grants: &Grants,
+        taken: Option<&Self>,
+    ) -> Self {
+        let command = command(page, moves[0].sharing, style);
+        let is_introduced =
+            |spelling: &Spelling| introduction(page.source, spelling, &command).is_some();
+        let spelling = choose_spelling(page, moves, taken, is_introduced);
+
+        let granted = grants.extended(&[program(style)]).unwrap_or_default();
+        let edits = |region: Region| {
+            let edits = make_and_remove(page, &region, &spelling, &command, grants);
+            (
+                region[0].first().span.start,
+                [granted.clone(), edits].concat(),
+            )
+        };
+        let regions = regions(page, moves, !is_introduced(&spelling))
+            .into_iter()
+            .map(edits)
+            .collect();
+        Self { spelling, regions }
+    }
+
+    pub fn edits(&self, planned: &Move) -> Vec<Edit> {
+        let region = self
+            .regions
+            .range(..=planned.first().span.start)
+            .next_back();
+        let shared = region
+            .into_iter()
+            .flat_map(|(_, edits)| edits.iter().cloned());
+        let own = planned
+            .rewrites
+            .iter()
+            .map(|rewrite| rewrite.edit(&self.spelling));
+        let allusions = planned
+            .allusions
+            .iter()
+            .map(|allusion| allusion.edit(&self.spelling.shown()));
+        shared.chain(own).chain(allusions).collect()
+    }
+}
+
+/// Each prompt is read by itself. Within one, procedures that lie far apart and share no path get a sentence each.
+fn regions<'m>(page: &Page, moves: &[&'m Move], may_divide: bool) -> Vec<Region<'m>> {
+    let mut moves = moves.to_vec();
+    moves.sort_by_key(|planned| planned.first().span);
+    let divide = |in_prompt: &[&'m Move]| {
+        let prompt = &page.facts.prompts[in_prompt[0].first().prompt];
+        let mut regions: Vec<(Range<usize>, Region)> = Vec::new();
+        for &planned in in_prompt {
+            let uses = planned.first().at..planned.last().at;
+            match regions
+                .last_mut()
+                .filter(|(above, _)| uses.start < above.end + WITHIN_SIGHT)
+            {
+                Some((above, region)) => {
+                    above.end = above.end.max(uses.end);
+                    region.push(planned);
+                }
+                None => regions.push((uses, vec![planned])),
+            }
+        }
+        let are_apart = || {
+            regions
+                .windows(2)
+                .all(|pair| pair[0].0.end < prompt.gateway(pair[1].0.clone()))
+        };
+        if may_divide && regions.len() <= MAX_SENTENCES && are_apart() {
+            regions.into_iter().map(|(_, region)| region).collect()
+        } else {
+            vec![in_prompt.to_vec()]
+        }
+    };
+    moves
+        .chunk_by(|a, b| a.first().prompt == b.first().prompt)
+        .flat_map(divide)
+        .collect()
+}
+
+fn make_and_remove(
+    page: &Page,
+    region: &Region,
+    spelling: &Spelling,
+    command: &str,
+    grants: &Grants,
+) -> Vec<Edit> {
+    let first = region[0].first();
+    let last = region
+        .iter()
+        .map(|planned| planned.last())
+        .max_by_key(|last| last.span)
+        .unwrap_or(first);
+    let is_cleaned_up = spelling.is_free_in(page.source)
+        && region
+            .iter()
+            .all(|planned| planned.is_removed && planned.sharing == Sharing::PerRun);
+    let removal = is_cleaned_up
+        .then(|| removal(page, last, spelling, grants))
+        .flatten();
+
+    let wording = wording_for(page.source);
+    let template = match spelling {
+        Spelling::Placeholder(_) => &wording.placeholder,
+        Spelling::Variable(_) => &wording.variable,
+    };
+    let mut sentence = fill(
+        template,
+        &[("{command}", command), ("{placeholder}", &spelling.shown())],
+    );
+    sentence.extend((is_cleaned_up && removal.is_none()).then_some(&*wording.removal));
+
+    let prompt = &page.facts.prompts[first.prompt];
+    let earlier = introduction(prompt.text.text(), spelling, command);
+    [
+        introduce(page, prompt, first.at..last.at, &sentence, earlier),
+        removal.unwrap_or_default(),
+    ]
+    .concat()
+}
+
+fn command(page: &Page, sharing: Sharing, style: FixStyle) -> String {
+    match (sharing, style) {
+        (Sharing::PerWorktree, _) => "promptlint scratch --per worktree".to_owned(),
+        (Sharing::PerRun, FixStyle::Promptlint) => "promptlint scratch".to_owned(),
+        (Sharing::PerRun, FixStyle::Mktemp) => {
+            let title = title(page.path);
+            let is_telling =
+                ruled_folder(page.path).is_none() && title.contains(char::is_lowercase);
+            let name = if is_telling {
+                pastable_name(&title)
+            } else {
+                "scratch".to_owned()
+            };
+            format!("mktemp -d \"${{TMPDIR:-/tmp}}/{name}.XXXXXX\"")
+        }
+    }
+}
+
+/// One that the file has introduced already, or else the first that it does not use.
+fn choose_spelling(
+    page: &Page,
+    moves: &[&Move],
+    taken: Option<&Directory>,
+    is_introduced: impl Fn(&Spelling) -> bool,
+) -> Spelling {
+    let is_all_shell = moves
+        .iter()
+        .flat_map(|planned| &planned.rewrites)
+        .all(Rewrite::takes_a_variable);
+    let is_guarded = is_all_shell && moves.iter().any(|planned| planned.is_entered);
+    // In a program's string, braces read as a variable of that language.
+    let convention = if is_all_shell {
+        Convention::of(page.source)
+    } else {
+        Convention::Angles
+    };
+    let names = match moves[0].sharing {
+        Sharing::PerRun => ["scratch", "run-scratch"],
+        Sharing::PerWorktree => ["scratch", "worktree-scratch"],
+    };
+    let earlier = names.iter().flat_map(|name| {
+        [
+            convention.spell(name),
+            Convention::Angles.spell(name),
+            Spelling::variable(name),
+        ]
+    });
+    let names = names
+        .map(String::from)
+        .into_iter()
+        .chain((2..).map(|number| format!("scratch-{number}")));
+    let new = names.map(|name| {
+        if is_guarded {
+            Spelling::variable(&name)
+        } else {
+            convention.spell(&name)
+        }
+    });
+    let mut usable = earlier
+        .filter(is_introduced)
+        .chain(new.filter(|spelling| spelling.is_free_in(page.source)));
+    usable
+        .find(|spelling| taken.is_none_or(|taken| taken.spelling != *spelling))
+        .expect("the names never end")
+}
+
+/// The line that says how the spelling gets its value, from an earlier fix.
+fn introduction(text: &str, spelling: &Spelling, command: &str) -> Option<Range<usize>> {
+    let command = if command.starts_with("mktemp") {
+        "`mktemp -d ".to_owned()
+    } else {
+        format!("`{command}`")
+    };
+    let shown = format!("`{}`", spelling.shown());
+    let lines = text
+        .match_indices(&shown)
+        .map(|(at, _)| text::line_start(text, at)..text::line_end(text, at));
+    lines
+        .into_iter()
+        .find(|line| text[line.clone()].contains(&command))
+}
+
+/// An earlier sentence moves if it has to, as running it twice would give two directories.
+fn introduce(
+    page: &Page,
+    prompt: &Prompt,
+    uses: Range<usize>,
+    sentence: &str,
+    earlier: Option<Range<usize>>,
+) -> Vec<Edit> {
+    let paragraph = |uses, sentence| {
+        let added = prompt.paragraph_at(&page.facts.source, prompt.gateway(uses), sentence);
+        added.map(|(span, text)| Edit { span, text })
+    };
+    let Some(line) = earlier else {
+        return paragraph(uses, sentence).into_iter().collect();
+    };
+    let text = prompt.text.text();
+    let stands_alone = text[line.end..].starts_with("\n\n")
+        && (line.start == 0 || text[..line.start].ends_with("\n\n"));
+    let is_passed = line.start < uses.start && prompt.fork(&(line.start..uses.end)).is_none();
+    if is_passed || !stands_alone {
+        return Vec::new();
+    }
+    let removed = Edit {
+        span: prompt.text.span(line.start..line.end + 2),
+        text: String::new(),
+    };
+    let all = uses.start.min(line.start)..uses.end.max(line.start);
+    paragraph(all, &text[line])
+        .into_iter()
+        .chain([removed])
+        .collect()
+}
+
+/// An `rmdir` below the last use, if that is a line of a block with nothing but an `rm`.
+fn removal(page: &Page, last: &Rewrite, spelling: &Spelling, grants: &Grants) -> Option<Vec<Edit>> {
+    let source = page.source;
+    let line = source
+        [text::line_start(source, last.span.start)..text::line_end(source, last.span.end)]
+        .trim_end();
+    let end = text::line_start(source, last.span.start) + line.len();
+    let command = line.trim_start_matches([' ', '\t', '>']);
+    let (_, step) = page.step_at(last.span.start)?;
+    let is_outermost = step
+        .text
+        .text()
+        .lines()
+        .any(|line| line.trim_end() == command);
+    let is_plain = command.starts_with("rm ")
+        && !command.ends_with(['\\', '&', '|'])
+        && !command.contains('`');
+    let margin = [
+        page.facts.source.newline_near(end),
+        &line[..line.len() - command.len()],
+    ]
+    .concat();
+    let edit = Edit::insert(end, format!("{margin}rmdir \"{}\"", spelling.in_shell()));
+    let is_raw = last.setting == Setting::Word("\"")
+        || last.setting == Setting::Expanding && page.facts.prompts[last.prompt].is_raw();
+    let grants = grants.extended(&["rmdir"]).ok()?;
+    (is_outermost && is_plain && is_raw).then(|| [grants, vec![edit]].concat())
+}

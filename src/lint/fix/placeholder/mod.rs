@@ -1,0 +1,177 @@
+//! The repair across steps. No variable survives from one call to the next, so the reader makes a directory
+//! once and writes it wherever a placeholder stands.
+
+mod directory;
+mod rewrite;
+mod sentence;
+mod spelling;
+pub mod variable;
+
+use std::collections::HashSet;
+
+use super::allusion::Allusion;
+use super::group::{Group, Mention, Page};
+use super::{Withheld, require};
+use crate::catalog::commands::Effect;
+use crate::catalog::programs::PROGRAMS;
+use crate::config::FixStyle;
+use crate::lint::extract::Access;
+use crate::lint::name::hole;
+use crate::text::{self, words};
+pub use directory::Directory;
+use rewrite::Rewrite;
+
+/// How far before a path its command is looked for.
+const LONGEST_COMMAND: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sharing {
+    PerRun,
+    /// For a hand-off between files.
+    PerWorktree,
+}
+
+/// What moves into the directory for one finding.
+#[derive(Clone)]
+pub struct Move {
+    /// In order. Once there is room for it, there is one at least.
+    rewrites: Vec<Rewrite>,
+    pub sharing: Sharing,
+    allusions: Vec<Allusion>,
+    /// A command makes it as a directory or goes on in it, and would do so with a placeholder left unfilled.
+    is_entered: bool,
+    /// The text ends by deleting it.
+    is_removed: bool,
+}
+
+impl Move {
+    pub fn of(page: &Page, group: &Group, sharing: Sharing) -> Result<Self, Withheld> {
+        let is_quoted = |access: &&Access| page.facts.steps[access.step].stance.is_in_a_code_block;
+        require(!group.accesses.iter().all(is_quoted), Withheld::InTemplate)?;
+        let loses_its_key = !is_made_in_each_step(group);
+        let rewrite = |mention: &Mention| {
+            let written = mention.below(page);
+            let below = if loses_its_key {
+                without_process_keys(&written)
+            } else {
+                written.clone()
+            };
+            require(
+                below == written || !page.source.contains(&below),
+                Withheld::NamesMerge,
+            )?;
+            Ok(Rewrite::new(
+                page,
+                mention,
+                below,
+                group.has_access_at(mention),
+            ))
+        };
+        let meant = group
+            .mentions
+            .iter()
+            .filter(|mention| rewrite::is_meant(page, group, mention));
+        let last = group
+            .accesses
+            .iter()
+            .rfind(|access| access.effect != Effect::Name);
+        let is_entered = |start: usize| {
+            let command = text::tail(&page.source[..start], LONGEST_COMMAND)
+                .rsplit(['\n', '`', '&', ';'])
+                .next();
+            words::any_in(command.unwrap_or_default(), &PROGRAMS.entering)
+        };
+        Ok(Self {
+            allusions: meant
+                .clone()
+                .flat_map(|mention| mention.allusions.clone())
+                .collect(),
+            rewrites: meant.map(rewrite).collect::<Result<_, Withheld>>()?,
+            sharing,
+            is_entered: group
+                .accesses
+                .iter()
+                .any(|access| !access.in_prose && is_entered(access.span.start)),
+            is_removed: last
+                .is_some_and(|last| last.effect == Effect::Delete && !last.name.is_nested()),
+        })
+    }
+
+    pub fn check_room(&self, page: &Page) -> Result<(), Withheld> {
+        let first = self.rewrites.first().ok_or(Withheld::PutTogether)?;
+        require(
+            page.facts.prompts[first.prompt].has_room_for_a_paragraph(),
+            Withheld::NoRoom,
+        )?;
+        require(
+            self.rewrites
+                .iter()
+                .all(|rewrite| rewrite.prompt == first.prompt),
+            Withheld::SeveralPrompts,
+        )
+    }
+
+    fn first(&self) -> &Rewrite {
+        &self.rewrites[0]
+    }
+
+    fn last(&self) -> &Rewrite {
+        &self.rewrites[self.rewrites.len() - 1]
+    }
+
+    pub fn and(mut self, other: Self) -> Self {
+        self.rewrites.extend(other.rewrites);
+        self.rewrites.sort_by_key(|rewrite| rewrite.span);
+        self.allusions.extend(other.allusions);
+        Self {
+            is_entered: self.is_entered || other.is_entered,
+            is_removed: self.is_removed && other.is_removed,
+            ..self
+        }
+    }
+}
+
+/// The command that makes the directory, as `allowed-tools` would name it.
+pub fn program(style: FixStyle) -> &'static str {
+    match style {
+        FixStyle::Promptlint => "promptlint scratch",
+        FixStyle::Mktemp => "mktemp",
+    }
+}
+
+/// No step counts on a name that another has made, so it does no harm if that differs from call to call.
+fn is_made_in_each_step(group: &Group) -> bool {
+    let keyed = || {
+        group.accesses.iter().filter(|access| {
+            access.name.holes().any(is_a_process_key) && access.effect != Effect::Name
+        })
+    };
+    let writing: HashSet<_> = keyed()
+        .filter(|access| access.effect.may_write())
+        .map(|access| access.step)
+        .collect();
+    keyed().all(|access| writing.contains(&access.step))
+}
+
+fn is_a_process_key(hole: &str) -> bool {
+    hole == "$$" || hole.contains("RANDOM")
+}
+
+/// Without the keys that would differ in the next call.
+fn without_process_keys(path: &str) -> String {
+    let mut below = path.to_owned();
+    for key in hole::all(path)
+        .into_iter()
+        .filter(|hole| is_a_process_key(hole))
+    {
+        let with_separator = ["-", ".", "_"]
+            .map(|separator| format!("{separator}{key}"))
+            .into_iter()
+            .find(|keyed| below.contains(keyed));
+        below = with_separator.map_or_else(
+            || below.replacen(key, "run", 1),
+            |keyed| below.replacen(&keyed, "", 1),
+        );
+    }
+    below
+}

@@ -1,0 +1,122 @@
+//! What a path is for, where that needs it to stay in one known place.
+
+use super::group::{Group, Mention, Page};
+use super::{Withheld, require};
+use crate::catalog::commands::Effect;
+use crate::catalog::programs::PURPOSES;
+use crate::catalog::vocabulary::NAMES;
+use crate::config::Project;
+use crate::lint::extract::Access;
+use crate::lint::extract::document::Kind;
+use crate::lint::name::Scope;
+use crate::text::{self, words};
+
+/// How far from a path a remark is taken to be about it.
+const NEARBY: usize = 160;
+/// To allow a path for one of these is to say that it stays where it is.
+const SHARING: [&str; 3] = ["fixed-temp-path", "weak-key", "unqualified-output"];
+
+pub fn check(page: &Page, group: &Group, project: &Project) -> Result<(), Withheld> {
+    group
+        .accesses
+        .iter()
+        .try_for_each(|access| check_name(page, access, project))?;
+    let is_in_temp = group.accesses[0].name.is_in_temp();
+    require(
+        !is_in_temp || !page.strays.is_root_privileged,
+        Withheld::Deliberate,
+    )?;
+    group
+        .mentions
+        .iter()
+        .try_for_each(|mention| check_remarks(page, mention))
+}
+
+/// Its first use asks what an earlier run has left, or it is only ever added to.
+pub fn is_kept_state(group: &Group) -> bool {
+    let mut effects = group
+        .accesses
+        .iter()
+        .map(|access| access.effect)
+        .filter(|effect| *effect != Effect::Name);
+    effects.clone().next() == Some(Effect::Probe) || effects.all(|effect| effect == Effect::Append)
+}
+
+fn check_name(
+    page: &Page,
+    Access { name, effect, .. }: &Access,
+    project: &Project,
+) -> Result<(), Withheld> {
+    let is_meeting_point = *effect == Effect::Lock
+        || name.is_lock()
+        || words::any_in(name.file_name(), &NAMES.sockets);
+    require(!is_meeting_point, Withheld::MeetingPoint)?;
+    require(!name.may_be_the_projects_own(), Withheld::ProjectsOwn)?;
+    require(
+        name.scope() != Some(Scope::Home) || name.is_scratch(),
+        Withheld::UsersOwn,
+    )?;
+    require(
+        name.is_in_temp() || !words::any_in(name.file_name(), &NAMES.path_lists),
+        Withheld::ListsPaths,
+    )?;
+    match SHARING
+        .iter()
+        .any(|rule| project.allows(rule, name.as_str(), page.path))
+    {
+        true => Err(Withheld::Allowed(name.to_string())),
+        false => Ok(()),
+    }
+}
+
+fn check_remarks(page: &Page, mention: &Mention) -> Result<(), Withheld> {
+    let before = text::tail(&page.source[..mention.span.start], NEARBY);
+    let after = text::head(&page.source[mention.span.end..], NEARBY);
+    let on_its_line =
+        [before.rsplit('\n').next(), after.lines().next()].map(Option::unwrap_or_default);
+    require(
+        !on_its_line
+            .iter()
+            .any(|part| PURPOSES.outsiders.are_in(part)),
+        Withheld::Outsider,
+    )?;
+
+    // The text has a placeholder for the temp directory, and says itself how to fill that in.
+    require(
+        !page.text(mention.span).starts_with('<'),
+        Withheld::Deliberate,
+    )?;
+    let is_prose = page
+        .step_at(mention.span.start)
+        .is_none_or(|(_, step)| matches!(step.kind, Kind::Prose | Kind::InlineCommand));
+    let remarks: Vec<_> = if is_prose {
+        [before.rsplit("\n\n").next(), after.split("\n\n").next()]
+            .into_iter()
+            .flatten()
+            .collect()
+    } else {
+        around_a_command(before, on_its_line[1])
+    };
+    require(
+        !remarks
+            .iter()
+            .any(|remark| PURPOSES.deliberate.are_in(remark)),
+        Withheld::Deliberate,
+    )?;
+    require(
+        !remarks.iter().any(|remark| PURPOSES.kept.are_in(remark)),
+        Withheld::KeptState,
+    )
+}
+
+/// The comments above it and after it, and what leads into its block.
+fn around_a_command<'t>(before: &'t str, rest_of_line: &'t str) -> Vec<&'t str> {
+    let (lead_in, code) = before.rsplit_once("```").unwrap_or(("", before));
+    let comments = code
+        .lines()
+        .chain([rest_of_line])
+        .filter_map(|line| Some(line.split_once("# ")?.1));
+    comments
+        .chain(lead_in.trim_end().rsplit("\n\n").next())
+        .collect()
+}
