@@ -100,6 +100,13 @@ impl Repository {
             .starts_with(b"true"))
     }
 
+    /// `None` if `HEAD` is detached.
+    pub fn branch(&self) -> Option<String> {
+        let line = self.git(&["symbolic-ref", "--quiet", "HEAD"]).ok()?;
+        let name = String::from_utf8_lossy(&line);
+        Some(name.trim_end().strip_prefix("refs/heads/")?.to_owned())
+    }
+
     pub fn git(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         run(&self.worktree, arguments)
     }

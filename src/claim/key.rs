@@ -6,6 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 use unicase::UniCase;
 use unicode_normalization::UnicodeNormalization;
 
+use super::identity::Identity;
+use super::store::Location;
+use crate::config::Project;
 use crate::config::claims::{ARTIFACT, ClaimsConfig, NAMED, Namespace, Policy};
 use crate::git::Repository;
 
@@ -13,8 +16,7 @@ const MAX_SYMLINKS: usize = 40;
 
 #[derive(Clone, Debug)]
 pub struct Subject {
-    /// What excludes. It owes nothing to the config, which can differ between worktrees.
-    pub identity: String,
+    pub identity: Identity,
     /// What is shown.
     pub key: String,
     pub policy: Policy,
@@ -23,10 +25,10 @@ pub struct Subject {
 impl Subject {
     pub fn named(name: &str) -> Result<Self> {
         ensure!(!name.is_empty(), "a key needs a name");
-        let key = format!("{NAMED}:{}", name.nfc());
+        let name: String = name.nfc().collect();
         Ok(Self {
-            identity: key.clone(),
-            key,
+            key: format!("{NAMED}:{name}"),
+            identity: Identity::Named(name),
             policy: Policy::Default,
         })
     }
@@ -41,11 +43,15 @@ pub struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
-    pub fn new(
-        repository: &'a Repository,
-        config: &'a ClaimsConfig,
-        folds_case: bool,
-    ) -> Result<Self> {
+    pub fn of(project: &'a Project, store: &Location) -> Result<Self> {
+        let repository = project
+            .repository()?
+            .context("a path can be claimed only in a git repository")?;
+        let folds_case = store.always_folds_case() || repository.ignores_case()?;
+        Self::new(repository, &project.config.claims, folds_case)
+    }
+
+    fn new(repository: &'a Repository, config: &'a ClaimsConfig, folds_case: bool) -> Result<Self> {
         let mut keys = Self {
             repository,
             folds_case,
@@ -74,7 +80,7 @@ impl<'a> Keys<'a> {
         let canonical = self.canonical(path)?;
         ensure!(
             !canonical.is_empty(),
-            "{} is the whole worktree; claim a name with --key",
+            "{} is the whole worktree; claim it with --tree, or a name with --key",
             path.display()
         );
         let within = self
@@ -90,9 +96,25 @@ impl<'a> Keys<'a> {
             },
         };
         Ok(Subject {
-            identity: format!("path:{canonical}"),
+            identity: Identity::Path(canonical),
             key,
             policy,
+        })
+    }
+
+    /// `folder` is absolute, and need not exist.
+    pub fn tree(&self, folder: &Path) -> Result<Subject> {
+        let canonical = self.canonical(folder)?;
+        let shown = if canonical.is_empty() {
+            "."
+        } else {
+            &canonical
+        };
+        Ok(Subject {
+            // No other key of a path ends in a slash, even in a namespace that is called `tree`.
+            key: format!("tree:{shown}/"),
+            identity: Identity::Tree(canonical),
+            policy: Policy::Default,
         })
     }
 

@@ -54,10 +54,12 @@ impl Home {
     pub fn start(
         self,
         command: &[OsString],
+        variable: (&str, String),
         input: Stdio,
         report: impl Fn(Death) + Send + 'static,
     ) -> io::Result<Family> {
         let mut process = Command::new(&command[0]);
+        process.envs([variable]);
         let has_own_group = !self.shares_group;
         if has_own_group {
             process.process_group(0);

@@ -3,6 +3,7 @@
 mod excerpt;
 mod json;
 mod source;
+pub mod time;
 pub mod words;
 
 use std::borrow::Cow;
@@ -80,6 +81,11 @@ pub fn inert(text: &str) -> String {
 fn acts_on_display(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Quoted as far as a shell needs it. A NUL, which no argument can hold, leaves nothing.
+pub fn shell_word(text: &str) -> Cow<'_, str> {
+    shlex::try_quote(text).unwrap_or_default()
 }
 
 /// One line of text as a Markdown code span, whatever backticks it holds.

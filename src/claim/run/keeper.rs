@@ -1,5 +1,5 @@
-//! The process that is the command's parent, and ends it before its lease does. It knows no store, so
-//! nothing can make it wait, and it goes on when the supervisor is stopped or killed.
+//! The process that is the command's parent, and ends it before its lease does. It uses no store while
+//! the command lives, so nothing can make it wait, and it goes on when the supervisor is stopped or killed.
 
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -7,6 +7,7 @@ use std::{env, io, thread};
 
 use anyhow::Result;
 
+use super::enclosure;
 use super::message::{Ending, Job, Order, Report};
 use super::schedule::Schedule;
 use crate::claim::patience::LONG_WAIT;
@@ -34,7 +35,8 @@ struct Keeper {
     schedule: Schedule,
     phase: Phase,
     exit_code: Option<u8>,
-    is_lease_lost: bool,
+    /// How the lease was lost, if it was.
+    loss: Option<Ending>,
     /// When to say what outlives the command.
     notice_due: Option<Moment>,
 }
@@ -58,7 +60,7 @@ pub fn keep() -> Result<()> {
     let Some(Job {
         command,
         schedule,
-        lease_ends,
+        held,
         signals,
     }) = orders.receive()
     else {
@@ -66,16 +68,20 @@ pub fn keep() -> Result<()> {
     };
     signals.hold()?.handle(drop);
     let home = Home::prepare()?;
+    let lease_ends = held.ends;
     if lease_ends.time_left() <= schedule.warning {
-        reports.send(&Report::Ended(Ending::Stopped));
+        reports.send(&Report::Ended(Ending::Expired));
         return Ok(());
     }
 
     let (sender, events) = mpsc::channel();
     let deaths = sender.clone();
-    let family = match home.start(&command, input, move |death| {
-        drop(deaths.send(Event::Died(death)))
-    }) {
+    let family = match home.start(
+        &command,
+        enclosure::with(&held.lease),
+        input,
+        move |death| drop(deaths.send(Event::Died(death))),
+    ) {
         Ok(family) => family,
         Err(error) => {
             reports.send(&Report::CannotRun(format!(
@@ -97,10 +103,15 @@ pub fn keep() -> Result<()> {
         schedule,
         phase,
         exit_code: None,
-        is_lease_lost: false,
+        loss: None,
         notice_due: None,
     };
-    reports.send(&Report::Ended(keeper.watch(&events, &reports)));
+    if !reports.send(&Report::Ended(keeper.watch(&events, &reports))) {
+        // The supervisor is dead, and only this process knows that the command is too.
+        let mut ledger = held.ledger(Some(LONG_WAIT));
+        // If this fails, a break has to wait for the lease to run out.
+        let _ = ledger.end_supervision(&held.lease);
+    }
     Ok(())
 }
 
@@ -126,9 +137,7 @@ impl Keeper {
                 reports.send(&Report::OutlivedBy(Family::living()));
             }
         }
-        self.exit_code
-            .filter(|_| !self.is_lease_lost)
-            .map_or(Ending::Stopped, Ending::Exited)
+        (self.loss.or(self.exit_code.map(Ending::Exited))).unwrap_or(Ending::Expired)
     }
 
     fn obey(&mut self, order: Order) {
@@ -143,21 +152,21 @@ impl Keeper {
                 self.stop()
             }
             Order::Forward(signal) => self.family.send(signal),
-            Order::Stop => self.lose_lease(),
+            Order::Stop => self.lose_lease(Ending::Revoked),
         }
     }
 
     fn enforce_deadline(&mut self) {
         if matches!(self.phase, Phase::Running { .. }) && self.time_left().is_zero() {
-            self.lose_lease();
+            self.lose_lease(Ending::Expired);
         }
         if matches!(self.phase, Phase::Stopping { .. }) && self.time_left().is_zero() {
             self.family.kill();
         }
     }
 
-    fn lose_lease(&mut self) {
-        self.is_lease_lost = true;
+    fn lose_lease(&mut self, loss: Ending) {
+        self.loss = Some(loss);
         self.stop();
     }
 

@@ -3,6 +3,7 @@
 //! That takes two processes, as either can be stopped or killed. This one, the supervisor, renews the lease.
 //! The `keeper` runs the command and keeps the deadline. If one dies, the other kills the command.
 
+pub mod enclosure;
 pub mod keeper;
 mod message;
 mod schedule;
@@ -15,26 +16,21 @@ use anyhow::{Context, Result, bail};
 
 use super::ledger::Ledger;
 use super::patience::{LONG_WAIT, Patience};
-use super::store::{Location, Store};
+use super::store::Store;
 use crate::platform::channel::{Outbox, Twin};
-use crate::platform::clock::Moment;
 use crate::platform::family::Heir;
 use crate::platform::signal::Fatal;
-pub use message::Ending;
+pub use message::{Ending, Held};
 use message::{Job, Order, Report};
 use schedule::Schedule;
+
+const LOOK_FOR_A_BREAK_EVERY: Duration = Duration::from_secs(1);
 
 pub struct Supervisor {
     keeper: Twin,
     heir: Heir,
     signals: Fatal,
     schedule: Schedule,
-}
-
-pub struct Held {
-    pub location: Location,
-    pub token: String,
-    pub ends: Moment,
 }
 
 impl Supervisor {
@@ -69,12 +65,14 @@ impl Supervisor {
             &Job {
                 command,
                 schedule,
-                lease_ends: held.ends,
+                held: held.clone(),
                 signals,
             },
         )?;
+        let (watched, orders) = (held.clone(), keeper.outbox.clone());
+        thread::spawn(move || watch_for_a_break(&watched, &orders));
         let orders = keeper.outbox.clone();
-        thread::spawn(move || renew(held, schedule, &orders));
+        thread::spawn(move || renew(&held, schedule, &orders));
 
         while let Some(report) = keeper.inbox.receive() {
             match report {
@@ -109,16 +107,12 @@ fn start(keeper: &Outbox, job: &Job) -> Result<()> {
 
 /// Connects anew each time, and tries again soon after a failure: a store that is away for a
 /// moment should not cost the lease.
-fn renew(held: Held, schedule: Schedule, keeper: &Outbox) {
-    let store = Store::at(held.location, Patience::new(None, |_| {}));
-    let mut ledger = Ledger {
-        store,
-        freshness: Duration::ZERO,
-    };
+fn renew(held: &Held, schedule: Schedule, keeper: &Outbox) {
+    let mut ledger = held.ledger(None);
     let mut pause = schedule.renew_every;
     loop {
         thread::sleep(pause);
-        let renewal = ledger.renew(&held.token, None);
+        let renewal = ledger.renew(&held.lease, None);
         pause = if renewal.is_ok() {
             schedule.renew_every
         } else {
@@ -128,5 +122,30 @@ fn renew(held: Held, schedule: Schedule, keeper: &Outbox) {
             return;
         }
         ledger.store.disconnect();
+    }
+}
+
+/// A renewal would find it too, but only after half a minute.
+fn watch_for_a_break(held: &Held, keeper: &Outbox) {
+    let mut ledger = held.ledger(None);
+    loop {
+        thread::sleep(LOOK_FOR_A_BREAK_EVERY);
+        if ledger
+            .break_of(&held.lease)
+            .is_ok_and(|event| event.is_some())
+        {
+            keeper.send(&Order::Stop);
+            return;
+        }
+    }
+}
+
+impl Held {
+    /// It says nothing while it waits, as the terminal is the command's.
+    fn ledger(&self, wait: Option<Duration>) -> Ledger {
+        Ledger {
+            store: Store::at(self.location.clone(), Patience::new(wait, |_| {})),
+            freshness: Duration::ZERO,
+        }
     }
 }

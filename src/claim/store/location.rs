@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt};
 
 use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
 
 use crate::config::Project;
 use crate::scratch::base::Base;
 
 const FILE_NAME: &str = "claims.sqlite3";
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Location {
-    File(PathBuf),
+    File(#[serde(with = "any_path")] PathBuf),
     #[cfg(feature = "postgres")]
     Postgres {
         url: String,
@@ -111,5 +112,21 @@ impl fmt::Display for Location {
             #[cfg(feature = "postgres")]
             Self::Postgres { .. } => out.write_str("the PostgreSQL claim store"),
         }
+    }
+}
+
+/// By itself, serde refuses a path that is not Unicode.
+mod any_path {
+    use std::ffi::OsString;
+    use std::path::{Path, PathBuf};
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(path: &Path, out: S) -> Result<S::Ok, S::Error> {
+        path.as_os_str().serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<PathBuf, D::Error> {
+        OsString::deserialize(from).map(PathBuf::from)
     }
 }

@@ -4,6 +4,7 @@
 mod location;
 #[cfg(feature = "postgres")]
 mod postgres;
+pub mod sandbox;
 mod sqlite;
 
 use std::fmt;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::identity::Identity;
 use super::patience::Patience;
 use crate::platform::clock::Moment;
 pub use location::Location;
@@ -18,8 +20,9 @@ pub use location::Location;
 /// How long a database waits for a lock, before the caller's patience is looked at again.
 const LOCK_WAIT: Duration = Duration::from_millis(300);
 
-const SCHEMA: &str = include_str!("schema.sql");
-const FORMAT: i64 = 1;
+/// Each leads to its format from the one before.
+const MIGRATIONS: [&str; 2] = [include_str!("format-1.sql"), include_str!("format-2.sql")];
+const FORMAT: usize = MIGRATIONS.len();
 
 /// Since 1970.
 pub type Millis = i64;
@@ -86,12 +89,16 @@ impl Store {
             // This also ends the transaction.
             self.disconnect();
         }
-        outcome.map_err(|error| match self.location {
-            Location::File(_) if !error.is::<Busy>() => error.context(format!(
-                "cannot use {} (PROMPTLINT_STORE or `claims.store` can name another, if every agent gets the same)",
-                self.location
-            )),
-            _ => error.context(format!("cannot use {}", self.location)),
+        outcome.map_err(|error| {
+            let location = &self.location;
+            let context = match location {
+                Location::File(path) if sqlite::is_read_only(&error) => sandbox::explain(path),
+                Location::File(_) if !error.is::<Busy>() => format!(
+                    "cannot use {location} (PROMPTLINT_STORE or `claims.store` can name another, if every agent gets the same)"
+                ),
+                _ => format!("cannot use {location}"),
+            };
+            error.context(context)
         })
     }
 
@@ -152,20 +159,28 @@ impl Transaction<'_> {
     }
 }
 
-fn check_format(found: i64) -> Result<()> {
+/// The statements that bring a store of the format that was `found` up to date, if it needs any.
+fn migration(found: i64) -> Result<Option<String>> {
+    let found = usize::try_from(found).context("it is damaged: its format is negative")?;
     ensure!(
         found <= FORMAT,
         "it has format {found}, from a newer promptlint; this one reads format {FORMAT}"
     );
-    Ok(())
+    Ok((found < FORMAT).then(|| MIGRATIONS[found..].concat()))
 }
 
 impl Row {
-    pub fn text(&self, column: usize) -> Result<String> {
+    pub fn optional_text(&self, column: usize) -> Result<Option<String>> {
         match &self.0[column] {
-            Value::Text(text) => Ok(text.clone()),
-            _ => bail!("it is damaged: a row lacks its text"),
+            Value::Null => Ok(None),
+            Value::Text(text) => Ok(Some(text.clone())),
+            Value::Integer(_) => bail!("it is damaged: a row has a number for text"),
         }
+    }
+
+    pub fn text(&self, column: usize) -> Result<String> {
+        self.optional_text(column)?
+            .context("it is damaged: a row lacks its text")
     }
 
     pub fn optional_integer(&self, column: usize) -> Result<Option<i64>> {
@@ -197,5 +212,11 @@ impl From<&str> for Value {
 impl From<&String> for Value {
     fn from(text: &String) -> Self {
         Self::Text(text.clone())
+    }
+}
+
+impl From<&Identity> for Value {
+    fn from(identity: &Identity) -> Self {
+        Self::Text(identity.to_string())
     }
 }

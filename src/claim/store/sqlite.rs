@@ -1,15 +1,15 @@
 //! The embedded store. It keeps SQLite's rollback journal: WAL fails on WSL mounts, and races when
 //! several processes open a new file.
 
-use std::fs;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
+use std::{fs, io};
 
 use anyhow::{Result, ensure};
 use rusqlite::types::Value as SqlValue;
 use rusqlite::{Connection, ErrorCode, OpenFlags, params_from_iter};
 
-use super::{Database, FORMAT, LOCK_WAIT, Millis, Row, SCHEMA, Value, check_format};
+use super::{Database, FORMAT, LOCK_WAIT, Millis, Row, Value, migration};
 use crate::claim::patience::Patience;
 use crate::platform;
 
@@ -28,22 +28,36 @@ pub fn open(path: &Path) -> Result<Connection> {
     Ok(connection)
 }
 
+pub fn is_read_only(error: &anyhow::Error) -> bool {
+    let code = error
+        .downcast_ref()
+        .and_then(rusqlite::Error::sqlite_error_code);
+    let kind = error.downcast_ref().map(io::Error::kind);
+    matches!(
+        code,
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied)
+    ) || matches!(
+        kind,
+        Some(io::ErrorKind::ReadOnlyFilesystem | io::ErrorKind::PermissionDenied)
+    )
+}
+
 impl Database for Connection {
     fn begin(&mut self, _: Patience) -> Result<()> {
         // With FULL, a power cut could bring the journal back, and undo a claim that was acknowledged.
         self.execute_batch("PRAGMA synchronous = EXTRA; BEGIN IMMEDIATE")?;
         let number = |sql| self.query_row(sql, [], |row| row.get::<_, i64>(0));
         let format = number("PRAGMA user_version")?;
-        check_format(format)?;
-        if format == 0 && number("SELECT count(*) FROM sqlite_schema")? == 0 {
-            self.execute_batch(&format!(
-                "{SCHEMA} PRAGMA user_version = {FORMAT}; PRAGMA application_id = {APPLICATION_ID};"
-            ))?;
-        }
+        let is_new = format == 0 && number("SELECT count(*) FROM sqlite_schema")? == 0;
         ensure!(
-            number("PRAGMA application_id")? == APPLICATION_ID,
+            is_new || number("PRAGMA application_id")? == APPLICATION_ID,
             "it is some other program's database"
         );
+        if let Some(statements) = migration(format)? {
+            self.execute_batch(&format!(
+                "{statements} PRAGMA user_version = {FORMAT}; PRAGMA application_id = {APPLICATION_ID};"
+            ))?;
+        }
         Ok(())
     }
 

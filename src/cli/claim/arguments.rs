@@ -10,7 +10,7 @@ use crate::cli::ConfigOption;
 
 #[derive(Args)]
 #[command(
-    after_help = "Exit codes: 0 yours; 2 usage or store failure; 3 held by another; 4 finished; 5 token expired or unknown."
+    after_help = "Exit codes: 0 yours; 2 usage or store failure; 3 held by another; 4 finished; 5 token expired, broken or unknown."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -53,21 +53,15 @@ pub enum Action {
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },
-    /// Show every claim that is held or finished
+    /// Show every claim that is held or finished, and who waits
     List {
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },
     /// Undo a finished claim, on record
-    Reopen {
-        #[command(flatten)]
-        subject: One,
-        #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
-        reason: String,
-        /// Who is reopening it [default: your user and directory]
-        #[arg(long, value_name = "NAME")]
-        holder: Option<String>,
-    },
+    Reopen(OnRecord),
+    /// End a held claim without its token, on record
+    Break(OnRecord),
     /// List the living documents, and exit with 1 if one edit would lock one for good
     Audit {
         #[arg(long, value_enum, default_value_t)]
@@ -79,15 +73,33 @@ pub enum Action {
 #[group(required = true, multiple = false)]
 pub struct One {
     pub path: Option<PathBuf>,
+    /// A folder with all below it
+    #[arg(long, value_name = "DIR")]
+    pub tree: Option<PathBuf>,
     /// A thing that is no file of the repository
     #[arg(long, value_name = "NAME")]
     pub key: Option<String>,
 }
 
 #[derive(Args)]
+pub struct OnRecord {
+    #[command(flatten)]
+    pub subject: One,
+    /// Why, for the record
+    #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub reason: String,
+    /// Who is doing it [default: your user and directory]
+    #[arg(long, value_name = "NAME")]
+    pub holder: Option<String>,
+}
+
+#[derive(Args)]
 pub struct Acquire {
-    #[arg(value_name = "PATH", required_unless_present = "key")]
+    #[arg(value_name = "PATH", required_unless_present_any = ["key", "tree"])]
     pub paths: Vec<PathBuf>,
+    /// A folder with all below it
+    #[arg(long, value_name = "DIR")]
+    pub tree: Vec<PathBuf>,
     /// A thing that is no file of the repository, such as `release` or `port:3000`
     #[arg(long, value_name = "NAME")]
     pub key: Vec<String>,
@@ -97,6 +109,9 @@ pub struct Acquire {
     /// What others are told about the holder [default: your user and directory]
     #[arg(long, value_name = "NAME")]
     pub holder: Option<String>,
+    /// What the work is, for whoever is refused
+    #[arg(long, value_name = "TEXT")]
+    pub note: Option<String>,
     /// How long to wait for another holder or a busy store [default: not for a holder, but for the store]
     #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
     pub wait: Option<Duration>,

@@ -2,14 +2,16 @@
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
 use super::arguments::Acquire;
-use super::{GLOBAL_MARK, NO_LEASE, Session, lease_code, refuse};
-use crate::claim::ledger::{Answer, Lease, Ledger};
-use crate::claim::run::{Ending, Held, Supervisor};
+use super::session::Session;
+use super::{GLOBAL_MARK, NO_LEASE, lost_token, refuse};
+use crate::claim::ledger::{Answer, Holdings, LeaseId, Ledger, Request};
+use crate::claim::run::{Ending, Held, Supervisor, enclosure};
 use crate::claim::store::Busy;
 use crate::cli::tell;
 use crate::platform::{self, clock::Moment};
@@ -20,12 +22,13 @@ const TRUSTED_IDLE_TIME: Duration = Duration::from_secs(30);
 struct Hold {
     ledger: Ledger,
     token: String,
+    lease: LeaseId,
     since: Instant,
     ends: Moment,
 }
 
 pub fn acquire(session: &Session, request: &Acquire) -> Result<u8> {
-    let mut hold = match Hold::take(session, request, request.ttl)? {
+    let mut hold = match Hold::take(session, request, None)? {
         Ok(hold) => hold,
         Err(code) => return Ok(code),
     };
@@ -38,36 +41,50 @@ pub fn acquire(session: &Session, request: &Acquire) -> Result<u8> {
             .context("cannot print the token, nor give the claim back")?;
         return Err(error).context("cannot print the token, so the claim was given back");
     }
-    Ok(lease_code(!hold.ends.has_come()))
+    Ok(if hold.ends.has_come() {
+        lost_token(session, &hold.lease)
+    } else {
+        0
+    })
 }
 
 pub fn run(session: &Session, request: &Acquire, command: Vec<OsString>) -> Result<u8> {
     let supervisor = Supervisor::prepare(request.ttl)?;
-    let mut hold = match Hold::take(session, request, supervisor.lease())? {
+    let mut hold = match Hold::take(session, request, Some(&supervisor))? {
         Ok(hold) => hold,
         Err(code) => return Ok(code),
     };
     let held = Held {
         location: session.location.clone(),
-        token: hold.token.clone(),
+        lease: hold.lease.clone(),
         ends: hold.ends,
     };
-    let code = match supervisor.run(command, held, tell) {
+    let ending = supervisor.run(command, held, tell);
+    let lose = |lease: &LeaseId, sequel: &str| {
+        let cause = session
+            .break_of(lease)
+            .unwrap_or("the lease was lost".to_owned());
+        tell(&format!("{cause}{sequel}"));
+        Ok(NO_LEASE)
+    };
+    let code = match ending {
         Ok(Ending::Exited(code)) => Ok(code),
-        Ok(Ending::Stopped) => {
+        Ok(Ending::Expired) => {
             tell("the lease was lost, so the command was stopped");
             // A renewal may have gone through too late. The store may also be why, so it is not waited for.
-            let _ = session.ledger(Some(Duration::ZERO)).release(&hold.token);
+            let _ = session.ledger(Some(Duration::ZERO)).release(&hold.lease);
             return Ok(NO_LEASE);
+        }
+        Ok(Ending::Revoked) => {
+            // If this fails, the claim stays until its lease runs out.
+            let _ = hold.release();
+            return lose(&hold.lease, ", so the command was stopped");
         }
         Err(error) => Err(error),
     };
     match hold.release() {
         Ok(true) => code,
-        Ok(false) => {
-            tell("the lease was lost before the command ended");
-            Ok(NO_LEASE)
-        }
+        Ok(false) => lose(&hold.lease, " before the command ended"),
         Err(error) if error.is::<Busy>() => {
             tell(&format!(
                 "{error:#}; the claim stays until its lease runs out"
@@ -80,25 +97,41 @@ pub fn run(session: &Session, request: &Acquire, command: Vec<OsString>) -> Resu
 
 impl Hold {
     /// The hold, or the exit code of the refusal.
-    fn take(session: &Session, request: &Acquire, ttl: Duration) -> Result<Result<Self, u8>> {
-        let mut ledger = session.ledger(request.wait);
-        let subjects = session.subjects(&request.paths, &request.key)?;
+    fn take(
+        session: &Session,
+        asked: &Acquire,
+        supervisor: Option<&Supervisor>,
+    ) -> Result<Result<Self, u8>> {
+        let mut ledger = session.ledger(asked.wait);
         let random = || getrandom::u64().context("cannot get random bytes");
         let mark = if session.global { GLOBAL_MARK } else { "" };
         let token = format!("{mark}{:016x}{:016x}", random()?, random()?);
-        let lease = Lease {
-            token: &token,
-            holder: &session.holder(request.holder.as_deref()),
-            ttl,
+        // Each has to ask git.
+        let (subjects, holder) = thread::scope(|scope| {
+            let holder = scope.spawn(|| session.holder(asked.holder.clone(), asked.note.clone()));
+            let subjects = session.subjects(&asked.paths, &asked.tree, &asked.key);
+            (subjects, holder.join().expect("it only collects text"))
+        });
+        let request = Request {
+            subjects: subjects?,
+            lease: LeaseId::of(&token),
+            ttl: supervisor.map_or(asked.ttl, Supervisor::lease),
+            holder,
+            holdings: Holdings {
+                leases: enclosure::leases(),
+                name: asked.holder.clone(),
+            },
+            is_supervised: supervisor.is_some(),
         };
-        Ok(match ledger.acquire(&subjects, &lease)? {
+        Ok(match ledger.acquire(&request)? {
             Answer::Granted(ends) => Ok(Self {
                 ledger,
                 token,
+                lease: request.lease,
                 since: Instant::now(),
                 ends,
             }),
-            Answer::Refused(claims) => Err(refuse(&claims)),
+            Answer::Refused(claims) => Err(refuse(session, &claims)),
         })
     }
 
@@ -108,9 +141,9 @@ impl Hold {
         if self.since.elapsed() > TRUSTED_IDLE_TIME {
             store.disconnect();
         }
-        match self.ledger.release(&self.token) {
+        match self.ledger.release(&self.lease) {
             // The old connection may be what failed.
-            Err(error) if !error.is::<Busy>() => self.ledger.release(&self.token),
+            Err(error) if !error.is::<Busy>() => self.ledger.release(&self.lease),
             outcome => outcome,
         }
     }

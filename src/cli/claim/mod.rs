@@ -1,26 +1,20 @@
 //! `promptlint claim`.
 
 mod arguments;
+mod audit;
 mod hold;
+mod json;
+mod session;
 mod view;
 
-use std::env;
-use std::path::PathBuf;
-use std::time::Duration;
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::{print, tell};
-use crate::claim::key::{Keys, Subject};
-use crate::claim::ledger::{Claim, Ledger, State};
-use crate::claim::patience::Patience;
-use crate::claim::store::{Location, Store};
-use crate::config::Project;
-use crate::config::claims::Policy;
-use crate::text::inert;
-use crate::workspace::{Request, Workspace};
+use crate::claim::ledger::{Breakage, Claim, LeaseId, State};
+use crate::text::{inert, write_json};
 pub use arguments::Arguments;
-use arguments::{Action, Format, One};
+use arguments::{Action, Format, OnRecord, One};
+use session::Session;
 
 const HELD: u8 = 3;
 const FINISHED: u8 = 4;
@@ -28,12 +22,6 @@ const NO_LEASE: u8 = 5;
 
 /// Starts a token of the global store, so that `renew`, `done` and `release` find it unaided.
 const GLOBAL_MARK: &str = "g";
-
-struct Session {
-    project: Project,
-    global: bool,
-    location: Location,
-}
 
 pub fn run(
     Arguments {
@@ -48,158 +36,133 @@ pub fn run(
         }
         _ => global,
     };
-    let project = config.project()?;
-    let location = if global {
-        Location::global()?
-    } else {
-        Location::of(&project)?
-    };
-    let session = Session {
-        project,
-        global,
-        location,
-    };
+    let session = Session::new(config.project()?, global)?;
+    let mut ledger = session.ledger(None);
     match action {
-        Action::Key(one) => print_line(&session.subject(one)?.key),
+        Action::Key(one) => {
+            let key = inert(&session.subject(one)?.key);
+            print(|out| writeln!(out, "{key}")).map(|()| 0)
+        }
         Action::Acquire(request) => hold::acquire(&session, &request),
-        Action::Renew { token, ttl } => Ok(lease_code(
-            session.ledger(None).renew(&token, ttl)?.is_some(),
-        )),
-        Action::Done { token } => Ok(lease_code(session.ledger(None).finish(&token)?)),
-        Action::Release { token } => Ok(lease_code(session.ledger(None).release(&token)?)),
+        Action::Renew { token, ttl } => with_token(&session, &token, |lease| {
+            Ok(ledger.renew(lease, ttl)?.is_some())
+        }),
+        Action::Done { token } => with_token(&session, &token, |lease| ledger.finish(lease)),
+        Action::Release { token } => with_token(&session, &token, |lease| ledger.release(lease)),
         Action::Run { acquire, command } => hold::run(&session, &acquire, command),
-        Action::Status { subject, format } => {
-            let subject = session.subject(subject)?;
-            let (claim, history) = session.ledger(None).status(&subject)?;
-            print(|out| view::status(&subject, claim.as_ref(), &history, format, out)).map(|()| 0)
-        }
-        Action::List { format } => {
-            let claims = session.ledger(None).list()?;
-            print(|out| view::list(&claims, format, out)).map(|()| 0)
-        }
-        Action::Reopen {
-            subject,
-            reason,
-            holder,
-        } => {
-            let subject = session.subject(subject)?;
-            match session.ledger(None).reopen(
-                &subject,
-                &session.holder(holder.as_deref()),
-                &reason,
-            )? {
-                None => bail!(
-                    "{} is not finished, so there is nothing to reopen",
-                    subject.key
-                ),
-                Some(claim) if claim.state == State::Held => Ok(refuse(&[claim])),
-                Some(_) => Ok(0),
-            }
-        }
-        Action::Audit { format } => session.audit(format),
+        Action::Status { subject, format } => status(&session, subject, format),
+        Action::List { format } => list(&session, format),
+        Action::Reopen(request) => reopen(&session, request),
+        Action::Break(request) => break_lease(&session, request),
+        Action::Audit { format } => audit::run(session, format),
     }
 }
 
-impl Session {
-    fn ledger(&self, wait: Option<Duration>) -> Ledger {
-        let store = Store::at(self.location.clone(), Patience::new(wait, tell));
-        Ledger {
-            store,
-            freshness: self.project.config.claims.freshness,
-        }
-    }
-
-    fn keys(&self) -> Result<Keys<'_>> {
-        ensure!(
-            !self.global,
-            "--global takes --key, not a path: a path belongs to one repository"
-        );
-        let repository = self
-            .project
-            .repository()?
-            .context("a path can be claimed only in a git repository")?;
-        let folds_case = self.location.always_folds_case() || repository.ignores_case()?;
-        Keys::new(repository, &self.project.config.claims, folds_case)
-    }
-
-    fn subjects(&self, paths: &[PathBuf], names: &[String]) -> Result<Vec<Subject>> {
-        let mut subjects = names
-            .iter()
-            .map(|name| Subject::named(name))
-            .collect::<Result<Vec<_>>>()?;
-        if !paths.is_empty() {
-            let keys = self.keys()?;
-            for path in paths {
-                subjects.push(keys.subject(&self.project.cwd.join(path))?);
-            }
-        }
-        subjects.sort_by(|a, b| a.identity.cmp(&b.identity));
-        subjects.dedup_by(|a, b| a.identity == b.identity);
-        Ok(subjects)
-    }
-
-    fn subject(&self, one: One) -> Result<Subject> {
-        Ok(self
-            .subjects(one.path.as_slice(), one.key.as_slice())?
-            .remove(0))
-    }
-
-    fn holder(&self, given: Option<&str>) -> String {
-        let user = || env::var("USER").unwrap_or_else(|_| "someone".to_owned());
-        given.map_or_else(
-            || format!("{} in {}", user(), self.project.root.display()),
-            str::to_owned,
-        )
-    }
-
-    fn audit(mut self, format: Format) -> Result<u8> {
-        // A document is no less alive for being left out of linting.
-        let config = &mut self.project.config;
-        config.exclude.clear();
-        config.include.extend(config.claims.living.clone());
-        let request = Request {
-            paths: vec![self.project.root.clone()],
-            ..Request::default()
-        };
-        let index = Workspace::load(&self.project, &request)?.index;
-        let keys = self.keys()?;
-        let paths = index
-            .selected()
-            .map(|file| &file.path)
-            .chain(index.problems.iter().map(|problem| &problem.path));
-        // A file of a nested repository has no key here.
-        let documents: Vec<_> = paths
-            .filter_map(|path| Some((index.shown(path), keys.subject(path).ok()?)))
-            .collect();
-        print(|out| view::audit(&documents, format, out))?;
-
-        let locked: Vec<_> = documents
-            .iter()
-            .filter(|(_, subject)| subject.policy == Policy::Once)
-            .collect();
-        for (path, _) in &locked {
-            tell(&inert(&format!(
-                "{path} would be locked for good after one edit; move it, or narrow its namespace"
-            )));
-        }
-        Ok(u8::from(!locked.is_empty()))
-    }
+fn with_token(
+    session: &Session,
+    token: &str,
+    was_running: impl FnOnce(&LeaseId) -> Result<bool>,
+) -> Result<u8> {
+    let lease = LeaseId::of(token);
+    Ok(if was_running(&lease)? {
+        0
+    } else {
+        lost_token(session, &lease)
+    })
 }
 
-fn print_line(text: &str) -> Result<u8> {
-    print(|out| writeln!(out, "{}", inert(text))).map(|()| 0)
-}
-
-fn lease_code(was_held: bool) -> u8 {
-    if was_held {
-        return 0;
-    }
-    tell("the token is expired or unknown; stop the work, and acquire the claim again");
+fn lost_token(session: &Session, lease: &LeaseId) -> u8 {
+    let cause = (session.break_of(lease)).unwrap_or("the token is expired or unknown".to_owned());
+    tell(&format!(
+        "{cause}; stop the work, and acquire the claim again"
+    ));
     NO_LEASE
 }
 
-fn refuse(claims: &[Claim]) -> u8 {
-    claims.iter().for_each(|claim| tell(&view::refusal(claim)));
+fn status(session: &Session, subject: One, format: Format) -> Result<u8> {
+    let subject = session.subject(subject)?;
+    let status = session.ledger(None).status(&subject)?;
+    print(|out| match format {
+        Format::Text => view::status(&subject, &status, out),
+        Format::Json => write_json(&json::status(&subject, &status), out),
+    })?;
+    Ok(0)
+}
+
+fn list(session: &Session, format: Format) -> Result<u8> {
+    let (claims, waiters) = session.ledger(None).list()?;
+    if let Format::Json = format {
+        return print(|out| write_json(&json::list(&claims, &waiters), out)).map(|()| 0);
+    }
+    let mut lines = claims.iter().chain(&waiters).map(view::sentence);
+    print(|out| lines.try_for_each(|line| writeln!(out, "{line}")))?;
+    if claims.iter().any(|claim| claim.state == State::Held) {
+        tell(&view::advice_on_held("PATH"));
+    }
+    Ok(0)
+}
+
+fn reopen(session: &Session, request: OnRecord) -> Result<u8> {
+    let (subject, by) = (
+        session.subject(request.subject)?,
+        session.name(request.holder),
+    );
+    match session
+        .ledger(None)
+        .reopen(&subject, &by, &request.reason)?
+    {
+        None => bail!(
+            "{} is not finished, so there is nothing to reopen",
+            subject.key
+        ),
+        Some(claim) if claim.state == State::Finished => Ok(0),
+        Some(claim) => Ok(refuse(session, &[claim])),
+    }
+}
+
+fn break_lease(session: &Session, request: OnRecord) -> Result<u8> {
+    let (subject, by) = (
+        session.subject(request.subject)?,
+        session.name(request.holder),
+    );
+    let standing = match session
+        .ledger(None)
+        .break_lease(&subject, &by, &request.reason)?
+    {
+        Breakage::Broken(claims) => {
+            claims.iter().for_each(|claim| tell(&view::broken(claim)));
+            return Ok(0);
+        }
+        Breakage::NotHeld(standing) => standing,
+    };
+    // To take a whole tree from its holder should not happen by naming one file.
+    match standing.iter().find(|claim| claim.state != State::Finished) {
+        Some(other) => bail!(
+            "{} has no claim of its own; {}. To end that one: {}",
+            inert(&subject.key),
+            view::sentence(other),
+            view::break_command(&session.spelling(&other.identity))
+        ),
+        None if standing.is_empty() => bail!(
+            "{} is not held, so there is nothing to break",
+            inert(&subject.key)
+        ),
+        None => Ok(refuse(session, &standing)),
+    }
+}
+
+fn refuse(session: &Session, claims: &[Claim]) -> u8 {
+    // One lease can hold hundreds of files below a tree.
+    const SHOWN: usize = 20;
+    for claim in claims.iter().take(SHOWN) {
+        tell(&view::refusal(claim, &session.spelling(&claim.identity)));
+    }
+    if claims.len() > SHOWN {
+        let more = claims.len() - SHOWN;
+        tell(&format!(
+            "{more} more are in the way; see `promptlint claim list`"
+        ));
+    }
     if claims.iter().any(|claim| claim.state == State::Finished) {
         FINISHED
     } else {

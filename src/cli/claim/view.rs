@@ -1,20 +1,17 @@
-//! Claims as text and as JSON.
+//! Claims as text.
 
 use std::io::{self, Write};
-use std::time::{Duration, UNIX_EPOCH};
 
-use serde_json::{Value, json};
-
-use super::arguments::Format;
 use crate::claim::key::Subject;
-use crate::claim::ledger::{Claim, Reopening, State};
-use crate::claim::store::Millis;
-use crate::config::claims::Policy;
-use crate::text::{inert, write_json};
+use crate::claim::ledger::{Claim, Event, Holder, State, Status};
+use crate::text::{inert, time};
 
-pub fn refusal(claim: &Claim) -> String {
+/// `spelling` names the claim on a command line.
+pub fn refusal(claim: &Claim, spelling: &str) -> String {
     let advice = match (claim.state, claim.until) {
-        (State::Held, _) => "Work on something else, or wait for it with `--wait 10m`.",
+        (State::Held, _) => &advice_on_held(spelling),
+        (State::Stopping, _) => "Wait for that with `--wait 1m`.",
+        (State::Awaited, _) => "Work on something else, or queue up with `--wait 10m`.",
         (State::Finished, Some(_)) => {
             "Read the result first. To redo it sooner, use `promptlint claim reopen` with `--reason`."
         }
@@ -25,112 +22,92 @@ pub fn refusal(claim: &Claim) -> String {
     format!("{}. {advice}", sentence(claim))
 }
 
-pub fn status(
-    subject: &Subject,
-    claim: Option<&Claim>,
-    history: &[Reopening],
-    format: Format,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    if let Format::Json = format {
-        let free = || json!({ "key": subject.key, "state": "free", "holder": null, "since": null, "until": null });
-        let mut status = claim.map_or_else(free, fields);
-        status["version"] = 1.into();
-        status["policy"] = json!(subject.policy);
-        status["reopened"] = history
-            .iter()
-            .map(|event| json!({ "at": time(event.at), "by": event.by, "reason": event.reason }))
-            .collect();
-        return write_json(&status, out);
-    }
-    writeln!(
-        out,
-        "{}",
-        claim.map_or_else(|| inert(&format!("{} is free", subject.key)), sentence)
-    )?;
-    let reopened = |event: &Reopening| {
-        inert(&format!(
-            "reopened at {} by {}: {}",
-            time(event.at),
-            event.by,
-            event.reason
-        ))
-    };
-    history
-        .iter()
-        .try_for_each(|event| writeln!(out, "{}", reopened(event)))
+pub fn advice_on_held(spelling: &str) -> String {
+    format!(
+        "Work on something else, or wait for it with `--wait 10m`. Only if the holder is gone: {}",
+        break_command(spelling)
+    )
 }
 
-pub fn list(claims: &[Claim], format: Format, out: &mut dyn Write) -> io::Result<()> {
-    match format {
-        Format::Json => write_json(
-            &json!({ "version": 1, "claims": claims.iter().map(fields).collect::<Value>() }),
-            out,
+pub fn break_command(spelling: &str) -> String {
+    inert(&format!("`promptlint claim break {spelling} --reason WHY`"))
+}
+
+pub fn broken(claim: &Claim) -> String {
+    let (key, holder) = (&claim.key, &claim.holder.name);
+    inert(&match claim.state {
+        State::Stopping => format!(
+            "{key} is broken, and will be free once the command of {holder} has stopped, in {} at most",
+            time::span(claim.time_left().unwrap_or_default())
         ),
-        Format::Text => claims
-            .iter()
-            .try_for_each(|claim| writeln!(out, "{}", sentence(claim))),
-    }
-}
-
-pub fn audit(
-    documents: &[(String, Subject)],
-    format: Format,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    if let Format::Json = format {
-        let documents = documents.iter().map(
-            |(path, subject)| json!({ "path": path, "key": subject.key, "policy": subject.policy }),
-        );
-        return write_json(
-            &json!({ "version": 1, "documents": documents.collect::<Value>() }),
-            out,
-        );
-    }
-    documents.iter().try_for_each(|(path, subject)| {
-        let policy = if subject.policy == Policy::Once {
-            "once"
-        } else {
-            "default"
-        };
-        writeln!(out, "{policy:7}  {}  {}", inert(path), inert(&subject.key))
+        _ => format!("{key} was taken from {holder}, and is free"),
     })
 }
 
-fn sentence(
-    Claim {
-        key,
-        holder,
-        state,
-        since,
-        until,
-    }: &Claim,
-) -> String {
-    let (since, until) = (time(*since), until.map(time));
-    inert(&match (state, until) {
+pub fn status(subject: &Subject, status: &Status, out: &mut dyn Write) -> io::Result<()> {
+    let key = inert(&subject.key);
+    let first = match &status.claim {
+        None => format!("{key} is free"),
+        Some(claim) if claim.identity == subject.identity => sentence(claim),
+        Some(claim) => format!("{key} is not free: {}", sentence(claim)),
+    };
+    let history = &status.history;
+    let reopenings = (history.reopenings.iter()).map(|it| (it.at, event("reopened", it)));
+    let breaks = history.breaks.iter().map(|it| {
+        let verb = format!("held by {}, and broken", it.holder);
+        (it.event.at, event(&verb, &it.event))
+    });
+    let mut record: Vec<_> = reopenings.chain(breaks).collect();
+    record.sort_by_key(|(at, _)| *at);
+    [first]
+        .into_iter()
+        .chain(status.waiters.iter().map(sentence))
+        .chain(record.into_iter().map(|(_, line)| line))
+        .try_for_each(|line| writeln!(out, "{line}"))
+}
+
+pub fn event(verb: &str, Event { at, by, reason }: &Event) -> String {
+    inert(&format!("{verb} at {} by {by}: {reason}", time::stamp(*at)))
+}
+
+pub fn sentence(claim: &Claim) -> String {
+    let (key, holder, since) = (&claim.key, &claim.holder.name, time::stamp(claim.since));
+    let held = |until| {
+        let left = time::span(claim.time_left().unwrap_or_default());
+        format!("{key} is held by {holder} since {since}, until {until} ({left} left)")
+    };
+    let fact = match (claim.state, claim.until.map(time::stamp)) {
+        (State::Awaited, _) => format!("{key} is awaited by {holder} since {since}"),
         (_, None) => format!("{key} was finished for good by {holder} at {since}"),
-        (State::Held, Some(until)) => {
-            format!("{key} is held by {holder} since {since}, until {until}")
-        }
+        (State::Held | State::Stopping, Some(until)) => held(until),
         (State::Finished, Some(until)) => {
             format!("{key} was finished by {holder} at {since}, and is fresh until {until}")
         }
-    })
-}
-
-fn fields(claim: &Claim) -> Value {
-    let state = if claim.state == State::Held {
-        "held"
-    } else {
-        "finished"
     };
-    json!({ "key": claim.key, "state": state, "holder": claim.holder, "since": time(claim.since), "until": claim.until.map(time) })
+    let stopping = match claim.state {
+        State::Stopping => "; it is broken, and will be free once its command has stopped",
+        _ => "",
+    };
+    inert(&format!("{fact}{}{stopping}", details(&claim.holder)))
 }
 
-fn time(at: Millis) -> String {
-    const END_OF_YEAR_9999: Millis = 253_402_300_799_000;
-    humantime::format_rfc3339_seconds(
-        UNIX_EPOCH + Duration::from_millis(at.clamp(0, END_OF_YEAR_9999).unsigned_abs()),
-    )
-    .to_string()
+fn details(holder: &Holder) -> String {
+    let Holder {
+        name,
+        note,
+        worktree,
+        branch,
+    } = holder;
+    let mut details = String::new();
+    // The default name has it already.
+    if !name.ends_with(worktree) {
+        details += &format!(", in {worktree}");
+    }
+    if !branch.is_empty() {
+        details += &format!(", on branch {branch}");
+    }
+    if !note.is_empty() {
+        details += &format!(", for \"{note}\"");
+    }
+    details
 }

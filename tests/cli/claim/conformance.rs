@@ -1,31 +1,17 @@
 //! What every store must do. Each test is given a way to make a project that uses the store.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io;
 use std::process::{Child, Stdio};
 use std::thread;
 use std::time::Duration;
 
-use super::stress::no_signal_makes_two_holds_overlap;
-use super::{eventually, state};
+use super::{NewProject, eventually, first_remark, state};
 use crate::support::{Run, Sandbox};
-
-pub type NewProject = fn(&str) -> Sandbox;
-
-macro_rules! for_each_store {
-    ($($test:ident),* $(,)?) => {
-        mod sqlite {
-            $(#[test] fn $test() { super::$test(crate::claim::project) })*
-        }
-        #[cfg(feature = "postgres")]
-        mod postgres {
-            $(#[test] fn $test() { super::$test(crate::claim::postgres::project) })*
-        }
-    };
-}
 
 for_each_store![
     a_refusal_says_who_and_until_when,
+    a_refusal_and_the_list_say_what_for_where_and_what_next,
     once_stays_finished_until_reopened,
     the_default_can_be_claimed_again_once_stale,
     an_expired_token_is_worthless,
@@ -37,7 +23,6 @@ for_each_store![
     a_counter_under_claim_run_loses_no_increment,
     a_token_that_cannot_be_printed_is_given_back,
     a_long_wait_names_the_holder,
-    no_signal_makes_two_holds_overlap,
 ];
 
 fn a_refusal_says_who_and_until_when(new: NewProject) {
@@ -64,6 +49,30 @@ fn a_refusal_says_who_and_until_when(new: NewProject) {
     project
         .run(&format!("claim release {token}"))
         .fails(5, "expired or unknown");
+}
+
+fn a_refusal_and_the_list_say_what_for_where_and_what_next(new: NewProject) {
+    let project = new("");
+    project
+        .run("claim acquire 'my notes.md' --holder ada --note 'the \u{1b}[2Jparser' --ttl 30m")
+        .ok();
+    let details = format!(
+        "(29m left), in {}, on branch main, for \"the ",
+        project.root.display()
+    );
+    let refusal = project
+        .run_in("../second", "claim acquire 'my notes.md'")
+        .fails(3, &details)
+        .fails(3, "`promptlint claim break 'my notes.md' --reason WHY`");
+    assert!(!refusal.stderr.contains('\u{1b}'));
+    let list = project.run("claim list");
+    assert!(list.stdout.contains(&details) && list.stderr.contains("claim break"));
+
+    let claim = &project.run("claim list --format json").json()["claims"][0];
+    assert_eq!(claim["note"], "the \u{1b}[2Jparser");
+    assert_eq!(claim["branch"], "main");
+    assert_eq!(claim["worktree"], project.root.to_str().unwrap());
+    assert!((1700..1800).contains(&claim["seconds_left"].as_u64().unwrap()));
 }
 
 fn once_stays_finished_until_reopened(new: NewProject) {
@@ -189,15 +198,6 @@ fn a_long_wait_names_the_holder(new: NewProject) {
     );
     project.run(&format!("claim release {token}")).ok();
     Run::after(waiter).ok();
-}
-
-/// Waits for a line on standard error.
-pub fn first_remark(child: &mut Child) -> String {
-    BufReader::new(child.stderr.as_mut().unwrap())
-        .lines()
-        .next()
-        .unwrap()
-        .unwrap()
 }
 
 fn race(project: &Sandbox, racers: usize, arguments: impl Fn(usize) -> String) -> Vec<Run> {

@@ -6,7 +6,8 @@ use std::process::{Child, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::conformance::{count_to_200, first_remark};
+use super::conformance::count_to_200;
+use super::first_remark;
 use super::{eventually, project, state};
 use crate::support::{BINARY, Run, Sandbox};
 

@@ -7,11 +7,10 @@ use std::{env, fs};
 
 use rusqlite::Connection;
 
-use super::conformance::first_remark;
-use super::{project, state};
-use crate::support::{Run, Sandbox, repository_file};
+use super::{first_remark, project, state};
+use crate::support::{BINARY, Run, Sandbox};
 
-const STORE: &str = ".git/promptlint/claims.sqlite3";
+pub const STORE: &str = ".git/promptlint/claims.sqlite3";
 
 fn store(project: &Sandbox) -> PathBuf {
     project.root.join(STORE)
@@ -30,39 +29,15 @@ fn is_refused_untouched(project: &Sandbox, message: &str) {
 }
 
 #[test]
-fn a_store_of_format_1_opens_whole() {
-    let project = project("");
-    project.write(
-        STORE,
-        fs::read(repository_file("fixtures/formats/claims-1.sqlite3")).unwrap(),
-    );
-    assert_eq!(
-        [
-            state(&project, "held.md"),
-            state(&project, "knowledge/research/done.md")
-        ],
-        ["held", "finished"]
-    );
-    assert!(
-        project
-            .run("claim status --key release")
-            .ok()
-            .ends_with("by fixture: shipped too soon")
-    );
-    let token = fs::read_to_string(repository_file("fixtures/formats/claims-1.token")).unwrap();
-    project.run(&format!("claim release {token}")).ok();
-}
-
-#[test]
 fn a_newer_damaged_or_foreign_store_is_refused_untouched() {
     let project = project("");
     project.run("claim acquire a").ok();
     let intact = fs::read(store(&project)).unwrap();
     Connection::open(store(&project))
         .unwrap()
-        .execute_batch("PRAGMA user_version = 2")
+        .execute_batch("PRAGMA user_version = 3")
         .unwrap();
-    is_refused_untouched(&project, "format 2, from a newer promptlint");
+    is_refused_untouched(&project, "format 3, from a newer promptlint");
 
     project.write(
         STORE,
@@ -159,6 +134,28 @@ fn a_store_that_cannot_be_written_names_the_setting() {
     let project = project("");
     project.write(".git/promptlint", "in the way");
     project.run("claim acquire a").fails(2, "PROMPTLINT_STORE");
+}
+
+/// As in Codex's sandbox, `.git` is mounted read-only.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_read_only_store_names_the_sandbox_and_its_setting() {
+    let project = project("");
+    let folder = project.root.join(".git/promptlint");
+    let sandboxed = || {
+        let script = r#"mount --bind -o ro .git .git && exec "$0" claim acquire a"#;
+        Run::of(
+            project
+                .program("unshare")
+                .args(["-rm", "sh", "-c", script, BINARY]),
+        )
+        .fails(2, "Codex's keeps `.git` read-only")
+        .fails(2, &format!("writable_roots = [{folder:?}]"))
+    };
+    sandboxed();
+    project.run("claim list").ok();
+    sandboxed();
+    assert!(!project.top.join("base").exists(), "no other store is made");
 }
 
 #[test]

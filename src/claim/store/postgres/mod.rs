@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use tokio_postgres::error::SqlState;
 use tokio_postgres::types::{ToSql, Type};
 
-use super::{Database, FORMAT, LOCK_WAIT, Millis, Row, SCHEMA, Value, check_format};
+use super::{Database, FORMAT, LOCK_WAIT, Millis, Row, Value, migration};
 use crate::claim::patience::Patience;
 use connection::{Connection, has_code};
 
@@ -52,12 +52,20 @@ impl Postgres {
         let tables = "SELECT count(*) FROM pg_tables \
             WHERE tablename = 'promptlint_format' AND schemaname = ANY (current_schemas(false))";
         if self.integer(tables)? == 0 {
+            self.execute(
+                "CREATE TABLE promptlint_format (version BIGINT NOT NULL); \
+                 INSERT INTO promptlint_format VALUES (0);",
+            )?;
+        }
+        let format = self.integer("SELECT max(version) FROM promptlint_format")?;
+        if let Some(statements) = migration(format)? {
+            // An older promptlint that is connected already never looks at the format again. Without
+            // the default, it can add no claim.
             self.execute(&format!(
-                "{SCHEMA} CREATE TABLE promptlint_format (version BIGINT NOT NULL); \
-                 INSERT INTO promptlint_format VALUES ({FORMAT});"
+                "{statements} ALTER TABLE promptlint_claims ALTER COLUMN is_tree DROP DEFAULT; \
+                 UPDATE promptlint_format SET version = {FORMAT};"
             ))?;
         }
-        check_format(self.integer("SELECT max(version) FROM promptlint_format")?)?;
         self.execute("COMMIT")
     }
 
@@ -101,7 +109,9 @@ impl Database for Postgres {
         });
         let convert = |row: &tokio_postgres::Row| {
             let value = |column: usize| match *row.columns()[column].type_() {
-                Type::TEXT => row.try_get(column).map(Value::Text),
+                Type::TEXT => row
+                    .try_get::<_, Option<String>>(column)
+                    .map(|text| text.map_or(Value::Null, Value::Text)),
                 _ => row
                     .try_get::<_, Option<i64>>(column)
                     .map(|integer| integer.map_or(Value::Null, Value::Integer)),

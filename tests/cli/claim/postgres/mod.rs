@@ -2,14 +2,13 @@
 
 mod tls;
 
-use std::env;
 use std::io::{Read, Write};
 use std::net::TcpListener;
 use std::process::{Child, Stdio};
+use std::{env, fs};
 
-use super::conformance::first_remark;
-use super::state;
-use crate::support::{Run, Sandbox};
+use super::{first_remark, state};
+use crate::support::{Run, Sandbox, repository_file};
 
 fn server() -> String {
     env::var("PROMPTLINT_TEST_POSTGRES").expect("run these tests under .ci/with-postgres")
@@ -71,10 +70,41 @@ fn case_is_always_folded() {
 fn a_newer_store_is_refused() {
     let project = project("");
     project.run("claim list").ok();
-    sql(&project, "UPDATE promptlint_format SET version = 2");
+    sql(&project, "UPDATE promptlint_format SET version = 3");
     project
         .run("claim acquire a")
         .fails(2, "from a newer promptlint");
+}
+
+#[test]
+fn a_store_of_format_1_opens_whole_for_eight_at_once() {
+    let project = project("");
+    let tables = fs::read_to_string(repository_file("src/claim/store/format-1.sql")).unwrap();
+    let lease = blake3::hash(b"0123").to_hex();
+    sql(
+        &project,
+        &format!(
+            "BEGIN; {tables}
+            CREATE TABLE promptlint_format (version BIGINT NOT NULL);
+            INSERT INTO promptlint_format VALUES (1);
+            INSERT INTO promptlint_claims VALUES
+                ('one', 'path:a/held', 'artifact:a/held', 'old', 0, '{lease}', 9e12, 1, 9e12, NULL),
+                ('one', 'path:done', 'artifact:done', 'old', 1, NULL, 1, 1, 2, 2);
+            INSERT INTO promptlint_reopenings VALUES ('one', 'key:release', 3, 'old', 'too soon');
+            COMMIT"
+        ),
+    );
+    for racer in [(); 8].map(|()| project.start_in(".", "claim acquire --tree a")) {
+        Run::after(racer).fails(3, "artifact:a/held is held by old");
+    }
+    assert_eq!(state(&project, "done"), "finished");
+    assert!(
+        project
+            .run("claim status --key release")
+            .ok()
+            .ends_with("too soon")
+    );
+    project.run("claim release 0123").ok();
 }
 
 /// The lock that a transaction of project `name` takes, held until the process is killed.
