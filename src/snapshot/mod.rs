@@ -1,8 +1,13 @@
 //! One page that tells an agent with no memory where it stands.
 
+mod agent_files;
+mod inventory;
+mod layout;
+mod manifest;
 mod notes;
 mod page;
 mod seal;
+mod sections;
 #[cfg(feature = "symbols")]
 mod symbols;
 mod tree;
@@ -15,13 +20,12 @@ use anyhow::{Context, Result, ensure};
 use crate::config::Project;
 use crate::scratch::{self, base::Base, name};
 use crate::text;
-use page::{Keep, Section};
+use inventory::Inventory;
+use manifest::Facts;
 use seal::Seal;
+pub use sections::NO_GIT;
+use sections::{heading, overview, state, symbol_map};
 use tree::{Head, Tree, in_project};
-
-const RECENT_COMMITS: usize = 10;
-pub const NO_GIT: &str =
-    "This is not a git repository, so git facts are missing. `promptlint init` adds them.";
 
 pub struct Request<'a> {
     pub tokens: usize,
@@ -42,45 +46,34 @@ impl Snapshot {
             .iter()
             .map(|path| in_project(project, path))
             .collect::<Result<Vec<_>>>()?;
-        let tree = Tree::read(project, request.output)?;
-        let notes = notes::read(project)?;
-        let seal = Seal::of(&tree, &notes);
-        let [memory, decisions] = notes;
-
-        let mut sections = Vec::new();
-        if tree.repository.is_some() {
-            let changes = tree
-                .changes
-                .iter()
-                .map(|change| format!("{} {}", change.status, change.path.display()));
-            sections.push(Section::listing(
-                "Uncommitted files",
-                "uncommitted file",
-                3,
-                changes,
-            ));
-            sections.push(Section::listing(
-                "Recent commits",
-                "commit",
-                2,
-                tree.recent_commits(RECENT_COMMITS)?,
-            ));
+        let repository = project.repository()?;
+        let (tree, inventory) = rayon::join(
+            || Tree::read(project, request.output),
+            || repository.map(Inventory::of_repository).transpose(),
+        );
+        let tree = tree?;
+        let mut inventory = inventory?.unwrap_or_else(|| Inventory::of_plain_directory(&tree));
+        if let Some(output) = request.output {
+            inventory.leave_out(output);
         }
-        sections.push(Section::quote(
-            "Project memory",
-            "memory line",
-            4,
-            &memory,
-            Keep::First,
-        ));
-        sections.push(Section::quote(
-            "Decisions",
-            "decision line",
-            3,
-            &decisions,
-            Keep::Last,
-        ));
-        sections.push(symbol_map(&tree, &focus)?);
+        let notes = notes::read(project)?;
+
+        let facts = Facts::of(&inventory);
+        let (symbols, (seal, state, overview)) = rayon::join(
+            || symbol_map(&tree, &inventory, &facts.entries, &focus),
+            || {
+                (
+                    Seal::of(&tree, &notes),
+                    state(&tree, &notes),
+                    overview(&tree, &inventory, &facts),
+                )
+            },
+        );
+        let sections: Vec<_> = state?
+            .into_iter()
+            .chain(overview)
+            .chain([symbols])
+            .collect();
 
         let page = seal.close(page::render(
             &heading(&tree),
@@ -132,52 +125,4 @@ pub fn staleness(project: &Project, file: &Path) -> Result<Option<&'static str>>
     let now = Seal::of(&Tree::read(project, Some(file))?, &notes::read(project)?);
     now.compare(&page.replace("\r\n", "\n"))
         .with_context(|| format!("cannot verify {}", file.display()))
-}
-
-fn heading(tree: &Tree) -> String {
-    let code = |text: &str| text::code_span(&text::inert(text));
-    let mut heading = format!(
-        "# Snapshot\n\n- Repository: {}\n- Worktree: {}\n",
-        code(&tree.name()),
-        code(&tree.root.to_string_lossy())
-    );
-    heading += &match &tree.head {
-        Some(Head { branch, commit }) => format!(
-            "- Branch: {}\n- Commit: {}\n",
-            branch
-                .as_deref()
-                .map_or("none (detached HEAD)".to_owned(), code),
-            commit
-                .as_deref()
-                .map_or("none (no commits yet)".to_owned(), code),
-        ),
-        None => format!("\n{NO_GIT}\n"),
-    };
-    heading
-}
-
-#[cfg(feature = "symbols")]
-fn symbol_map(tree: &Tree, focus: &[PathBuf]) -> Result<Section> {
-    let entry = |symbol: symbols::Symbol| {
-        (
-            symbol.path.display().to_string(),
-            format!("{}: {}", symbol.line, symbol.signature),
-        )
-    };
-    Ok(Section::grouped(
-        "Symbol map",
-        "symbol",
-        8,
-        symbols::ranked(tree, focus)?.into_iter().map(entry),
-    ))
-}
-
-#[cfg(not(feature = "symbols"))]
-fn symbol_map(_: &Tree, _: &[PathBuf]) -> Result<Section> {
-    Ok(Section::listing(
-        "Symbol map",
-        "line",
-        1,
-        ["This build lacks the `symbols` feature.".to_owned()],
-    ))
 }

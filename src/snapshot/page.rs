@@ -25,6 +25,8 @@ pub struct Section {
 pub enum Keep {
     First,
     Last,
+    /// The first, which are then shown in the order of the alphabet.
+    FirstSorted,
 }
 
 /// Entries with one heading are printed together, under it. Both end in a newline, or are empty.
@@ -99,6 +101,15 @@ impl Section {
         }
     }
 
+    pub fn sorted(self) -> Self {
+        let keep = Keep::FirstSorted;
+        Self { keep, ..self }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     fn title_line(&self) -> String {
         format!("\n## {}\n\n", self.title)
     }
@@ -127,8 +138,10 @@ impl Section {
             return self.title_line() + EMPTY;
         }
         let mut shown: Vec<_> = self.entries[..count].iter().collect();
-        if self.keep == Keep::Last {
-            shown.reverse();
+        match self.keep {
+            Keep::First => {}
+            Keep::Last => shown.reverse(),
+            Keep::FirstSorted => shown.sort_by_key(|entry| &entry.line),
         }
         let mut order = HashMap::new();
         for entry in &shown {
@@ -155,8 +168,13 @@ pub fn render(
     let budget = tokens.saturating_mul(BYTES_PER_TOKEN);
     let sizes: Vec<_> = sections.iter().map(Section::sizes).collect();
     let mut fixed = heading.len() + reserved;
+    let mut notice: fn(&[Section], &[usize]) -> String = cut_notice;
     if fixed + sizes.iter().filter_map(|sizes| sizes.last()).sum::<usize>() > budget {
-        fixed += cut_notice(sections, &vec![0; sections.len()]).len();
+        let none = vec![0; sections.len()];
+        if fixed + 2 * notice(sections, &none).len() > budget {
+            notice = brief_cut_notice;
+        }
+        fixed += notice(sections, &none).len();
         let needed = fixed.div_ceil(BYTES_PER_TOKEN);
         ensure!(
             fixed <= budget,
@@ -195,7 +213,7 @@ pub fn render(
     let body: String = shown
         .map(|(section, &count)| section.render(count))
         .collect();
-    Ok([heading, &body, &cut_notice(sections, &counts)].concat())
+    Ok([heading, &body, &notice(sections, &counts)].concat())
 }
 
 fn cut_notice(sections: &[Section], counts: &[usize]) -> String {
@@ -208,4 +226,11 @@ fn cut_notice(sections: &[Section], counts: &[usize]) -> String {
     } else {
         format!("\nCut to fit the budget: {}.\n", cuts.join(", "))
     }
+}
+
+/// For a budget that the full notice would use up.
+fn brief_cut_notice(sections: &[Section], counts: &[usize]) -> String {
+    let all: usize = sections.iter().map(|section| section.entries.len()).sum();
+    let cut = all - counts.iter().sum::<usize>();
+    format!("\nCut to fit the budget: {}.\n", text::count(cut, "line"))
 }

@@ -16,6 +16,7 @@ mod invariance;
 #[cfg(target_os = "linux")]
 mod limits;
 mod ordinary_files;
+mod overview;
 mod races;
 mod reach;
 mod rules;

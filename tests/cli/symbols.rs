@@ -86,6 +86,33 @@ fn the_most_used_definition_ranks_first_unless_another_is_in_focus() {
 }
 
 #[test]
+fn main_and_the_parts_of_the_design_rank_above_a_helper_that_all_call() {
+    let project = Sandbox::with(&[
+        ("Cargo.toml", ""),
+        ("src/main.rs", "fn main() { engine::Engine::start_up(); }"),
+        ("src/text.rs", "pub fn line_end() {}"),
+    ]);
+    let steps: String = (0..6)
+        .map(|step| format!("step{step}::take_step{step}();\n\n\n\n"))
+        .collect();
+    project.write(
+        "src/engine.rs",
+        format!("pub struct Engine;\nimpl Engine {{\n  pub fn start_up() {{\n{steps}}} }}"),
+    );
+    for step in 0..6 {
+        project.write(
+            &format!("src/step{step}.rs"),
+            format!("pub fn take_step{step}() {{ text::line_end(); }}"),
+        );
+    }
+    let files: Vec<_> = map(&project, "")
+        .into_iter()
+        .filter(|line| line.starts_with("src/"))
+        .collect();
+    assert_eq!(files[..2], ["src/main.rs", "src/engine.rs"]);
+}
+
+#[test]
 fn signatures_are_given_and_values_never() {
     for (extension, source, signature) in [
         ("py", "KEY = 'hunter2'", "KEY = …"),

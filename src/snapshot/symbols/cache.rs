@@ -11,7 +11,7 @@ use super::tags::Tags;
 use crate::scratch::{self, base::Base, name};
 
 /// Raise this when tags change within a version of the package.
-const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), " 2");
+const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), " 3");
 
 pub type Key = u128;
 

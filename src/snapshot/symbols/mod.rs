@@ -1,20 +1,23 @@
-//! The symbol map: a project's definitions, the most relied on first.
+//! The symbol map: a project's definitions, those that explain most of it first.
 
 mod cache;
 mod language;
 mod outline;
 mod rank;
+mod relevance;
 mod signature;
 mod sources;
 mod tags;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use rayon::prelude::*;
 
+use super::inventory::{File, Inventory};
+use super::manifest::Entry;
 use super::tree::Tree;
 use cache::Cache;
+use language::Language;
 use outline::Depth;
 use rank::SourceFile;
 
@@ -32,17 +35,24 @@ pub struct Symbol {
     pub signature: String,
 }
 
-pub fn ranked(tree: &Tree, focus: &[PathBuf]) -> Result<Vec<Symbol>> {
-    let (sources, cache) = rayon::join(|| sources::list(tree), || Cache::load(&tree.root));
-    let sources = sources?;
-    let is_large = sources.iter().map(|source| source.size).sum::<u64>() > MOST_PARSED_WHOLE;
+pub fn ranked(
+    tree: &Tree,
+    inventory: &Inventory,
+    entries: &[Entry],
+    focus: &[PathBuf],
+) -> Vec<Symbol> {
+    let cache = Cache::load(&tree.root);
+    let sources: Vec<_> = (inventory.files.iter())
+        .filter_map(|file| Some((file, Language::of(&file.path)?)))
+        .collect();
+    let is_large = sources.iter().map(|(file, _)| file.size).sum::<u64>() > MOST_PARSED_WHOLE;
     let depth = if is_large {
         Depth::Outline
     } else {
         Depth::Whole
     };
-    let read = |sources::Source { path, language, .. }| {
-        let source = sources::read(&tree.root.join(&path))?;
+    let read = |(file, language): (&File, &'static Language)| {
+        let source = sources::read(inventory, file)?;
         let key = cache::key(language, &source, depth);
         let tags = cache
             .get(key)
@@ -50,8 +60,10 @@ pub fn ranked(tree: &Tree, focus: &[PathBuf]) -> Result<Vec<Symbol>> {
         Some((
             key,
             SourceFile {
-                is_test: sources::is_test(&path),
-                path,
+                is_test: file.is_test,
+                is_entry: focus.is_empty()
+                    && entries.iter().any(|entry| entry.file.path == file.path),
+                path: file.path.clone(),
                 family: language.family,
                 tags,
             },
@@ -96,8 +108,8 @@ pub fn ranked(tree: &Tree, focus: &[PathBuf]) -> Result<Vec<Symbol>> {
             signature: definition.signature.clone(),
         }
     };
-    Ok(rank::definitions(&files, &bias)
+    rank::definitions(&files, &bias)
         .into_iter()
         .map(symbol)
-        .collect())
+        .collect()
 }

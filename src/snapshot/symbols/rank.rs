@@ -10,11 +10,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::relevance;
 use super::tags::{self, Definition, Kind, Name, Reference, Tags};
 
 /// Lower than the usual 0.85, at which all rank sinks into the helpers that use nothing else.
 const DAMPING: f64 = 0.4;
 const ROUNDS: usize = 20;
+/// The attention that the entry points get together, where the whole project gets 1.
+const ENTRY_SHARE: f64 = 0.25;
 /// A name that more files than this define says nothing about any of them.
 const MOST_DEFINERS: usize = 24;
 
@@ -22,6 +25,7 @@ pub struct SourceFile {
     pub path: PathBuf,
     pub family: &'static str,
     pub is_test: bool,
+    pub is_entry: bool,
     pub tags: Arc<Tags>,
 }
 
@@ -36,7 +40,15 @@ pub fn definitions(files: &[SourceFile], bias: &[f64]) -> Vec<Target> {
         .map(|file| graph.edges_from(file))
         .collect();
 
-    let even = |file: &SourceFile| if file.is_test { 0.3 } else { 1.0 } / files.len() as f64;
+    let entries = files.iter().filter(|file| file.is_entry).count() as f64;
+    let even = |file: &SourceFile| {
+        let as_an_entry = if file.is_entry {
+            ENTRY_SHARE / entries
+        } else {
+            0.0
+        };
+        as_an_entry + if file.is_test { 0.1 } else { 1.0 } / files.len() as f64
+    };
     let start: Vec<_> = files
         .iter()
         .zip(bias)
@@ -66,10 +78,10 @@ pub fn definitions(files: &[SourceFile], bias: &[f64]) -> Vec<Target> {
             .iter()
             .for_each(|&((file, definition), share)| scores[file][definition] += vote * share);
     }
-    files
-        .iter()
-        .zip(&mut scores)
-        .for_each(|(file, scores)| credit_types(&file.tags, scores));
+    for ((file, edges), scores) in files.iter().zip(&edges).zip(&mut scores) {
+        credit_types(&file.tags, scores);
+        relevance::weigh(&file.tags, file.is_entry, edges.len(), scores);
+    }
     let mut ranked: Vec<_> = graph
         .definers
         .into_values()
@@ -96,15 +108,10 @@ fn own_scores(file: &SourceFile, rank: f64, bias: f64) -> Vec<f64> {
         .collect()
 }
 
-/// To use a method is to use its type, which is taken to be the last public one before it.
+/// To use a method is to use its type.
 fn credit_types(tags: &Tags, scores: &mut [f64]) {
-    let mut owner = None;
-    for (index, definition) in tags.definitions.iter().enumerate() {
-        match (definition.kind, owner) {
-            (Kind::Type, _) if !definition.is_private => owner = Some(index),
-            (Kind::Method, Some(owner)) => scores[owner] += 0.5 * scores[index],
-            _ => {}
-        }
+    for (method, owner) in tags.owners() {
+        scores[owner] += 0.5 * scores[method];
     }
 }
 

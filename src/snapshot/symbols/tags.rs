@@ -27,6 +27,8 @@ pub struct Tags {
     pub references: Vec<Reference>,
     /// The words of its import lines, sorted.
     pub imported: Vec<Name>,
+    /// The last line that is parsed, and no unit test.
+    pub last_line: u32,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -54,6 +56,21 @@ pub struct Reference {
     /// How often it stands alone, and how often it follows a dot or an arrow.
     pub free: u32,
     pub member: u32,
+}
+
+impl Tags {
+    /// The index of each method with that of its type, which is taken to be the last public one before it.
+    pub fn owners(&self) -> impl Iterator<Item = (usize, usize)> {
+        let mut owner = None;
+        (self.definitions.iter().enumerate()).filter_map(move |(index, definition)| {
+            if definition.kind == Kind::Type && !definition.is_private {
+                owner = Some(index);
+            }
+            owner
+                .filter(|_| definition.kind == Kind::Method)
+                .map(|owner| (index, owner))
+        })
+    }
 }
 
 pub fn extract(language: &Language, source: &str, depth: Depth) -> Tags {
@@ -92,6 +109,10 @@ pub fn extract(language: &Language, source: &str, depth: Depth) -> Tags {
 
     let mut tags = Tags {
         imported: imported_words(source),
+        last_line: source
+            .lines()
+            .take_while(|line| *line != "mod tests {")
+            .count() as u32,
         ..Tags::default()
     };
     let mut used: Vec<_> = bodies.into_iter().flat_map(calls).collect();
