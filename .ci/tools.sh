@@ -3,7 +3,7 @@
 
 missing=()
 for package in postgresql libssl-dev pkg-config openssl shellcheck curl bzip2 dash zsh procps bsdutils \
-  file patch rsync wget; do
+  file patch rsync wget iproute2 perl; do
   dpkg-query --show --showformat '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
 done
 if [ "${#missing[@]}" -gt 0 ]; then
@@ -27,5 +27,9 @@ from_conda() {
   hash -r
 }
 command -v actionlint >/dev/null || from_conda actionlint actionlint
+if ! node --version 2>/dev/null | grep -Eq '^v[2-9][0-9]'; then
+  from_conda 'nodejs>=20' node
+  PATH="$tools/conda-node/bin:$PATH"
+fi
 # Before 16, psql lacks `sslrootcert=system`.
 [ "$(psql --version | grep -Eo '[0-9]+' | head -1)" -ge 16 ] || from_conda 'postgresql>=16' psql

@@ -1,5 +1,6 @@
 //! Facts about a repository, from the `git` program.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -61,6 +62,27 @@ impl Repository {
             })),
             _ => Self::one_question_at_a_time(directory).map(Some),
         }
+    }
+
+    /// By the files that git keeps, for a caller that has no time to start it. `path` is real, and need not exist.
+    pub fn nearest_to(path: &Path) -> Option<Self> {
+        let pointer = |file: PathBuf| {
+            fs::read(file)
+                .ok()
+                .map(|line| line.trim_ascii_end().to_owned())
+        };
+        path.ancestors().find_map(|worktree| {
+            let mut own = worktree.join(".git");
+            if own.is_file() {
+                own = worktree.join(path_from_bytes(pointer(own)?.strip_prefix(b"gitdir: ")?));
+            }
+            own.join("HEAD").exists().then_some(())?;
+            let common = pointer(own.join("commondir")).unwrap_or_default();
+            Some(Self {
+                worktree: worktree.to_owned(),
+                common_dir: own.join(path_from_bytes(&common)).canonicalize().ok()?,
+            })
+        })
     }
 
     /// For a path with a newline, and for git before 2.31, which echoes `--path-format`.

@@ -5,6 +5,7 @@ mod claim;
 mod cli;
 mod config;
 mod git;
+mod guard;
 mod init;
 mod lint;
 mod platform;

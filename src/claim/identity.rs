@@ -30,6 +30,13 @@ impl Identity {
         }
     }
 
+    pub fn covers(&self, other: &Self) -> bool {
+        match (self, other.path()) {
+            (Self::Tree(folder), Some(path)) => path.starts_with(folder),
+            _ => self == other,
+        }
+    }
+
     /// A folder is called by one path, whether it is claimed as a tree or by itself.
     pub fn namesakes(&self) -> [Self; 2] {
         match self {

@@ -1,8 +1,8 @@
 //! What a claim is on. Every command gets it from here.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use unicase::UniCase;
 use unicode_normalization::UnicodeNormalization;
 
@@ -11,8 +11,7 @@ use super::store::Location;
 use crate::config::Project;
 use crate::config::claims::{ARTIFACT, ClaimsConfig, NAMED, Namespace, Policy};
 use crate::git::Repository;
-
-const MAX_SYMLINKS: usize = 40;
+use crate::platform;
 
 #[derive(Clone, Debug)]
 pub struct Subject {
@@ -120,8 +119,8 @@ impl<'a> Keys<'a> {
 
     /// The one spelling of a path, from the root of whichever of the repository's worktrees holds it.
     fn canonical(&self, path: &Path) -> Result<String> {
-        let real =
-            resolve(path, &mut 0).with_context(|| format!("cannot resolve {}", path.display()))?;
+        let real = platform::path::resolve(path)
+            .with_context(|| format!("cannot resolve {}", path.display()))?;
         let outside = || format!("{} is outside the repository", path.display());
         let top = real
             .ancestors()
@@ -148,27 +147,6 @@ impl<'a> Keys<'a> {
             composed
         })
     }
-}
-
-/// Like `canonicalize`, but the end of the path, or of a symlink's target, may be missing.
-fn resolve(path: &Path, symlinks: &mut usize) -> Result<PathBuf> {
-    let mut real = PathBuf::new();
-    for component in path.components() {
-        if component == Component::ParentDir {
-            real.pop();
-            continue;
-        }
-        real.push(component);
-        if let Ok(target) = real.read_link() {
-            *symlinks += 1;
-            if *symlinks > MAX_SYMLINKS {
-                bail!("too many levels of symlinks");
-            }
-            real.pop();
-            real = resolve(&real.join(target), symlinks)?;
-        }
-    }
-    Ok(real)
 }
 
 #[cfg(test)]

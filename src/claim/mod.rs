@@ -9,3 +9,4 @@ pub mod ledger;
 pub mod patience;
 pub mod run;
 pub mod store;
+pub mod token;

@@ -3,10 +3,12 @@
 mod check;
 mod claim;
 mod hook;
+mod init;
 mod rules;
 mod scratch;
 mod snapshot;
 mod state;
+mod status;
 mod why;
 
 use std::io::{self, BufWriter, Write};
@@ -50,11 +52,13 @@ enum Command {
     Snapshot(snapshot::Arguments),
     /// Let one holder at a time at a file or a name
     Claim(claim::Arguments),
-    /// Remove old scratch directories and snapshots
+    /// Show the agents at work, what each holds, and the collisions that the guard has seen
+    Status(status::Arguments),
+    /// Remove old scratch directories, snapshots and records of the guard
     Prune(scratch::PruneArguments),
-    /// Write promptlint.toml and the project's memory files, where absent
-    Init(ConfigOption),
-    /// Check the file that an agent has just edited, given its host's JSON on standard input
+    /// Write promptlint.toml and the project's memory files, where absent; or set an agent host up
+    Init(init::Arguments),
+    /// Guard an agent's call and check what it has edited, given its host's JSON on standard input
     Hook(ConfigOption),
     /// Print a completion script
     Completions { shell: clap_complete::Shell },
@@ -99,7 +103,8 @@ fn run(command: Command) -> Result<u8> {
         Command::Snapshot(arguments) => snapshot::run(&arguments),
         Command::Claim(arguments) => claim::run(arguments),
         Command::Prune(arguments) => scratch::prune(&arguments),
-        Command::Init(config) => scratch::init(&config),
+        Command::Status(arguments) => status::run(&arguments),
+        Command::Init(arguments) => init::run(&arguments),
         Command::Hook(config) => Ok(hook::run(&config)),
         Command::Completions { shell } => completions(shell),
         Command::Schema => {

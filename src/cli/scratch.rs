@@ -1,13 +1,14 @@
-//! `promptlint scratch`, `prune` and `init`.
+//! `promptlint scratch` and `prune`.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
-use super::{ConfigOption, FAILURE, print_path, tell};
+use super::{FAILURE, print_path, tell};
+use crate::config;
 use crate::git::Repository;
+use crate::guard::{fault, ledger::Ledger};
 use crate::scratch::{self, base::Base, prune};
-use crate::{config, init};
 
 #[derive(clap::Args)]
 pub struct ScratchArguments {
@@ -61,18 +62,18 @@ pub fn prune(arguments: &PruneArguments) -> Result<u8> {
             }
         }
     }
+    trim_the_guards_records(arguments.older_than)?;
     Ok(code)
 }
 
-pub fn init(config: &ConfigOption) -> Result<u8> {
-    let project = config.project()?;
-    if init::repository(&project)? {
-        tell("this was a plain directory, so `git init` was run");
+fn trim_the_guards_records(age: Duration) -> Result<()> {
+    let Some(cutoff) = SystemTime::now().checked_sub(age) else {
+        return Ok(());
+    };
+    if Ledger::exists()? {
+        // Each run's own limit then says whether it is live.
+        Ledger::open(Duration::MAX)?.trim(cutoff)?;
+        fault::forget_if_before(cutoff)?;
     }
-    let written = init::files(&project)?;
-    if written.is_empty() {
-        tell("nothing to write: the files are all there");
-    }
-    written.iter().try_for_each(|path| print_path(path))?;
-    Ok(0)
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod allow;
 pub mod claims;
+pub mod guard;
 mod levels;
 mod paths;
 
@@ -55,6 +56,7 @@ pub struct Config {
     pub fix: FixConfig,
     pub snapshot: SnapshotConfig,
     pub claims: claims::ClaimsConfig,
+    pub guard: guard::GuardConfig,
 }
 
 impl Config {
@@ -129,6 +131,20 @@ impl Project {
 
     pub fn open_in(cwd: PathBuf, config_path: Option<&Path>) -> Result<Self> {
         let repository = Repository::containing(&cwd).transpose();
+        Self::of(cwd, repository, config_path)
+    }
+
+    /// Without starting git.
+    pub fn open_quickly(cwd: PathBuf, config_path: Option<&Path>) -> Result<Self> {
+        let repository = Repository::nearest_to(&cwd).map(Ok);
+        Self::of(cwd, repository, config_path)
+    }
+
+    fn of(
+        cwd: PathBuf,
+        repository: Option<Result<Repository>>,
+        config_path: Option<&Path>,
+    ) -> Result<Self> {
         let root = repository
             .iter()
             .flatten()

@@ -31,14 +31,14 @@ pub mod finding;
 pub mod fix;
 pub mod index;
 pub mod layout;
-mod name;
+pub mod name;
 mod panics;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
 pub mod reach;
 pub mod report;
-mod rules;
+pub mod rules;
 pub mod state;
-mod syntax;
+pub mod syntax;
 mod weigh;
 pub mod why;

@@ -3,6 +3,8 @@
 pub mod channel;
 pub mod clock;
 pub mod family;
+pub mod host;
+pub mod path;
 mod process_table;
 pub mod replace;
 pub mod signal;

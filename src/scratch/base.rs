@@ -45,6 +45,14 @@ impl Base {
             .collect()
     }
 
+    /// Whether a real path is in one.
+    pub fn holds(path: &Path) -> bool {
+        let bases = runtime_path().into_iter().chain(scratch_path().ok());
+        bases
+            .filter_map(|base| base.canonicalize().ok())
+            .any(|base| path.starts_with(base))
+    }
+
     pub fn path(&self) -> &Path {
         &self.0
     }

@@ -1,6 +1,12 @@
 //! Times as they are shown.
 
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+/// In milliseconds since 1970.
+pub fn millis(at: SystemTime) -> i64 {
+    let since_1970 = at.duration_since(UNIX_EPOCH).unwrap_or_default();
+    since_1970.as_millis() as i64
+}
 
 /// From milliseconds since 1970.
 pub fn stamp(at: i64) -> String {

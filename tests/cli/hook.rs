@@ -32,6 +32,11 @@ fn each_host_gets_the_findings_in_what_it_edited() {
         ),
         ("AfterTool", json!({ "file_path": "AGENTS.md" })),
         ("PostToolUse", json!({ "command": patch })),
+        (
+            "PostToolUse",
+            json!({ "command": "*** Begin Patch\n  *** Add File: AGENTS.md\n+x" }),
+        ),
+        ("PostToolUse", json!({ "path": "AGENTS.md" })),
     ] {
         let response = after(&project, event, &input);
         assert!(response.contains(&format!("\"hookEventName\": \"{event}\"")));

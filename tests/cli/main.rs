@@ -11,7 +11,9 @@ mod discovery;
 mod distribution;
 mod fix;
 mod formats;
+mod guard;
 mod hook;
+mod hosts;
 mod invariance;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -51,6 +51,12 @@ impl Ledger {
         })
     }
 
+    pub fn held(&mut self) -> Result<Vec<Claim>> {
+        let mut claims = self.store.transact(claim::leased)?;
+        claims.retain(Claim::stands);
+        Ok(claims)
+    }
+
     /// Every claim that is held or finished, by key; and what is waited for, in the order of the queue.
     pub fn list(&mut self) -> Result<(Vec<Claim>, Vec<Claim>)> {
         let freshness = self.freshness;

@@ -55,6 +55,19 @@ impl Location {
         }
     }
 
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            #[cfg(feature = "postgres")]
+            Self::Postgres { .. } => None,
+        }
+    }
+
+    /// Nobody has claimed anything here.
+    pub fn is_unused(&self) -> bool {
+        self.file().is_some_and(|path| !path.exists())
+    }
+
     /// Clones that share a server differ in `core.ignorecase`, so there it cannot decide.
     pub fn always_folds_case(&self) -> bool {
         !matches!(self, Self::File(_))

@@ -9,10 +9,11 @@ use anyhow::{Context, Result};
 
 use super::arguments::Acquire;
 use super::session::Session;
-use super::{GLOBAL_MARK, NO_LEASE, lost_token, refuse};
+use super::{NO_LEASE, lost_token, refuse};
 use crate::claim::ledger::{Answer, Holdings, LeaseId, Ledger, Request};
 use crate::claim::run::{Ending, Held, Supervisor, enclosure};
 use crate::claim::store::Busy;
+use crate::claim::token;
 use crate::cli::tell;
 use crate::platform::{self, clock::Moment};
 
@@ -103,9 +104,7 @@ impl Hold {
         supervisor: Option<&Supervisor>,
     ) -> Result<Result<Self, u8>> {
         let mut ledger = session.ledger(asked.wait);
-        let random = || getrandom::u64().context("cannot get random bytes");
-        let mark = if session.global { GLOBAL_MARK } else { "" };
-        let token = format!("{mark}{:016x}{:016x}", random()?, random()?);
+        let token = token::new(session.global)?;
         // Each has to ask git.
         let (subjects, holder) = thread::scope(|scope| {
             let holder = scope.spawn(|| session.holder(asked.holder.clone(), asked.note.clone()));

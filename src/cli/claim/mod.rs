@@ -20,9 +20,6 @@ const HELD: u8 = 3;
 const FINISHED: u8 = 4;
 const NO_LEASE: u8 = 5;
 
-/// Starts a token of the global store, so that `renew`, `done` and `release` find it unaided.
-const GLOBAL_MARK: &str = "g";
-
 pub fn run(
     Arguments {
         action,
@@ -32,7 +29,7 @@ pub fn run(
 ) -> Result<u8> {
     let global = match &action {
         Action::Renew { token, .. } | Action::Done { token } | Action::Release { token } => {
-            token.starts_with(GLOBAL_MARK)
+            crate::claim::token::is_global(token)
         }
         _ => global,
     };

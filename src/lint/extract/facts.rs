@@ -154,6 +154,9 @@ pub struct Invocation {
     pub arguments: Vec<Word>,
     /// The commands whose output it is given, by a pipe or in an argument.
     pub feeds: String,
+    /// Where it runs, if that is known.
+    pub directory: Option<Box<Name>>,
+    pub is_conditional: bool,
     pub in_function: bool,
     /// The call has made or entered a repository of its own.
     pub in_new_repository: bool,
@@ -181,6 +184,11 @@ impl Invocation {
         may_be_it
             && words.next().map(program_name) == Some(&self.program)
             && words.all(|word| operands.next() == Some(word))
+    }
+
+    /// The file that one of its words means.
+    pub fn locate(&self, word: &str) -> Name {
+        super::shell::locate(self.directory.as_deref(), word)
     }
 
     /// The command on one line, unquoted.

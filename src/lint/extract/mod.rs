@@ -28,7 +28,7 @@ use document::{Kind, Mood, Step};
 pub use facts::{Access, Carried, Derivation, FileFacts, Invocation, Word};
 pub use link::{Link, LinkKind};
 use program::Unknown;
-pub use shell::{PATH_MAKERS, is_private_name, sorts_by_time};
+pub use shell::{PATH_MAKERS, START, is_private_name, sorts_by_time};
 pub use sign::{Sign, Signs};
 pub use trigger::Shortcuts;
 
@@ -68,6 +68,25 @@ pub fn analyse(
     for link in &mut facts.links {
         link.line = facts.source.position(link.span.start).line;
     }
+    Ok(facts)
+}
+
+/// One call of the shell that is about to run, with the variables that are `known`. Its relative names begin with
+/// [`START`]. What runs under a lock is read too, and [`FileFacts::is_out_of_reach`] tells it from the rest.
+pub fn analyse_call(
+    command: &str,
+    known: &[(&str, String)],
+    table: &CommandTable,
+) -> Result<FileFacts> {
+    let mut facts = FileFacts::default();
+    let reading = Reading {
+        step: 0,
+        table,
+        facts: &mut facts,
+        depth: 0,
+    };
+    shell::read_exactly(&Excerpt::of(command), known, reading)?;
+    facts.out_of_reach.sort_unstable();
     Ok(facts)
 }
 

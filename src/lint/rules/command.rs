@@ -52,6 +52,15 @@ fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     faults
 }
 
+/// What the command shares with all of the user's runs, if the rule is about it.
+pub fn shared_by(rule: &Rule, command: &Invocation) -> Option<String> {
+    let mut patterns = rule
+        .matches
+        .iter()
+        .filter(|pattern| pattern.variant.is_none());
+    patterns.find_map(|pattern| applies(pattern, command).then(|| resource(pattern, command))?)
+}
+
 fn applies(pattern: &Match, command: &Invocation) -> bool {
     pattern.command.iter().any(|name| command.runs(name))
         && !(command.is_set_up && pattern.except_set_up)

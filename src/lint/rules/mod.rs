@@ -25,6 +25,7 @@ use super::weigh::Confidence;
 use crate::catalog::Catalog;
 use crate::catalog::commands::Effect;
 use crate::text::Span;
+pub use command::shared_by;
 
 /// How many uses in other files a fault points to.
 const OTHER_FILES_SHOWN: usize = 10;

@@ -67,7 +67,13 @@ pub fn read(package: &mut Package, text: &str) -> Option<()> {
         Role::Library
     };
     let start = (offered.into_iter().chain(USUAL_STARTS)).find_map(|path| source_of(package, path));
-    package.entries(role, start);
+    let subpaths = manifest["exports"].as_object().into_iter().flatten();
+    let others = subpaths.filter_map(|(_, built)| {
+        strings(built)
+            .into_iter()
+            .find_map(|path| source_of(package, path))
+    });
+    package.entries(role, start.into_iter().chain(others).collect::<Vec<_>>());
     Some(())
 }
 

@@ -21,7 +21,7 @@ const RUNNERS: [(&str, &str); 3] = [
     ("pdm.lock", "pdm run "),
 ];
 /// Each with the word in the settings, or else the files, that show it to be in use.
-const TOOLS: [(Purpose, &str, &str, &[&str]); 6] = [
+const TOOLS: [(Purpose, &str, &str, &[&str]); 5] = [
     (
         Purpose::Test,
         "pytest",
@@ -37,8 +37,8 @@ const TOOLS: [(Purpose, &str, &str, &[&str]); 6] = [
         &["ruff.toml", ".ruff.toml"],
     ),
     (Purpose::Lint, "flake8", "[flake8]", &[".flake8"]),
-    (Purpose::Lint, "mypy .", "mypy]", &["mypy.ini"]),
 ];
+const MOST_SCRIPTS: usize = 8;
 const USUAL_STARTS: [&str; 5] = [
     "manage.py",
     "main.py",
@@ -70,6 +70,12 @@ fn commands(package: &mut Package, manifest: &Value) {
             package.command(purpose, format!("{runner}{command}"));
         }
     }
+    // Its settings may name the files, which an argument would replace.
+    let mypy = manifest.get("tool").and_then(|tools| tools.get("mypy"));
+    if settings.contains("mypy]") || package.has_any(&["mypy.ini"]) {
+        let files = mypy.and_then(|mypy| mypy.get("files")).map_or(" .", |_| "");
+        package.command(Purpose::Lint, format!("{runner}mypy{files}"));
+    }
     let has_a_tester = package
         .commands
         .iter()
@@ -98,9 +104,22 @@ fn entries(package: &mut Package, manifest: &Value) {
         .into_iter()
         .flatten()
         .filter_map(|owner| owner.get("scripts")?.as_table());
-    let modules = scripts
-        .flat_map(Table::values)
-        .filter_map(|script| script.as_str()?.split(':').next());
+    // The older files have `name = module:function` on a line.
+    let older = ["setup.cfg", "setup.py"].map(|name| {
+        package
+            .file(name)
+            .and_then(|file| package.inventory.text(file))
+    });
+    let lines = older
+        .iter()
+        .flatten()
+        .flat_map(|text| text.split("console_scripts").skip(1))
+        .flat_map(|rest| rest.lines().take(MOST_SCRIPTS));
+    let targets = lines
+        .filter_map(|line| Some(line.rsplit_once('=')?.1).filter(|target| target.contains(':')));
+    let modules = (scripts.flat_map(Table::values).filter_map(Value::as_str))
+        .chain(targets)
+        .filter_map(|script| script.split(':').next());
     let mut programs: Vec<_> = modules
         .filter_map(|module| file_of(package, module))
         .collect();

@@ -80,7 +80,9 @@ pub fn definitions(files: &[SourceFile], bias: &[f64]) -> Vec<Target> {
     }
     for ((file, edges), scores) in files.iter().zip(&edges).zip(&mut scores) {
         credit_types(&file.tags, scores);
-        relevance::weigh(&file.tags, file.is_entry, edges.len(), scores);
+        // A test uses much, and is no part of the design for that.
+        let uses = if file.is_test { 0 } else { edges.len() };
+        relevance::weigh(&file.tags, file.is_entry, uses, scores);
     }
     let mut ranked: Vec<_> = graph
         .definers

@@ -49,6 +49,7 @@ impl Shell<'_> {
             .redirects
             .iter()
             .any(|redirect| takes_output(source, redirect));
+        self.state.is_conditional = command.is_conditional;
         let streams = match self.call(&words)? {
             true => Streams::default(),
             false => self.run(source, &environment, &words, input)?,
@@ -73,7 +74,7 @@ impl Shell<'_> {
             if let Some((role, reader)) = streams
                 .stdin
                 .clone()
-                .or(guessed.filter(|_| !streams.is_out_of_reach))
+                .or(guessed.filter(|_| !streams.is_out_of_reach && !self.variables.is_exact))
             {
                 self.apply(source, &reader, heredoc, "", role, None)?;
             }
@@ -170,7 +171,7 @@ impl Shell<'_> {
                 continue;
             }
             let runs = roles.spec.and_then(|spec| spec.runs);
-            streams.is_out_of_reach =
+            streams.is_out_of_reach |=
                 self.state.out_of_reach || matches!(runs, Some(Runs::Guarded | Runs::Elsewhere));
             if streams.is_out_of_reach {
                 self.facts
@@ -191,7 +192,10 @@ impl Shell<'_> {
                     .extend(claimed_by_basename(source, words));
             }
             self.change_state(program, &texts, &roles);
-            break;
+            if !self.variables.is_exact || runs != Some(Runs::Guarded) {
+                break;
+            }
+            words = self.under_the_lock(source, arguments, &roles)?;
         }
         Ok(streams)
     }
@@ -219,6 +223,8 @@ impl Shell<'_> {
             program: program_name(&words[0].value.text).to_owned(),
             arguments: words[1..].iter().enumerate().map(word).collect(),
             feeds: given.feeds,
+            directory: self.state.directory.clone().map(Box::new),
+            is_conditional: self.state.is_conditional,
             in_function: self.functions.is_inside_one(),
             in_new_repository: self.state.directory.is_some()
                 || self.state.has_made_a_repository && !self.variables.in_script,

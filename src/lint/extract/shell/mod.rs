@@ -2,6 +2,7 @@
 
 mod arguments;
 mod command;
+mod exact;
 mod function;
 mod heredoc;
 mod operands;
@@ -22,7 +23,9 @@ use crate::catalog::commands::{CommandTable, Effect, Private};
 use crate::lint::name::{Name, meaning, spelling, temp};
 use crate::lint::syntax::shell::statement::{self, Part, Redirect, Statement};
 use crate::text::{Excerpt, Span};
+pub use exact::START;
 pub use pipeline::sorts_by_time;
+pub use state::locate;
 use variables::{Value, Variable};
 pub use variables::{Variables, is_private_name};
 
@@ -32,6 +35,10 @@ pub const PATH_MAKERS: [&str; 2] = ["$(mktemp", "$(promptlint"];
 /// A command that a program or a host hands to a shell of its own.
 pub fn read_command(command: &Excerpt, reading: Reading) -> Result<()> {
     read_call(command, false, &mut Variables::default(), reading)
+}
+
+pub fn read_exactly(command: &Excerpt, known: &[(&str, String)], reading: Reading) -> Result<()> {
+    read_call(command, false, &mut Variables::exactly(known), reading)
 }
 
 pub fn read(step: &Step, variables: &mut Variables, reading: Reading) -> Result<()> {
@@ -66,6 +73,10 @@ fn read_call(
         made_private: Vec::new(),
         depth,
     };
+    if shell.variables.is_exact {
+        shell.state.directory = Some(Name::parse(START));
+        return shell.script(source);
+    }
     shell.script(source)?;
     shell.call_the_rest()?;
     // Only the topmost are kept, so that the last one before a name is the only one that it can start with.
@@ -185,9 +196,12 @@ impl Shell<'_> {
                 name,
                 values,
                 exported,
+                is_conditional,
             } => {
                 let values = self.evaluate_all(source, values)?;
-                self.assign(source, name.clone(), &values, *exported);
+                let is_in_doubt = self.variables.is_exact && *is_conditional;
+                let values = if is_in_doubt { &[] } else { &values[..] };
+                self.assign(source, name.clone(), values, *exported);
                 Ok(Value::default())
             }
         }
@@ -329,7 +343,12 @@ impl Shell<'_> {
 
     fn expand(&mut self, expansion: &str, used_at: Span, into: &mut Value) {
         let (name, operator) = variables::split(expansion);
-        let text = self.variables.expand(expansion);
+        let text = match &self.state.directory {
+            Some(directory) if self.variables.is_exact && (name, operator) == ("PWD", "") => {
+                directory.to_string()
+            }
+            _ => self.variables.expand(expansion),
+        };
         into.push(&text);
         if operator.starts_with(":=") && text != expansion {
             let value = Value {
@@ -416,12 +435,7 @@ impl Shell<'_> {
     }
 
     fn locate(&self, written: &str) -> Name {
-        let is_relative =
-            !written.starts_with(['/', '~', '$', '<', '{', '%']) && !written.contains(':');
-        match &self.state.directory {
-            Some(directory) if is_relative => Name::parse(&format!("{directory}/{written}")),
-            _ => Name::parse(written),
-        }
+        locate(self.state.directory.as_ref(), written)
     }
 }
 

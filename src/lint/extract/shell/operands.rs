@@ -148,6 +148,7 @@ impl Shell<'_> {
                         reading.deeper()?,
                     )?;
                 }
+                _ if self.variables.is_exact => {}
                 _ => self.facts.accesses.extend(code::read(&quoted(), self.step)),
             },
             Role::Mount => {

@@ -21,7 +21,7 @@ impl Shell<'_> {
             piped.fed_by(&output.feeds);
             piped.holds = output.holds;
         }
-        let Some(effect) = effect(&piped.text) else {
+        let Some(effect) = effect(&piped.text).filter(|_| !self.variables.is_exact) else {
             return Ok(piped);
         };
         let listed = self.facts.accesses[listed.unwrap_or_default()].iter_mut();

@@ -9,7 +9,7 @@ use crate::lint::name::{Key, Name, temp};
 /// What a subshell inherits, and does not pass back.
 #[derive(Clone, Default)]
 pub struct State {
-    /// Only where it is outside the checkout.
+    /// Unless the reading is exact, only where it is outside the checkout.
     pub directory: Option<Name>,
     /// Where `cd` has gone, as it was written. Scripts are looked for from there.
     pub folder: String,
@@ -22,6 +22,17 @@ pub struct State {
     pub out_of_reach: bool,
     /// Output goes to a variable or a file, not to the reader.
     pub captured: bool,
+    /// The command that is being read may not be run.
+    pub is_conditional: bool,
+}
+
+pub fn locate(directory: Option<&Name>, written: &str) -> Name {
+    let is_relative =
+        !written.starts_with(['/', '~', '$', '<', '{', '%']) && !written.contains(':');
+    match directory {
+        Some(directory) if is_relative => Name::parse(&format!("{directory}/{written}")),
+        _ => Name::parse(written),
+    }
 }
 
 impl Shell<'_> {
@@ -34,6 +45,7 @@ impl Shell<'_> {
         let is_private_mode =
             |mode: &&str| mode.ends_with("00") && mode.len() <= 4 || mode.starts_with("go-r");
         match (program, operands.as_slice()) {
+            ("cd" | "pushd" | "popd", _) if self.variables.is_exact => self.follow_cd(&operands),
             ("cd" | "pushd" | "popd", _) => {
                 self.state.folder = operands
                     .first()

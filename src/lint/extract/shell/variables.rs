@@ -65,6 +65,8 @@ pub struct Variables {
     recent: VecDeque<String>,
     /// There a name says little, so a variable is shown as the command that set it.
     pub in_script: bool,
+    /// The call is about to run, as `exact` says.
+    pub is_exact: bool,
 }
 
 impl Variables {
@@ -82,6 +84,9 @@ impl Variables {
 
     /// What a variable is taken to hold, given that the assignment may be in a branch. `None` if what it holds now.
     pub fn after_assigning(&self, name: &str, new: Value) -> Option<Value> {
+        if self.is_exact {
+            return Some(new);
+        }
         let held = self.get(name).map_or("", |variable| &variable.value.text);
         // An option may replace a default, but need not be given.
         if is_an_argument(&new.text) && temp::root(held).is_some() {
@@ -120,6 +125,9 @@ impl Variables {
 
     /// The text of `$name` or `${name…}`. What is not known stays as it was written.
     pub fn expand(&self, expansion: &str) -> String {
+        if self.is_exact {
+            return self.expand_exactly(expansion);
+        }
         let (name, operator) = split(expansion);
         let fallback = [":-", ":=", "-"]
             .iter()

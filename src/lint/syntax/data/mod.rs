@@ -2,6 +2,7 @@
 //!
 //! Hosts put up with a good deal, so each parser gives what it can make of a file that has a mistake in it.
 
+pub mod insertion;
 pub mod json;
 mod string;
 pub mod toml;

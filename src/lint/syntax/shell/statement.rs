@@ -30,6 +30,7 @@ pub enum Statement {
         name: Range<usize>,
         values: Vec<Word>,
         exported: bool,
+        is_conditional: bool,
     },
 }
 
@@ -45,6 +46,8 @@ pub struct Command {
     pub environment: Vec<Word>,
     pub words: Vec<Word>,
     pub redirects: Vec<Redirect>,
+    /// It is in an `if` or a `case`, after `||`, or after a test.
+    pub is_conditional: bool,
 }
 
 pub enum Redirect {
@@ -84,6 +87,7 @@ pub fn parse(text: &str) -> Result<Vec<Statement>> {
         text,
         depth: Cell::new(0),
         too_deep: Cell::new(false),
+        in_branch: Cell::new(false),
     };
     let statements = lowering.children(tree.root_node());
     ensure!(
@@ -97,6 +101,7 @@ struct Lowering<'t> {
     text: &'t str,
     depth: Cell<usize>,
     too_deep: Cell<bool>,
+    in_branch: Cell<bool>,
 }
 
 /// `a && b > c | d` nests to the left, however flat it looks, so the depth of these is only their length.
@@ -165,6 +170,17 @@ impl Lowering<'_> {
     }
 
     fn statement(&self, node: Node, out: &mut Vec<Statement>) {
+        let branches = matches!(node.kind(), "if_statement" | "case_statement");
+        self.branch_if(branches, || self.lower(node, out));
+    }
+
+    fn branch_if(&self, branches: bool, lower: impl FnOnce()) {
+        let outer = self.in_branch.replace(self.in_branch.get() || branches);
+        lower();
+        self.in_branch.set(outer);
+    }
+
+    fn lower(&self, node: Node, out: &mut Vec<Statement>) {
         match node.kind() {
             "comment" => {}
             "command" => self.command(node, out),
@@ -213,6 +229,7 @@ impl Lowering<'_> {
                     name,
                     values,
                     exported: false,
+                    is_conditional: self.in_branch.get(),
                 });
                 self.nested(|| {
                     node.child_by_field_name("body")
@@ -245,7 +262,13 @@ impl Lowering<'_> {
         for (link, done) in links.into_iter().rev() {
             let parts = &named_children(link)[done..];
             match link.kind() {
-                "list" => parts.iter().for_each(|&part| self.statement(part, out)),
+                "list" => parts.iter().for_each(|&part| {
+                    let before = self.text[..self.range(part).start].trim_end();
+                    let follows_a_test = matches!(out[start..].last(), Some(Statement::Test(_)));
+                    self.branch_if(before.ends_with("||") || follows_a_test, || {
+                        self.statement(part, out)
+                    });
+                }),
                 "pipeline" => self.pipeline(parts, start, out),
                 _ => self.redirected(parts, start, out),
             }
@@ -285,12 +308,16 @@ impl Lowering<'_> {
                 name: self.range(name),
                 values: values.into_iter().collect(),
                 exported,
+                is_conditional: self.in_branch.get(),
             });
         }
     }
 
     fn command(&self, node: Node, out: &mut Vec<Statement>) {
-        let mut command = Command::default();
+        let mut command = Command {
+            is_conditional: self.in_branch.get(),
+            ..Command::default()
+        };
         let mut after = Vec::new();
         let mut end = self.range(node).start;
         for child in named_children(node) {

@@ -1,4 +1,8 @@
-//! `init`: the files that a project starts with.
+//! `init`: the files that a project starts with, and the settings of agent hosts.
+
+mod codex;
+pub mod host;
+mod settings;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -9,7 +13,7 @@ use anyhow::{Context, Result};
 use crate::config::{self, Project};
 use crate::{git, platform};
 
-const CONFIG: &str = include_str!("init.toml");
+const CONFIG: &str = include_str!("promptlint.toml");
 const MEMORY: &str = "# Project memory\n\nWhat every agent should know before it starts. Put the most important first.\n";
 const DECISIONS: &str = "# Decisions\n\nWhat was decided, and why. Add new entries at the end.\n";
 
