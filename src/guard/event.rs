@@ -73,6 +73,7 @@ impl Event {
             .cwd
             .map_or_else(config::working_directory, Ok)?
             .join(below.unwrap_or_default());
+        let cwd: PathBuf = cwd.components().collect();
         let run = |session| RunId {
             session,
             agent: sent.agent_id.unwrap_or_default(),

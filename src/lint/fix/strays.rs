@@ -1,6 +1,6 @@
 //! Ways in which a file may reach a temp path without spelling it out. A move would leave them behind.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Withheld, require};
 use crate::catalog::programs::PURPOSES;
@@ -18,6 +18,7 @@ pub struct Strays<'p> {
     embedded: HashSet<Family>,
     /// Temp paths that the file uses but does not make, so a program may derive them from one that it does.
     unmade: BTreeMap<&'p str, &'p Name>,
+    made: BTreeSet<Family>,
     /// The commands that name the temp directory itself: `tar -C /tmp`, `PYTHONPATH=/tmp`.
     with_bare_root: Vec<(usize, Span)>,
     /// The text counts on something that only the temp directory itself allows.
@@ -41,12 +42,12 @@ impl<'p> Strays<'p> {
                 .iter()
                 .filter(|access| access.name.is_in_temp())
         };
-        let made: HashSet<_> = accesses()
+        strays.made = accesses()
             .filter(|access| access.effect.may_write())
             .map(|access| access.name.family())
             .collect();
         strays.unmade = accesses()
-            .filter(|access| !made.contains(&access.name.family()))
+            .filter(|access| !strays.made.contains(&access.name.family()))
             .map(|access| (access.name.as_str(), &access.name))
             .collect();
         let commands = facts
@@ -65,6 +66,18 @@ impl<'p> Strays<'p> {
         !self.with_bare_root.is_empty()
     }
 
+    /// A path that would stay, and from which one of these may be derived.
+    fn origin_outside(&self, families: &[Family]) -> Option<&str> {
+        let mut derived = (self.unmade.values()).filter(|name| families.contains(&name.family()));
+        derived.find_map(|name| {
+            let mut others = self.made.iter().filter(|made| !families.contains(made));
+            others.find_map(|made| match made {
+                Family::Temp(origin) if may_derive(origin, name) => Some(origin.as_str()),
+                _ => None,
+            })
+        })
+    }
+
     /// `steps` are those in which the families are used.
     pub fn check(
         &self,
@@ -74,6 +87,9 @@ impl<'p> Strays<'p> {
     ) -> Result<(), Withheld> {
         let strays = self.embedded.len() + self.unmade.len() + self.with_bare_root.len();
         require(strays <= MAX_STRAYS, Withheld::TooManyStrays(MAX_STRAYS))?;
+        if let Some(origin) = self.origin_outside(families) {
+            return Err(Withheld::MayComeFrom(origin.to_owned()));
+        }
         for family in families {
             let Family::Temp(name) = family else { continue };
             require(

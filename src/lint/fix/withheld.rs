@@ -81,6 +81,8 @@ pub enum Withheld {
     InLongerWord,
     #[error("`{0}` may be the same file, or be made from it")]
     MayGive(String),
+    #[error("`{0}` may be the same file, or be what it is made from")]
+    MayComeFrom(String),
     #[error("a command may reach it through the temp directory itself")]
     ThroughRoot,
 

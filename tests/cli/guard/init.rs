@@ -127,25 +127,20 @@ fn codex_gets_its_sandbox_setting_but_no_machine_s_path_is_committed() {
 fn the_plugin_and_the_extension_hold_what_init_writes() {
     let project = Sandbox::repository(&[]);
     project.run("init --host claude --host gemini").ok();
-    assert_eq!(
-        shipped("plugins/claude/hooks/hooks.json"),
-        project.read(".claude/settings.json")
-    );
-    assert_eq!(
-        shipped("hooks/hooks.json"),
-        project.read(".gemini/settings.json")
-    );
-    assert_eq!(
-        shipped("plugins/claude/skills/promptlint/SKILL.md"),
-        shipped("skills/promptlint/SKILL.md")
-    );
-    for manifest in [
-        "plugins/claude/.claude-plugin/plugin.json",
-        "gemini-extension.json",
+    for (host, manifest) in [
+        ("claude", ".claude-plugin/plugin.json"),
+        ("gemini", "gemini-extension.json"),
     ] {
+        let packed = |path| shipped(&format!("plugins/{host}/{path}"));
         assert_eq!(
-            serde_json::from_str::<Value>(&shipped(manifest)).unwrap()["version"],
-            env!("CARGO_PKG_VERSION")
+            packed("hooks/hooks.json"),
+            project.read(&format!(".{host}/settings.json"))
         );
+        assert_eq!(
+            packed("skills/promptlint/SKILL.md"),
+            shipped("skills/promptlint/SKILL.md")
+        );
+        let manifest: Value = serde_json::from_str(&packed(manifest)).unwrap();
+        assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"));
     }
 }

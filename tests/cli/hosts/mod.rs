@@ -3,7 +3,7 @@
 mod model;
 mod stage;
 
-use model::Step::{Shell, Subagents, Write};
+use model::Step::{Shell, ShellIn, Subagents, Write};
 use stage::Stage;
 
 use crate::support::{Run, repository_file};
@@ -42,6 +42,7 @@ in_each_host![
     without_the_guard_the_first_reads_the_other_s_data,
     with_it_the_second_is_denied_and_the_first_reads_its_own,
     a_claim_stops_a_rival_s_edit_until_its_session_ends,
+    a_call_in_another_folder_is_not_mistaken,
     a_teammate_who_lacks_promptlint_works_on,
 ];
 
@@ -100,6 +101,18 @@ fn a_claim_stops_a_rival_s_edit_until_its_session_ends(host: Host) {
         .ok();
 }
 
+fn a_call_in_another_folder_is_not_mistaken(host: Host) {
+    let stage = Stage::new(host).with_the_guard();
+    stage.project.write("../second/docs/notes.md", "");
+    let acquire = Shell("promptlint claim acquire notes.md".into());
+    stage.meet(
+        &[acquire],
+        &[ShellIn("docs", "echo mine > notes.md".into())],
+        &[],
+    );
+    assert_eq!(stage.project.read("../second/docs/notes.md"), "mine\n");
+}
+
 fn a_teammate_who_lacks_promptlint_works_on(host: Host) {
     let mut stage = Stage::new(host).with_the_guard();
     stage
@@ -113,9 +126,14 @@ fn a_teammate_who_lacks_promptlint_works_on(host: Host) {
 #[test]
 #[ignore = "needs .ci/with-hosts"]
 fn the_gemini_extension_is_valid_and_guards() {
-    let (stage, extension) = (Stage::new(Host::Gemini), repository_file(""));
+    let (stage, extension) = (Stage::new(Host::Gemini), repository_file("plugins/gemini"));
     Run::of(stage.command("extensions validate").arg(&extension)).ok();
-    Run::of(stage.command("extensions link --consent").arg(&extension)).ok();
+    Run::of(
+        stage
+            .command("extensions install --consent")
+            .arg(&extension),
+    )
+    .ok();
     assert_eq!(meet_on_a_temp_file(&stage), "first\n");
 }
 

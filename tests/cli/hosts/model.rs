@@ -12,6 +12,8 @@ use super::Host;
 #[derive(Clone)]
 pub enum Step {
     Shell(String),
+    /// In that folder, by the tool's own parameter if it has one.
+    ShellIn(&'static str, String),
     /// With the host's own tool for files.
     Write(String),
     /// At once, each with the script of that name. Only Claude Code is asked to.
@@ -141,12 +143,14 @@ fn prompt(name: &str) -> String {
 
 fn codex(number: usize, step: Option<Step>) -> Vec<Value> {
     let id = format!("call_{number}");
+    let run = |command, folder| {
+        let arguments =
+            json!({ "cmd": command, "workdir": folder, "yield_time_ms": 30_000, "login": false });
+        json!({ "type": "function_call", "call_id": id, "name": "exec_command", "arguments": arguments.to_string() })
+    };
     let item = match step {
-        Some(Step::Shell(command)) => {
-            let arguments =
-                json!({ "cmd": command, "yield_time_ms": 30_000, "login": false }).to_string();
-            json!({ "type": "function_call", "call_id": id, "name": "exec_command", "arguments": arguments })
-        }
+        Some(Step::Shell(command)) => run(command, None),
+        Some(Step::ShellIn(folder, command)) => run(command, Some(folder)),
         Some(Step::Write(path)) => {
             let patch = format!("*** Begin Patch\n*** Add File: {path}\n+written\n*** End Patch\n");
             json!({ "type": "custom_tool_call", "call_id": id, "name": "apply_patch", "input": patch })
@@ -166,6 +170,10 @@ fn gemini(step: Option<Step>) -> Vec<Value> {
     let call = |name, arguments| json!({ "functionCall": { "name": name, "args": arguments } });
     let part = match step {
         Some(Step::Shell(command)) => call("run_shell_command", json!({ "command": command })),
+        Some(Step::ShellIn(folder, command)) => call(
+            "run_shell_command",
+            json!({ "command": command, "dir_path": folder }),
+        ),
         Some(Step::Write(path)) => call(
             "write_file",
             json!({ "file_path": path, "content": "written\n" }),
@@ -189,6 +197,10 @@ fn claude(number: usize, step: Option<Step>) -> Vec<Value> {
         Some(Step::Write(path)) => vec![(
             "Write",
             json!({ "file_path": path, "content": "written\n" }),
+        )],
+        Some(Step::ShellIn(folder, command)) => vec![(
+            "Bash",
+            json!({ "command": format!("cd {folder} && {command}") }),
         )],
         Some(Step::Subagents(names)) => names.into_iter().map(subagent).collect(),
         None => Vec::new(),
