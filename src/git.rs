@@ -66,18 +66,10 @@ impl Repository {
 
     /// By the files that git keeps, for a caller that has no time to start it. `path` is real, and need not exist.
     pub fn nearest_to(path: &Path) -> Option<Self> {
-        let pointer = |file: PathBuf| {
-            fs::read(file)
-                .ok()
-                .map(|line| line.trim_ascii_end().to_owned())
-        };
         path.ancestors().find_map(|worktree| {
-            let mut own = worktree.join(".git");
-            if own.is_file() {
-                own = worktree.join(path_from_bytes(pointer(own)?.strip_prefix(b"gitdir: ")?));
-            }
+            let own = git_directory(worktree)?;
             own.join("HEAD").exists().then_some(())?;
-            let common = pointer(own.join("commondir")).unwrap_or_default();
+            let common = line_in(&own.join("commondir")).unwrap_or_default();
             Some(Self {
                 worktree: worktree.to_owned(),
                 common_dir: own.join(path_from_bytes(&common)).canonicalize().ok()?,
@@ -124,14 +116,31 @@ impl Repository {
 
     /// `None` if `HEAD` is detached.
     pub fn branch(&self) -> Option<String> {
-        let line = self.git(&["symbolic-ref", "--quiet", "HEAD"]).ok()?;
-        let name = String::from_utf8_lossy(&line);
+        let head = line_in(&git_directory(&self.worktree)?.join("HEAD"))?;
+        let reference = match head.strip_prefix(b"ref: ")? {
+            // The references are in a table, which only git can read.
+            b"refs/heads/.invalid" => &self.git(&["symbolic-ref", "--quiet", "HEAD"]).ok()?,
+            reference => reference,
+        };
+        let name = String::from_utf8_lossy(reference);
         Some(name.trim_end().strip_prefix("refs/heads/")?.to_owned())
     }
 
     pub fn git(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         run(&self.worktree, arguments)
     }
+}
+
+fn git_directory(worktree: &Path) -> Option<PathBuf> {
+    let own = worktree.join(".git");
+    if !own.is_file() {
+        return Some(own);
+    }
+    Some(worktree.join(path_from_bytes(line_in(&own)?.strip_prefix(b"gitdir: ")?)))
+}
+
+fn line_in(file: &Path) -> Option<Vec<u8>> {
+    Some(fs::read(file).ok()?.trim_ascii_end().to_owned())
 }
 
 pub fn run(directory: &Path, arguments: &[&str]) -> Result<Vec<u8>> {

@@ -82,6 +82,9 @@ impl ConfigOption {
 pub fn main() -> ExitCode {
     let outcome = if keeper::is_called_for() {
         keeper::keep().map(|()| 0)
+    } else if std::env::args_os().skip(1).eq(["hook"]) {
+        // It runs before every call of an agent, and to build the parser would take a tenth of its time.
+        run(Command::Hook(ConfigOption { config: None }))
     } else {
         run(Cli::parse().command)
     };

@@ -57,8 +57,23 @@ impl Signal {
 pub struct Fatal(Vec<i32>);
 
 impl Fatal {
-    /// `sigaction` is unsafe, so this asks a shell, which cannot trap what it was started to ignore.
+    /// `sigaction` is unsafe, so this asks others.
     pub fn find() -> Self {
+        Self::from_the_kernel().unwrap_or_else(Self::from_a_shell)
+    }
+
+    fn from_the_kernel() -> Option<Self> {
+        let status = std::fs::read_to_string("/proc/self/status").ok()?;
+        let mask = status
+            .lines()
+            .find_map(|line| line.strip_prefix("SigIgn:"))?;
+        let ignored = u128::from_str_radix(mask.trim(), 16).ok()?;
+        let is_heeded = |number: &i32| ignored >> (number - 1) & 1 == 0;
+        Some(Self(ENDING.into_iter().filter(is_heeded).collect()))
+    }
+
+    /// It cannot trap what it was started to ignore.
+    fn from_a_shell() -> Self {
         let script = r#"for signal do trap "echo $signal" "$signal"; kill "-$signal" $$; done"#;
         let mut shell = Command::new("/bin/sh");
         shell

@@ -145,11 +145,22 @@ pub(super) fn overlapping(
         )?;
         claims.extend(own);
     }
-    let others = if subjects.iter().any(|subject| subject.identity.is_tree()) {
-        leased(transaction)?
-    } else {
-        select(transaction, "is_tree = 1", &[], Policy::Default, freshness)?
-    };
+    let mut others = select(transaction, "is_tree = 1", &[], Policy::Default, freshness)?;
+    for folder in subjects.iter().filter(|subject| subject.identity.is_tree()) {
+        // Those whose spelling may put them above it or below it.
+        let near = "token > '' AND is_tree = 0 \
+            AND (substr(identity, 1, length($2)) = $2 OR substr($2, 1, length(identity)) = identity)";
+        let [as_a_path, _] = folder.identity.namesakes();
+        others.extend(select(
+            transaction,
+            near,
+            &[(&as_a_path).into()],
+            Policy::Default,
+            freshness,
+        )?);
+    }
+    others.sort_by(|a, b| a.identity.cmp(&b.identity));
+    others.dedup_by(|a, b| a.identity == b.identity);
     let is_new_obstacle = |claim: &Claim| {
         let mut identities = subjects.iter().map(|subject| &subject.identity);
         identities

@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -105,17 +104,11 @@ impl Hold {
     ) -> Result<Result<Self, u8>> {
         let mut ledger = session.ledger(asked.wait);
         let token = token::new(session.global)?;
-        // Each has to ask git.
-        let (subjects, holder) = thread::scope(|scope| {
-            let holder = scope.spawn(|| session.holder(asked.holder.clone(), asked.note.clone()));
-            let subjects = session.subjects(&asked.paths, &asked.tree, &asked.key);
-            (subjects, holder.join().expect("it only collects text"))
-        });
         let request = Request {
-            subjects: subjects?,
+            subjects: session.subjects(&asked.paths, &asked.tree, &asked.key)?,
             lease: LeaseId::of(&token),
             ttl: supervisor.map_or(asked.ttl, Supervisor::lease),
-            holder,
+            holder: session.holder(asked.holder.clone(), asked.note.clone()),
             holdings: Holdings {
                 leases: enclosure::leases(),
                 name: asked.holder.clone(),

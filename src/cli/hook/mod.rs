@@ -5,9 +5,9 @@ mod findings;
 use std::io::{self, Read};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
-use std::sync::{Arc, mpsc};
-use std::thread;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
+use std::{process, thread};
 
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
@@ -19,8 +19,6 @@ use crate::text;
 
 /// After this the call goes through, whatever the guard is waiting for.
 const PATIENCE: Duration = Duration::from_millis(850);
-/// As much as the main thread has, for which the limits on nesting are set.
-const STACK: usize = 8 << 20;
 
 /// Any other exit code would show as an error, or stop the agent's call.
 pub fn run(config: &ConfigOption) -> u8 {
@@ -39,11 +37,11 @@ fn report(error: &anyhow::Error) {
 fn respond(config: Option<&Path>) -> Result<()> {
     let mut input = Vec::new();
     io::stdin().read_to_end(&mut input)?;
-    let event = Arc::new(Event::parse(&text::decode(&input))?);
-    let mut context = match ask_the_guard(&event, config)
-        .inspect_err(report)
-        .unwrap_or_default()
-    {
+    let event = Event::parse(&text::decode(&input))?;
+    let deadline = give_up_after(patience(&event));
+    let answer = guard::respond(&event, config);
+    drop(deadline);
+    let mut context = match answer.inspect_err(report).unwrap_or_default() {
         Some(Answer::Deny(reason)) => return reply(&denial(&event, &reason)),
         Some(Answer::Note(note)) => note + "\n",
         None => String::new(),
@@ -61,23 +59,28 @@ fn respond(config: Option<&Path>) -> Result<()> {
     )
 }
 
-fn ask_the_guard(event: &Arc<Event>, config: Option<&Path>) -> Result<Option<Answer>> {
-    let (sender, answer) = mpsc::channel();
-    // Nobody waits for a session that has ended, and its claims are worth the time.
-    let patience = if event.moment == Some(Moment::SessionEnd) {
-        PATIENCE * 3
-    } else {
-        PATIENCE
-    };
-    let (event, config) = (event.clone(), config.map(Path::to_owned));
-    let work = move || sender.send(guard::respond(&event, config.as_deref()));
-    thread::Builder::new().stack_size(STACK).spawn(work)?;
-    answer.recv_timeout(patience).map_err(|error| match error {
-        mpsc::RecvTimeoutError::Timeout => {
-            anyhow!("the guard ran out of time: its ledger or a claim store is locked or slow")
+/// No call waits for a session that has ended, and its claims are worth the time.
+fn patience(event: &Event) -> Duration {
+    match event.moment {
+        Some(Moment::SessionEnd) => PATIENCE * 3,
+        _ => PATIENCE,
+    }
+}
+
+/// Ends the process in silence, unless the result is dropped first.
+fn give_up_after(patience: Duration) -> Sender<()> {
+    let (cancel, cancelled) = mpsc::channel();
+    thread::spawn(move || {
+        if cancelled.recv_timeout(patience) == Err(RecvTimeoutError::Timeout) {
+            // An answer that is being printed is printed whole.
+            let _out = io::stdout().lock();
+            report(&anyhow!(
+                "the guard ran out of time: its ledger or a claim store is locked or slow"
+            ));
+            process::exit(0);
         }
-        mpsc::RecvTimeoutError::Disconnected => anyhow!("the guard met a bug"),
-    })?
+    });
+    cancel
 }
 
 /// There is no answer that allows a call, since that would skip the user's own prompt.
