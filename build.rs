@@ -1,5 +1,5 @@
 //! Turns the TOML in `rules/` into JSON, which is several times as quick to load. All rules go into one
-//! list, so that adding one needs no line of Rust.
+//! list, so that adding one needs no line of Rust. Each can be loaded alone too.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -11,8 +11,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let rules = files("rules")?.into_iter().map(|file| parse(&file));
     let rules = rules.collect::<Result<Vec<_>, _>>()?;
     fs::write(out.join("rules.json"), serde_json::to_string(&rules)?)?;
-    for file in files("rules/data")? {
-        let name = out.join(file.strip_prefix("rules/data")?);
+    for file in [files("rules")?, files("rules/data")?].concat() {
+        let name = out.join(file.file_name().expect("it was listed"));
         fs::write(
             name.with_extension("json"),
             serde_json::to_string(&parse(&file)?)?,

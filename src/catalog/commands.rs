@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::de::Error as _;
+use serde::de::value::StrDeserializer;
+use serde::{Deserialize, Deserializer};
 
 /// What a step does to a name.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,11 +69,8 @@ impl Effect {
 }
 
 /// What an argument is to its command.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Eq)]
-#[serde(
-    rename_all = "kebab-case",
-    expecting = "expected a role, such as `read`, `overwrite` or `text`"
-)]
+#[derive(Clone, Copy, Debug, JsonSchema, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
 pub enum Role {
     /// Not a path.
     Text,
@@ -85,6 +84,23 @@ pub enum Role {
     Mount,
     #[serde(untagged)]
     Path(Effect),
+}
+
+/// The derived one words an error for each effect before it tries that variant, which doubles the time to load.
+impl<'de> Deserialize<'de> for Role {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let wrong = |_| D::Error::custom("expected a role, such as `read`, `overwrite` or `text`");
+        Ok(match String::deserialize(from)?.as_str() {
+            "text" => Self::Text,
+            "shell" => Self::Shell,
+            "code" => Self::Code,
+            "execute" => Self::Execute,
+            "mount" => Self::Mount,
+            effect => Self::Path(
+                Effect::deserialize(StrDeserializer::<D::Error>::new(effect)).map_err(wrong)?,
+            ),
+        })
+    }
 }
 
 /// Where a command runs the command that follows its own arguments.

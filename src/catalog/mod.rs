@@ -2,7 +2,7 @@
 //!
 //! Each table is parsed on first use, so a run pays only for what it needs.
 
-/// A file of `rules/data`, or all the rules, as `build.rs` has prepared them.
+/// A file of `rules`, or all the rules, as `build.rs` has prepared them.
 macro_rules! built_in {
     ($name:literal $(as $type:ty)?) => {
         serde_json::from_str$(::<$type>)?(include_str!(concat!(env!("OUT_DIR"), "/", $name, ".json")))

@@ -11,6 +11,15 @@ use super::pattern::{Match, Phrase};
 
 pub static BUILT_IN: LazyLock<Vec<Rule>> = LazyLock::new(|| built_in!("rules"));
 
+/// These two are for the guard, which has no time to load the others.
+pub fn kill_by_name() -> Rule {
+    built_in!("kill-by-name")
+}
+
+pub fn global_switch() -> Rule {
+    built_in!("global-switch")
+}
+
 #[derive(
     Clone,
     Copy,

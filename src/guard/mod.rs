@@ -125,6 +125,9 @@ impl Visit<'_> {
         let plan = Plan::of(self.event, self.project)?;
         let (shared, stashes) = (names::shared(self, &plan), stash::look(self, &plan)?);
         ledger.transact(|ledger| {
+            if ledger.has_ended(&self.run.id.parent())? {
+                return Ok(None);
+            }
             ledger.greet(self.run)?;
             names::settle(self, ledger, &shared)?;
             stash::settle(self, ledger, &stashes)?;

@@ -108,7 +108,12 @@ fn line(collision: &Collision, now: Millis) -> String {
         }
         Kind::Claim => format!(
             "{name} is claimed by {who} since {when}.{detail} Work on something else, or wait for your turn with \
-             `promptlint claim acquire {path} --wait 10m`."
+             `promptlint claim acquire {}{path} --wait 10m`.",
+            if Path::new(name).is_dir() {
+                "--tree "
+            } else {
+                ""
+            }
         ),
         Kind::Kill => format!(
             "`{name}` picks processes by name or port here, and {who} has been at work on this machine since {when}. \

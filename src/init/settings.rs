@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use crate::lint::syntax::data::{Value, insertion, json};
-use crate::text::Excerpt;
+use crate::text::{self, Excerpt};
 
 /// For a teammate who lacks promptlint, this does nothing and succeeds. Some hosts deny a call whose hook fails.
 const COMMAND: &str = "if command -v promptlint >/dev/null; then exec promptlint hook; fi";
@@ -56,27 +56,18 @@ pub fn with_hooks(old: &str, hooks: &[Hook]) -> Result<(String, Vec<&'static str
 
 /// The matcher for the tools that do not call promptlint yet. `None` if all do.
 fn uncovered(settings: &Value, hook: &Hook) -> Option<String> {
-    let groups = settings
-        .get("hooks")
-        .and_then(|hooks| hooks.get(hook.event));
-    let calls_promptlint = |group: &&Value| {
-        let mut commands = group
-            .texts()
-            .into_iter()
-            .filter(|(key, _)| *key == Some("command"));
-        commands.any(|(_, command)| command.content.text().contains("promptlint hook"))
-    };
+    let groups = last(settings, "hooks").and_then(|hooks| last(hooks, hook.event));
     let groups = groups
         .into_iter()
         .flat_map(Value::entries)
         .map(|(_, group)| group);
-    let matchers: Vec<_> = (groups.filter(calls_promptlint))
+    let matchers: Vec<_> = (groups.filter(|group| calls_promptlint(group)))
         .map(|group| {
-            group
-                .get("matcher")
+            last(group, "matcher")
                 .and_then(Value::as_text)
                 .map_or("", Excerpt::text)
         })
+        .map(|matcher| matcher.trim_matches(['^', '(', ')', '$']))
         .collect();
     let is_covered = |tool: &&str| {
         let mut listed = matchers.iter().flat_map(|matcher| matcher.split('|'));
@@ -88,4 +79,19 @@ fn uncovered(settings: &Value, hook: &Hook) -> Option<String> {
         .filter(|tool| !is_covered(tool))
         .collect();
     (!tools.is_empty()).then(|| tools.join("|"))
+}
+
+/// Of two equal keys, hosts take the last.
+fn last<'v>(object: &'v Value, key: &str) -> Option<&'v Value> {
+    let entry = object.entries().into_iter().rfind(|(name, _)| *name == key);
+    entry.map(|(_, value)| value)
+}
+
+fn calls_promptlint(group: &Value) -> bool {
+    let texts = group
+        .texts()
+        .into_iter()
+        .map(|(_, text)| text.content.text());
+    let words: Vec<_> = texts.flat_map(text::words::of).collect();
+    words.windows(2).any(|pair| pair == ["promptlint", "hook"])
 }

@@ -108,11 +108,11 @@ fn in_project(project: &Project, plan: &Plan, touches: &[&Touch]) -> Result<Vec<
     Ok(found)
 }
 
-/// What the call has claimed by then. If it was refused, it has been told so.
+/// What the call has claimed, if it gets that far.
 fn asked_for_before(touch: &Touch, plan: &Plan, keys: &Keys) -> Vec<Identity> {
     let holds_it = |command: &&Invocation| {
         command.span.start < touch.at
-            && (command.runs("promptlint claim acquire")
+            && (command.runs("promptlint claim acquire") && plan.depends_on(command)
                 || command.runs("promptlint claim run") && touch.is_locked)
     };
     let mut identities = Vec::new();
@@ -165,6 +165,7 @@ pub fn conflicts(
             Some(tie) if ledger.heir(&tie.owner)?.is_some() => {
                 ledger.rival(&tie.owner, &visit.run.id)?.map(|run| run.id)
             }
+            Some(tie) if tie.owner.session == visit.run.id.session => None,
             // Its holder may be the very run that asks.
             _ if [Path::new(""), worktree, &visit.project.root].contains(&home) => None,
             _ => Some(Default::default()),
@@ -191,17 +192,25 @@ pub fn tie(visit: &Visit, ledger: &Transaction, plan: &Plan) -> Result<()> {
         return Ok(());
     };
     let folder = plan.surroundings.path(&command.locate("."));
-    let worktree = folder
-        .and_then(|folder| Repository::nearest_to(&folder))
-        .map(|it| it.worktree);
+    let elsewhere = folder
+        .map(|folder| Project::open_quickly(folder, visit.config))
+        .transpose()?;
+    let project = elsewhere.as_ref().unwrap_or(visit.project);
     let tokens = texts(&visit.event.response)
         .into_iter()
         .flat_map(token::all_in);
     tokens.take(MOST_TOKENS).try_for_each(|token| {
+        let location = if token::is_global(token) {
+            Location::global()?
+        } else {
+            Location::of(project)?
+        };
+        let main = project
+            .repository()?
+            .map_or(project.root.as_path(), Repository::main_worktree);
         ledger.add_tie(&Tie {
             lease: LeaseId::of(token),
-            worktree: (!token::is_global(token))
-                .then(|| worktree.clone().unwrap_or(visit.project.root.clone())),
+            store: location.file().unwrap_or(main).to_owned(),
             owner: visit.run.id.clone(),
         })
     })
@@ -234,10 +243,10 @@ pub fn under(tie: &Tie, config: Option<&Path>) -> Result<Vec<Claim>> {
 }
 
 fn store_of(tie: &Tie, config: Option<&Path>) -> Result<Location> {
-    match &tie.worktree {
-        Some(worktree) => Location::of(&Project::open_quickly(worktree.clone(), config)?),
-        None => Location::global(),
+    if tie.store.is_dir() {
+        return Location::of(&Project::open_quickly(tie.store.clone(), config)?);
     }
+    Ok(Location::File(tie.store.clone()))
 }
 
 fn held(location: &Location) -> Result<Vec<Claim>> {

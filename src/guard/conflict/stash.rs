@@ -7,6 +7,7 @@ use crate::git::{self, Repository};
 use crate::guard::Visit;
 use crate::guard::ledger::collisions::{Collision, Kind};
 use crate::guard::ledger::holdings::Push;
+use crate::guard::ledger::runs::RunId;
 use crate::guard::ledger::{Millis, Transaction};
 use crate::guard::plan::Plan;
 use crate::lint::extract::Invocation;
@@ -130,17 +131,7 @@ pub fn expect(visit: &Visit, ledger: &Transaction, stashes: &[Stash]) -> Result<
 pub fn settle(visit: &Visit, ledger: &Transaction, stashes: &[Stash]) -> Result<()> {
     for stash in stashes {
         for entry in &stash.entries {
-            let push = stash.push_of(entry, ledger)?;
-            if let Some(push) =
-                push.filter(|push| push.entry.is_none() && push.owner == visit.run.id)
-            {
-                let entry = Some(entry.commit.clone());
-                ledger.add_push(&Push {
-                    entry,
-                    earlier: String::new(),
-                    ..push
-                })?;
-            }
+            stash.put_on_record(entry, &visit.run.id, ledger)?;
         }
         let is_over = |push: &&Push| match &push.entry {
             None => push.owner == visit.run.id,
@@ -210,18 +201,44 @@ impl Stash {
         if let Some(known) = ledger.pushes(&self.key(), Some(&entry.commit))?.pop() {
             return Ok(Some(known));
         }
-        let mut under_way = ledger.pushes(&self.key(), None)?;
-        under_way.retain(|push| {
-            let made_on = entry.subject.split_once(':').unwrap_or_default().0;
-            // Old versions of git give only the last part of a branch's name.
-            let is_its_branch = made_on.split_once("n ").is_some_and(|(_, branch)| {
-                push.branch == branch || push.branch.ends_with(&format!("/{branch}"))
-            });
-            is_its_branch
-                && !push.earlier.contains(&entry.commit)
-                && ledger.now - push.since < LONGEST_CALL
+        let mut authors = self.pushes_during(entry, ledger)?;
+        authors.retain(|push| entry.was_made_on(&push.branch));
+        Ok(authors.pop().filter(|_| authors.is_empty()))
+    }
+
+    /// Those under way, since before it appeared.
+    fn pushes_during(&self, entry: &Entry, ledger: &Transaction) -> Result<Vec<Push>> {
+        let mut pushes = ledger.pushes(&self.key(), None)?;
+        pushes.retain(|push| {
+            !push.earlier.contains(&entry.commit) && ledger.now - push.since < LONGEST_CALL
         });
-        Ok(under_way.pop().filter(|_| under_way.is_empty()))
+        Ok(pushes)
+    }
+
+    /// If it may be from `run`, whose call has just ended, and may have changed the branch.
+    fn put_on_record(&self, entry: &Entry, run: &RunId, ledger: &Transaction) -> Result<()> {
+        let mut authors = self.pushes_during(entry, ledger)?;
+        authors.retain(|push| {
+            entry.was_made_on(&push.branch) || push.owner == *run && entry.was_made_on(&self.branch)
+        });
+        let is_known = !ledger.pushes(&self.key(), Some(&entry.commit))?.is_empty();
+        let owner = if authors.len() == 1 {
+            run.clone()
+        } else {
+            RunId::default()
+        };
+        match authors
+            .into_iter()
+            .find(|push| push.owner == *run && !is_known)
+        {
+            Some(push) => ledger.add_push(&Push {
+                entry: Some(entry.commit.clone()),
+                earlier: String::new(),
+                owner,
+                ..push
+            }),
+            None => Ok(()),
+        }
     }
 
     fn own_entry(&self, visit: &Visit, ledger: &Transaction) -> Result<Option<String>> {
@@ -234,6 +251,15 @@ impl Stash {
             }
         }
         Ok(None)
+    }
+}
+
+impl Entry {
+    /// Old versions of git give only the last part of a branch's name.
+    fn was_made_on(&self, branch: &str) -> bool {
+        let opening = self.subject.split_once(':').unwrap_or_default().0;
+        let named = opening.split_once("n ").unwrap_or_default().1;
+        branch == named || branch.ends_with(&format!("/{named}"))
     }
 }
 

@@ -21,7 +21,8 @@ CREATE TABLE names (
 ) WITHOUT ROWID;
 CREATE INDEX names_by_session ON names (session);
 
--- With no entry, a push that is under way. `earlier` then has the entries that were there before it.
+-- With no entry, a push that is under way. `earlier` then has the entries that were there before it. An entry
+-- whose session is '' may be from either of two runs.
 CREATE TABLE stashes (
     repository TEXT NOT NULL,
     entry TEXT,
@@ -34,10 +35,10 @@ CREATE TABLE stashes (
 CREATE INDEX stashes_by_entry ON stashes (repository, entry);
 CREATE INDEX stashes_by_session ON stashes (session);
 
--- A lease is the hash of a token. With no worktree, it is in the global claim store.
+-- A lease is the hash of a token. The store is its file, or a worktree whose config names its server.
 CREATE TABLE ties (
     lease TEXT PRIMARY KEY,
-    worktree TEXT,
+    store TEXT NOT NULL,
     session TEXT NOT NULL,
     agent TEXT NOT NULL
 ) WITHOUT ROWID;

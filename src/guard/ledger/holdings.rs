@@ -32,8 +32,8 @@ pub struct Push {
 
 pub struct Tie {
     pub lease: LeaseId,
-    /// `None` for the global store.
-    pub worktree: Option<PathBuf>,
+    /// Its file. For a server, whose address may hold a password, a worktree that uses it.
+    pub store: PathBuf,
     pub owner: RunId,
 }
 
@@ -141,12 +141,16 @@ impl Transaction<'_> {
         &self,
         Tie {
             lease,
-            worktree,
+            store,
             owner,
         }: &Tie,
     ) -> Result<()> {
-        let worktree = worktree.as_deref().map(Path::to_string_lossy);
-        let values = params![lease.to_string(), worktree, owner.session, owner.agent];
+        let values = params![
+            lease.to_string(),
+            store.to_string_lossy(),
+            owner.session,
+            owner.agent
+        ];
         self.execute("INSERT OR IGNORE INTO ties VALUES (?1, ?2, ?3, ?4)", values)
     }
 
@@ -190,7 +194,7 @@ impl Tie {
     fn read(row: &Row) -> rusqlite::Result<Self> {
         Ok(Self {
             lease: row.get::<_, String>("lease")?.into(),
-            worktree: row.get::<_, Option<String>>("worktree")?.map(PathBuf::from),
+            store: row.get::<_, String>("store")?.into(),
             owner: RunId::read(row)?,
         })
     }

@@ -57,7 +57,8 @@ impl Ledger {
                 pauses < MOST_PAUSES
             }))?;
             // After a power cut no run is live, so nothing here is worth waiting for the disk.
-            connection.execute_batch("PRAGMA synchronous = OFF")?;
+            // Small pages are quicker to set up and to write.
+            connection.execute_batch("PRAGMA page_size = 1024; PRAGMA synchronous = OFF")?;
             anyhow::Ok(connection)
         };
         let connection = connect().with_context(|| Trouble(path.clone()))?;
@@ -101,6 +102,10 @@ impl Ledger {
                 ledger.drop_holdings(session)?;
                 ledger.execute("DELETE FROM runs WHERE session = ?1", [session])?;
             }
+            ledger.execute(
+                "DELETE FROM stashes WHERE session = '' AND pushed_at <= ?1",
+                [cutoff],
+            )?;
             ledger.execute("DELETE FROM collisions WHERE at <= ?1", [cutoff])
         })
     }

@@ -127,6 +127,10 @@ impl Transaction<'_> {
         Ok(ties)
     }
 
+    pub fn has_ended(&self, id: &RunId) -> Result<bool> {
+        Ok(self.run(id)?.is_some_and(|run| run.ended_at.is_some()))
+    }
+
     /// The latest first.
     pub fn live_runs(&self) -> Result<Vec<Run>> {
         let mut runs = self.open_runs()?;

@@ -2,14 +2,14 @@
 
 mod place;
 mod programs;
+mod steps;
 
 use anyhow::Result;
 
 use super::event::{Event, Tool};
 use crate::catalog::commands::Effect;
 use crate::config::Project;
-use crate::lint::extract::{self, FileFacts, Invocation};
-use crate::lint::name::Name;
+use crate::lint::extract::{self, FileFacts, Invocation, Word};
 pub use place::{Place, Surroundings};
 
 pub struct Plan {
@@ -30,14 +30,6 @@ pub struct Touch {
     pub at: usize,
 }
 
-/// A touch before it is resolved.
-struct Step {
-    name: Name,
-    effect: Effect,
-    is_deep: bool,
-    at: usize,
-}
-
 impl Plan {
     pub fn of(event: &Event, project: &Project) -> Result<Self> {
         let surroundings = Surroundings::of(&event.cwd);
@@ -48,7 +40,7 @@ impl Plan {
                     &surroundings.variables,
                     project.catalog.commands(),
                 )?;
-                let touches = programs::steps(&facts, &surroundings)
+                let touches = steps::of(&facts, &surroundings)
                     .into_iter()
                     .filter_map(|step| {
                         Some(Touch {
@@ -84,6 +76,31 @@ impl Plan {
 
     pub fn commands(&self) -> &[Invocation] {
         &self.facts.commands
+    }
+
+    /// Whether the call goes no further if that command fails.
+    pub fn depends_on(&self, command: &Invocation) -> bool {
+        let rest = self.facts.source.text[command.span.end..]
+            .lines()
+            .next()
+            .unwrap_or_default();
+        let next = ["&&", "||", ";"]
+            .iter()
+            .filter_map(|operator| rest.find(operator))
+            .min();
+        let next = next.map_or("", |at| &rest[at..]);
+        let gives_up =
+            next.starts_with("||") && ["exit", "return"].iter().any(|word| next.contains(word));
+        let sets_e = |other: &Invocation| {
+            let is_e = |word: &Word| {
+                word.value == "errexit" || word.value.starts_with('-') && word.value.contains('e')
+            };
+            other.program == "set" && other.arguments.iter().any(is_e)
+        };
+        next.starts_with("&&")
+            || gives_up
+            || command.is_conditional
+            || self.commands().iter().any(sets_e)
     }
 
     pub fn is_locked(&self, command: &Invocation) -> bool {

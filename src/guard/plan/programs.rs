@@ -1,162 +1,196 @@
 //! Where the guard has to be more exact than a finding does: what a copy into a folder is called, that a move takes
-//! its source away, and how far a delete reaches.
+//! its source away, how far a delete reaches, and which flags make a command harmless.
 
-use std::path::Path;
+use super::steps::{Disk, Step};
+use crate::catalog::commands::Effect::{self, Delete, Edit, Overwrite};
+use crate::lint::extract::{Invocation, Word};
+use crate::lint::name::spelling;
 
-use super::{Step, Surroundings};
-use crate::catalog::commands::Effect;
-use crate::lint::extract::{FileFacts, Invocation, Word};
-use crate::lint::name::{Name, spelling};
+/// The flags of sed and perl that take no value, and so may stand before `i` in a cluster.
+const BEFORE_IN_PLACE: &str = "0123456789Ealnprsuwz";
 
-pub(super) fn steps(facts: &FileFacts, surroundings: &Surroundings) -> Vec<Step> {
-    let made: Vec<_> = (facts.accesses.iter())
-        .filter(|access| access.effect == Effect::MakeDirectory)
-        .map(|access| &access.name)
-        .collect();
-    let is_a_folder = |name: &Name| {
-        made.contains(&name) || surroundings.path(name).as_deref().is_some_and(Path::is_dir)
-    };
+pub(super) struct Program<'a> {
+    pub command: &'a Invocation,
+    /// The text that the command is a part of.
+    pub call: &'a str,
+    pub disk: &'a Disk<'a>,
+}
 
-    let (mut steps, mut spoken_for) = (Vec::new(), Vec::new());
-    for command in &facts.commands {
-        if let Some(own) = of_program(command, &is_a_folder) {
-            steps.extend(own);
-            spoken_for.extend(command.arguments.iter().map(|word| word.span));
+impl Program<'_> {
+    /// All that it changes by its words, if it is one of these programs.
+    pub fn changes(&self) -> Option<Vec<Step>> {
+        let words = self.command.arguments.iter();
+        let operands: Vec<_> = words.clone().filter(|word| word.is_operand).collect();
+        let program = self.command.program.trim_start_matches('\\');
+        Some(match (program, &operands[..]) {
+            _ if self.has("", "--dry-run") => Vec::new(),
+            ("rmdir", _) => Vec::new(),
+            ("cp" | "mv" | "ln" | "rsync", _)
+                if self.has("n", "--no-clobber") || self.has("u", "--update") =>
+            {
+                Vec::new()
+            }
+            ("ln", _) if !self.has("f", "--force") => Vec::new(),
+            ("rm" | "unlink", files) => self.each(files, Delete, self.has("rR", "--recursive")),
+            ("cp" | "install", files) if !self.has("d", "--directory") => self.copies(files)?.1,
+            ("mv", files) => self.moves(files)?,
+            ("find", _) => self.sweep().into_iter().collect(),
+            ("gzip" | "gunzip" | "xz" | "bzip2", files)
+                if !self.has("cklt", "--keep") && !self.has("", "--stdout") =>
+            {
+                self.each(files, Delete, false)
+            }
+            ("dd", _) => {
+                let outputs =
+                    words.filter_map(|word| Some((word.value.strip_prefix("of=")?, word)));
+                outputs
+                    .map(|(file, word)| self.step(file, word, Overwrite))
+                    .collect()
+            }
+            ("patch", [file, ..]) if !self.has("o", "--output") => self.each(&[file], Edit, false),
+            ("sed" | "gsed" | "perl", files) if self.is_in_place() => {
+                let script = usize::from(!self.has("ef", "--expression"));
+                let files = files.iter().copied().filter(|word| !word.value.is_empty());
+                self.each(&files.skip(script).collect::<Vec<_>>(), Edit, false)
+            }
+            ("git", [verb, files @ ..]) if !self.has("C", "--git-dir") => {
+                self.in_git(&verb.value, files)?
+            }
+            _ => return None,
+        })
+    }
+
+    fn in_git(&self, verb: &str, files: &[&Word]) -> Option<Vec<Step>> {
+        let leaves_the_files = self.has("S", "--staged") && !self.has("W", "--worktree");
+        match verb {
+            "rm" | "mv" if self.has("n", "--cached") => None,
+            "rm" => Some(self.each(files, Delete, self.has("r", ""))),
+            "mv" => self.moves(files),
+            // The other words are branches.
+            "restore" | "checkout" if !leaves_the_files && !self.has("bB", "--orphan") => {
+                let mut steps = self.each(files, Edit, false);
+                steps.retain(|step| step.name.is_pattern() || self.disk.is_a_file(&step.name));
+                Some(steps)
+            }
+            _ => None,
         }
     }
-    // A word can hold a command of its own, as in `rm "$(cat /tmp/list)"`, which only reads.
-    let is_spoken_for = |at: usize| spoken_for.iter().any(|span| span.contains(at));
-    let others = (facts.accesses.iter())
-        .filter(|access| access.effect.reads() || !is_spoken_for(access.span.start));
-    steps.extend(others.map(|access| Step {
-        name: access.name.clone(),
-        effect: access.effect,
-        is_deep: access.effect == Effect::Delete,
-        at: access.span.start,
-    }));
-    // What a program puts in a folder is not known.
-    steps.retain(|step| {
-        !matches!(step.effect, Effect::Overwrite | Effect::Edit) || !is_a_folder(&step.name)
-    });
-    steps.sort_by_key(|step| step.at);
-    steps
-}
 
-/// All that the command changes by its words, if it is one of these programs.
-fn of_program(command: &Invocation, is_a_folder: &dyn Fn(&Name) -> bool) -> Option<Vec<Step>> {
-    let operands: Vec<_> = command
-        .arguments
-        .iter()
-        .filter(|word| word.is_operand)
-        .collect();
-    let has = |letters: &str, long: &str| has_flag(command, letters, long);
-    let each = |words: &[&Word], effect, is_deep| {
-        // In a loop or under a test, a pattern may stand for only some of its files.
-        let is_sure = |word: &&&Word| !command.is_conditional || !spelling::is_pattern(&word.value);
-        let step = |word: &&Word| Step {
-            name: command.locate(&word.value),
-            effect,
-            is_deep,
-            at: word.span.start,
+    fn has(&self, letters: &str, long: &str) -> bool {
+        self.flags().any(|flag| match flag.strip_prefix('-') {
+            Some(name) => name.split('=').next() == long.strip_prefix("--"),
+            None => (flag.chars().take_while(char::is_ascii_alphanumeric))
+                .any(|letter| letters.contains(letter)),
+        })
+    }
+
+    /// Without their first dash.
+    fn flags(&self) -> impl Iterator<Item = &str> {
+        let words = self
+            .command
+            .arguments
+            .iter()
+            .filter(|word| !word.is_operand);
+        words.filter_map(|word| word.value.strip_prefix('-'))
+    }
+
+    fn is_in_place(&self) -> bool {
+        let is_it = |flag: &str| {
+            flag.trim_start_matches(|c| BEFORE_IN_PLACE.contains(c))
+                .starts_with('i')
         };
-        words.iter().filter(is_sure).map(step).collect::<Vec<_>>()
-    };
-    let is_here = !has("C", "--git-dir");
-    Some(match (&*command.program, &operands[..]) {
-        ("rmdir", _) => Vec::new(),
-        ("rm" | "unlink", files) => each(files, Effect::Delete, has("rR", "--recursive")),
-        ("cp" | "mv" | "ln", _) if has("n", "--no-clobber") => Vec::new(),
-        ("ln", _) if !has("f", "--force") => Vec::new(),
-        (program @ ("cp" | "mv" | "install"), [sources @ .., target])
-            if !has("td", "--target-directory") =>
-        {
-            let moved = if program == "mv" { sources } else { &[] };
-            let mut steps = each(moved, Effect::Delete, true);
-            steps.extend(copies(command, sources, target, is_a_folder));
-            steps
-        }
-        ("find", _) => swept(command).into_iter().collect(),
-        ("sed" | "gsed" | "perl", files) if has("i", "--in-place") => {
-            let script = usize::from(!has("ef", "--expression"));
-            let files = files
-                .iter()
-                .copied()
-                .filter(|word| !word.value.is_empty())
-                .skip(script);
-            each(&files.collect::<Vec<_>>(), Effect::Edit, false)
-        }
-        ("git", [verb, files @ ..]) if is_here => match &*verb.value {
-            "rm" if !has("n", "--cached") => each(files, Effect::Delete, has("r", "")),
-            "mv" => each(files.split_last()?.1, Effect::Delete, true),
-            "restore" if !has("S", "--staged") => each(files, Effect::Edit, false),
-            "checkout" if has("", "--") => each(files, Effect::Edit, false),
-            _ => return None,
-        },
-        _ => return None,
-    })
-}
+        self.flags().any(is_it) || self.has("", "--in-place")
+    }
 
-fn has_flag(command: &Invocation, letters: &str, long: &str) -> bool {
-    let mut flags = command.arguments.iter().filter(|word| !word.is_operand);
-    flags.any(|word| match word.value.strip_prefix('-') {
-        Some(rest) if rest.starts_with('-') => word.value.split('=').next() == Some(long),
-        Some(cluster) => (cluster.chars().take_while(char::is_ascii_alphanumeric))
-            .any(|letter| letters.contains(letter)),
-        None => false,
-    })
-}
+    fn step(&self, file: &str, word: &Word, effect: Effect) -> Step {
+        Step {
+            name: self.command.locate(file),
+            effect,
+            is_deep: false,
+            at: word.span.start,
+        }
+    }
 
-fn copies(
-    command: &Invocation,
-    sources: &[&Word],
-    target: &Word,
-    is_a_folder: &dyn Fn(&Name) -> bool,
-) -> Vec<Step> {
-    let place = command.locate(&target.value);
-    let names = if sources.len() > 1 || target.value.ends_with('/') || is_a_folder(&place) {
-        let named = sources
+    fn each(&self, words: &[&Word], effect: Effect, is_deep: bool) -> Vec<Step> {
+        let sure = words
+            .iter()
+            .filter(|word| !spelling::is_pattern(&word.value) || self.means_all_that_match(word));
+        sure.map(|word| Step {
+            is_deep,
+            ..self.step(&word.value, word, effect)
+        })
+        .collect()
+    }
+
+    /// Under a test it may stand for only some of them, and in quotes it is no pattern.
+    fn means_all_that_match(&self, pattern: &Word) -> bool {
+        let written = &self.call[pattern.span.range()];
+        let before = written.find(['*', '?']).map_or("", |at| &written[..at]);
+        !self.command.is_conditional && before.matches(['"', '\'']).count().is_multiple_of(2)
+    }
+
+    fn moves(&self, operands: &[&Word]) -> Option<Vec<Step>> {
+        let (sources, mut steps) = self.copies(operands)?;
+        steps.extend(self.each(sources, Delete, true));
+        Some(steps)
+    }
+
+    /// The sources, and what becomes of them.
+    fn copies<'w>(&'w self, operands: &'w [&'w Word]) -> Option<(&'w [&'w Word], Vec<Step>)> {
+        let flagged = self
+            .command
+            .arguments
+            .windows(2)
+            .find(|pair| pair[0].value == "-t");
+        let (target, sources) = match flagged {
+            Some(pair) => (&pair[1], operands),
+            None if self.has("t", "--target-directory") => return None,
+            None => operands
+                .split_last()
+                .map(|(last, others)| (*last, others))?,
+        };
+        let place = self.command.locate(&target.value);
+        if sources.len() == 1 && !target.value.ends_with('/') && !self.disk.is_a_folder(&place) {
+            return Some((sources, vec![self.step(&target.value, target, Overwrite)]));
+        }
+        let names = sources
             .iter()
             .map(|source| spelling::file_name(source.value.trim_end_matches('/')));
-        let single = named.filter(|name| !spelling::is_pattern(name));
-        single
-            .map(|name| Name::parse(&format!("{place}/{name}")))
-            .collect()
-    } else {
-        vec![place]
-    };
-    let step = |name| Step {
-        name,
-        effect: Effect::Overwrite,
-        is_deep: false,
-        at: target.span.start,
-    };
-    names.into_iter().map(step).collect()
-}
-
-/// What `find` deletes at the top of its folder, if it chooses by name alone.
-fn swept(command: &Invocation) -> Option<Step> {
-    let words: Vec<_> = command
-        .arguments
-        .iter()
-        .map(|word| word.value.as_str())
-        .collect();
-    let (folder, mut rest) = words.split_first()?;
-    let mut pattern = "*";
-    loop {
-        rest = match rest {
-            ["-name", name, rest @ ..] if pattern == "*" => {
-                pattern = name;
-                rest
-            }
-            ["-type", "f", rest @ ..] | ["-maxdepth" | "-mindepth", "1", rest @ ..] => rest,
-            ["-delete"] | ["-exec", "rm", ..] => break,
-            _ => return None,
-        };
+        let files = names
+            .filter(|name| !spelling::is_pattern(name))
+            .map(|name| format!("{}/{name}", target.value));
+        Some((
+            sources,
+            files
+                .map(|file| self.step(&file, target, Overwrite))
+                .collect(),
+        ))
     }
-    Some(Step {
-        name: command.locate(&format!("{folder}/{pattern}")),
-        effect: Effect::Delete,
-        is_deep: pattern == "*" && !words.contains(&"-maxdepth"),
-        at: command.span.start,
-    })
+
+    /// What `find` deletes, if it chooses by name alone.
+    fn sweep(&self) -> Option<Step> {
+        let (folder, rest) = self.command.arguments.split_first()?;
+        let words: Vec<_> = rest.iter().map(|word| word.value.as_str()).collect();
+        let (mut rest, mut pattern, mut levels) = (&words[..], "*", "**/");
+        loop {
+            rest = match rest {
+                ["-name", name, rest @ ..] if pattern == "*" => {
+                    pattern = name;
+                    rest
+                }
+                ["-maxdepth", "1", rest @ ..] => {
+                    levels = "";
+                    rest
+                }
+                ["-type", "f", rest @ ..] | ["-mindepth", "1", rest @ ..] => rest,
+                ["-delete"] | ["-exec", "rm", ..] => break,
+                _ => return None,
+            };
+        }
+        Some(self.step(
+            &format!("{}/{levels}{pattern}", folder.value),
+            folder,
+            Delete,
+        ))
+    }
 }

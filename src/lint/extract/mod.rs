@@ -78,14 +78,19 @@ pub fn analyse_call(
     known: &[(&str, String)],
     table: &CommandTable,
 ) -> Result<FileFacts> {
-    let mut facts = FileFacts::default();
+    let source = Source::new(command.to_owned());
+    let call = Excerpt::of_file(&source.text);
+    let mut facts = FileFacts {
+        source,
+        ..FileFacts::default()
+    };
     let reading = Reading {
         step: 0,
         table,
         facts: &mut facts,
         depth: 0,
     };
-    shell::read_exactly(&Excerpt::of(command), known, reading)?;
+    shell::read_exactly(&call, known, reading)?;
     facts.out_of_reach.sort_unstable();
     Ok(facts)
 }

@@ -26,7 +26,12 @@ fn a_rival_s_claim_stops_a_change_by_any_tool() {
         "rm -r src",
         "sed -i s/a/b/ src/*.rs",
         "git mv src/a.rs src/c.rs",
-        "git checkout -- src/a.rs",
+        "git checkout HEAD src/a.rs",
+        "git restore -SW src/a.rs",
+        "git mv -f notes.md src/a.rs",
+        "patch src/a.rs fix.diff",
+        "promptlint claim acquire src/a.rs\nls > src/a.rs",
+        "promptlint claim acquire src/a.rs || true; ls > src/a.rs",
         "ls > docs/new/page.md",
         "ls > ../project/src/a.rs",
         "promptlint claim run src/b.rs -- sed -i s/a/b/ src/a.rs",
@@ -35,6 +40,8 @@ fn a_rival_s_claim_stops_a_change_by_any_tool() {
     ] {
         other.may_not(command);
     }
+    assert!(other.may_not("rm -r src").contains("claim acquire --tree "));
+    other.may("git checkout docs/branch");
     for (tool, input) in [
         ("Edit", json!({ "file_path": "src/a.rs" })),
         ("write_file", json!({ "file_path": "docs/a.md" })),
@@ -57,6 +64,9 @@ fn its_holder_its_kin_and_those_who_ask_for_it_pass() {
     for command in [
         "cat src/a.rs > src/b.rs",
         "rm src/*.md",
+        "git rm --dry-run src/a.rs; git restore --staged src/a.rs",
+        "token=$(promptlint claim acquire src/a.rs 2>&1) || exit 1\nls > src/a.rs",
+        "set -eu; promptlint claim acquire src/a.rs; ls > src/a.rs",
         "git worktree remove ../second",
         "promptlint claim acquire src/a.rs --wait 1m && sed -i s/a/b/ src/a.rs",
         "promptlint claim run --tree src -- sh -c 'ls > src/a.rs'",
@@ -100,4 +110,20 @@ fn a_claim_is_released_when_its_session_ends() {
     other
         .shell("promptlint claim acquire src/a.rs && promptlint claim acquire --global --key port");
     other.may_not("rm notes.md");
+}
+
+#[test]
+fn a_claim_from_a_worktree_that_has_gone_is_still_its_session_s() {
+    let machine = Machine::new();
+    let [parent, elsewhere] = machine.rivals();
+    let subagent = super::Agent {
+        session: parent.session,
+        ..elsewhere.subagent("one")
+    };
+    subagent.does("promptlint claim acquire src/a.rs");
+    parent.shell("git worktree remove ../second");
+    machine.let_seconds_pass(1800);
+    parent.may(EDIT);
+    parent.announce("SessionEnd");
+    assert_eq!(parent.shell("promptlint claim list"), "");
 }

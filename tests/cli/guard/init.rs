@@ -67,6 +67,20 @@ fn what_is_there_stays_byte_for_byte() {
 }
 
 #[test]
+fn a_hook_of_one_s_own_is_not_doubled() {
+    let own = r#"{"hooks": {}, "hooks": {"BeforeTool": [
+        {"matcher": "^(run_shell_command|write_file)$", "hooks": [{"command": "\"$HOME/bin/promptlint\" hook"}]},
+        {"matcher": "replace|read_file", "hooks": [{"command": "promptlint", "args": ["hook"]}]}]}}"#;
+    let project = Sandbox::repository(&[(".gemini/settings.json", own)]);
+    project
+        .run("init --host gemini")
+        .fails(0, "added hooks for AfterTool, ");
+    project
+        .run("init --host gemini")
+        .fails(0, "nothing to change");
+}
+
+#[test]
 fn settings_that_cannot_be_parsed_are_left_untouched() {
     for (settings, cause) in [
         ("{\"hooks\": ", "not valid JSON"),

@@ -105,3 +105,13 @@ fn a_session_that_the_user_has_cleared_stops_nobody() {
     new.send(&event);
     new.may(WRITE);
 }
+
+#[test]
+fn a_late_report_does_not_revive_a_session() {
+    let machine = Machine::new();
+    let [first, other] = machine.rivals();
+    first.does(WRITE);
+    first.announce("SessionEnd");
+    first.send(&first.event("PostToolUseFailure", "Bash", json!({ "command": WRITE })));
+    other.may(WRITE);
+}

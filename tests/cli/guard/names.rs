@@ -53,6 +53,11 @@ fn a_rival_may_not_overwrite_edit_or_delete_it_in_any_spelling() {
         "sed -i s/a/b/ TMP/work/body.md",
         "perl -pi -e s/a/b/ TMP/work/body.md",
         "rm TMP/work/body.md",
+        "make >& TMP/work/body.md",
+        "dd if=a of=TMP/work/body.md",
+        "gzip TMP/work/body.md",
+        "cp -t TMP/work body.md",
+        "find TMP/ -name '*.md' -delete",
         "rm -f TMP/work/*.md",
         "rm -rf TMP/work/",
         "rm -r TMP/w?r*",
@@ -108,6 +113,8 @@ fn what_is_harmless_locked_or_in_doubt_passes() {
         "promptlint claim run --key body -- sh <<EOF\nrm TMP/work/body.md\nEOF",
         "cp notes.md TMP/work",
         "rm TMP/link",
+        "rm 'TMP/work/*.md'",
+        "out=TMP/work/body.md; read -r out; ls > $out",
         "rm -f TMP/work/*.log TMP/w*",
         "rmdir TMP/work",
         "rm -rf TMP/wor",
@@ -118,6 +125,10 @@ fn what_is_harmless_locked_or_in_doubt_passes() {
         "find TMP/work -mtime +7 -delete",
         "ls TMP/work | grep old | xargs rm",
         "cp -n a TMP/work/body.md",
+        "rsync -an a TMP/work/body.md",
+        "gzip -k TMP/work/body.md",
+        "perl -Mstrict -ne print TMP/work/body.md",
+        "[ -f TMP/work/body.md ] || curl -o TMP/work/body.md example.com",
     ] {
         assert!(!other.ask(command).is_a_denial(), "{command}");
     }

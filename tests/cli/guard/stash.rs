@@ -68,3 +68,20 @@ fn an_entry_that_no_live_rival_pushed_may_be_taken() {
     first.announce("SessionEnd");
     other.may("git stash pop");
 }
+
+#[test]
+fn an_entry_that_two_may_have_pushed_is_nobody_s() {
+    let machine = Machine::new();
+    let (first, second) = (machine.session("first"), machine.session("second"));
+    first.may("git stash");
+    second.does(PUSH);
+    second.may("git stash pop");
+}
+
+#[test]
+fn a_push_from_a_new_branch_counts() {
+    let machine = Machine::new();
+    let [first, other] = machine.rivals();
+    first.does(&format!("git checkout -qb new && {PUSH}"));
+    other.may_not("git stash pop");
+}

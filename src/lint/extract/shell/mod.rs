@@ -277,6 +277,9 @@ impl Shell<'_> {
                 Redirect::File { operator, target } => {
                     let operator = source.text()[operator.clone()].trim();
                     let effect = match operator {
+                        ">&" if source.text()[target.range.clone()].contains(['/', '.']) => {
+                            Effect::Overwrite
+                        }
                         _ if operator.ends_with('&') => continue,
                         _ if self.uses_flock && opens_a_descriptor(operator) => Effect::Lock,
                         _ if operator.ends_with(">>") => Effect::Append,

@@ -2,7 +2,7 @@
 
 use super::Shell;
 use super::arguments::Roles;
-use super::variables::Value;
+use super::variables::{Value, Variable};
 use crate::catalog::commands::Runs;
 use crate::lint::name::{Key, Name, temp};
 
@@ -54,6 +54,9 @@ impl Shell<'_> {
                 self.state.directory =
                     directory.filter(|to| to.temp_directory().is_some() || to.key() == Key::PerRun);
             }
+            ("read" | "unset", names) if self.variables.is_exact => names
+                .iter()
+                .for_each(|name| self.variables.set(name, Variable::default())),
             ("git", ["init" | "clone", ..]) => self.state.has_made_a_repository = true,
             ("set", _) => {
                 self.state.no_clobber |= arguments == ["-C"] || arguments == ["-o", "noclobber"]
