@@ -6,6 +6,7 @@ use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::platform::path::{Real, settled};
 use crate::platform::path_from_bytes;
 
 /// A hook inherits these, and they would point git away from the directory that we ask about.
@@ -55,11 +56,17 @@ impl Repository {
             return Ok(None);
         }
         let lines = success(output)?;
-        match lines.split(|&byte| byte == b'\n').collect::<Vec<_>>()[..] {
-            [worktree @ [b'/', ..], common_dir @ [b'/', ..], []] => Ok(Some(Self {
-                worktree: path_from_bytes(worktree),
-                common_dir: path_from_bytes(common_dir),
-            })),
+        let paths: Vec<_> = lines
+            .split(|&byte| byte == b'\n')
+            .map(path_from_bytes)
+            .collect();
+        match <[PathBuf; 3]>::try_from(paths) {
+            Ok([worktree, common_dir, _]) if worktree.is_absolute() && common_dir.is_absolute() => {
+                Ok(Some(Self {
+                    worktree: settled(worktree),
+                    common_dir: settled(common_dir),
+                }))
+            }
             _ => Self::one_question_at_a_time(directory).map(Some),
         }
     }
@@ -72,7 +79,7 @@ impl Repository {
             let common = line_in(&own.join("commondir")).unwrap_or_default();
             Some(Self {
                 worktree: worktree.to_owned(),
-                common_dir: own.join(path_from_bytes(&common)).canonicalize().ok()?,
+                common_dir: own.join(path_from_bytes(&common)).real().ok()?,
             })
         })
     }
@@ -85,7 +92,7 @@ impl Repository {
             let path = line
                 .strip_suffix(b"\n")
                 .context("git: this must be run in a work tree")?;
-            Ok(directory.join(path_from_bytes(path)).canonicalize()?)
+            Ok(directory.join(path_from_bytes(path)).real()?)
         };
         let worktree = path(directory, "--show-toplevel")?;
         Ok(Self {

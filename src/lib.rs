@@ -8,6 +8,7 @@ mod git;
 mod guard;
 mod init;
 mod lint;
+mod lsp;
 mod platform;
 mod scratch;
 mod snapshot;

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 /// Each may use only those before it.
 const CRATE: &str =
-    "text platform git catalog config lint workspace scratch snapshot claim guard init cli";
+    "text platform git catalog config lint workspace scratch snapshot claim guard init lsp cli";
 const CORE: &str = "panics name syntax layout extract reach index weigh rules engine finding fix state why report properties";
 const OPEN_TO_THE_CORE: [&str; 4] = ["text", "catalog", "config", "lint"];
 

@@ -46,7 +46,9 @@ impl<'a> Keys<'a> {
         let repository = project
             .repository()?
             .context("a path can be claimed only in a git repository")?;
-        let folds_case = store.always_folds_case() || repository.ignores_case()?;
+        let folds_case = platform::ALWAYS_IGNORES_CASE
+            || store.always_folds_case()
+            || repository.ignores_case()?;
         Self::new(repository, &project.config.claims, folds_case)
     }
 
@@ -140,7 +142,10 @@ impl<'a> Keys<'a> {
             .strip_prefix(top)?
             .to_str()
             .with_context(|| format!("{} is not valid Unicode", path.display()))?;
-        let composed: String = below.nfc().collect();
+        let composed: String = below
+            .replace(std::path::MAIN_SEPARATOR, "/")
+            .nfc()
+            .collect();
         Ok(if self.folds_case {
             UniCase::new(composed).to_folded_case().nfc().collect()
         } else {
@@ -149,7 +154,7 @@ impl<'a> Keys<'a> {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;

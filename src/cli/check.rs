@@ -14,6 +14,7 @@ use crate::lint::finding;
 use crate::lint::fix::ignore;
 use crate::lint::index::Index;
 use crate::lint::report::{Format, Report, Style};
+use crate::platform::path::Real;
 use crate::text::{count, inert};
 use crate::workspace::apply::Changes;
 use crate::workspace::baseline::Baseline;
@@ -178,7 +179,7 @@ fn write_baseline(index: &Index, path: &Path, arguments: &Arguments) -> Result<u
         project
             .cwd
             .join(named)
-            .canonicalize()
+            .real()
             .is_ok_and(|real| real == project.root)
     };
     let is_whole = match &arguments.paths[..] {

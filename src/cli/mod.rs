@@ -60,6 +60,14 @@ enum Command {
     Init(init::Arguments),
     /// Guard an agent's call and check what it has edited, given its host's JSON on standard input
     Hook(ConfigOption),
+    /// Speak the Language Server Protocol on standard input and output
+    Lsp {
+        /// Some editors pass this; it is the only way
+        #[arg(long, hide = true)]
+        stdio: bool,
+        #[command(flatten)]
+        config: ConfigOption,
+    },
     /// Print a completion script
     Completions { shell: clap_complete::Shell },
     /// Print the JSON Schema of promptlint.toml
@@ -109,6 +117,9 @@ fn run(command: Command) -> Result<u8> {
         Command::Status(arguments) => status::run(&arguments),
         Command::Init(arguments) => init::run(&arguments),
         Command::Hook(config) => Ok(hook::run(&config)),
+        Command::Lsp { config, .. } => {
+            crate::lsp::serve(config.config).map(|was_asked| u8::from(!was_asked))
+        }
         Command::Completions { shell } => completions(shell),
         Command::Schema => {
             print(|out| text::write_json(&schemars::schema_for!(Config), out)).map(|()| 0)

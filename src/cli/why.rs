@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{ConfigOption, print};
 use crate::lint::{finding, why};
+use crate::platform::path::Real;
 use crate::text::{self, Span, inert};
 use crate::workspace::{self, Request, Workspace};
 
@@ -24,7 +25,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     let path = project
         .cwd
         .join(named)
-        .canonicalize()
+        .real()
         .with_context(|| format!("cannot read {named}"))?;
     ensure!(path.is_file(), "{named} is not a file");
 

@@ -194,7 +194,9 @@ impl Project {
 }
 
 pub fn working_directory() -> Result<PathBuf> {
-    env::current_dir().context("cannot find the working directory")
+    env::current_dir()
+        .map(crate::platform::path::settled)
+        .context("cannot find the working directory")
 }
 
 fn parse(text: &str) -> Result<(Config, Catalog)> {

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::ledger::runs::RunId;
 use crate::catalog::commands::Effect;
 use crate::config;
+use crate::platform::path::Real;
 
 pub struct Event {
     /// As the host calls it.
@@ -81,7 +82,7 @@ impl Event {
         Ok(Self {
             moment: moment(&name, sent.source.as_deref()),
             run: sent.session_id.filter(|id| !id.is_empty()).map(run),
-            cwd: cwd.canonicalize().unwrap_or(cwd),
+            cwd: cwd.real().unwrap_or(cwd),
             tool: match sent.tool_target_is_remote {
                 Some(true) => Tool::Files(Vec::new()),
                 _ => tool(sent.tool_name.as_deref(), input),

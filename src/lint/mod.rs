@@ -32,7 +32,7 @@ pub mod fix;
 pub mod index;
 pub mod layout;
 pub mod name;
-mod panics;
+pub mod panics;
 #[cfg(any(test, fuzzing))]
 pub mod properties;
 pub mod reach;

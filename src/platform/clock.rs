@@ -3,7 +3,6 @@
 use std::ops::Add;
 use std::time::{Duration, SystemTime};
 
-use rustix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
 
 /// A point in time by two clocks. The steady one stands still while the machine sleeps, and the wall
@@ -16,11 +15,8 @@ pub struct Moment {
 
 impl Moment {
     pub fn now() -> Self {
-        let steady = clock_gettime(ClockId::Monotonic)
-            .try_into()
-            .expect("the steady clock is not negative");
         Self {
-            steady,
+            steady: super::system::steady_time(),
             wall: SystemTime::now(),
         }
     }

@@ -1,9 +1,11 @@
 //! The process that has called a hook, and whether it is still there.
 
-use std::os::unix::process::parent_id;
+use std::env;
+
+use super::system::sighting::{look_at, namespace, parent_id};
 
 /// These stand between a host and its hook, and end with the hook.
-const GO_BETWEENS: [&str; 16] = [
+const GO_BETWEENS: [&str; 18] = [
     "sh",
     "bash",
     "dash",
@@ -12,6 +14,8 @@ const GO_BETWEENS: [&str; 16] = [
     "ksh",
     "fish",
     "pwsh",
+    "powershell",
+    "cmd",
     "env",
     "timeout",
     "nice",
@@ -30,14 +34,18 @@ pub struct Host {
     pub birth: String,
 }
 
-struct Sighting {
-    name: String,
-    parent: u32,
-    birth: String,
+pub struct Sighting {
+    pub name: String,
+    pub parent: u32,
+    pub birth: String,
 }
 
 impl Host {
     pub fn of_this_hook() -> Option<Self> {
+        // Node, where the npm package could not put the binary in its place.
+        let launcher = env::var("PROMPTLINT_LAUNCHER")
+            .ok()
+            .and_then(|pid| pid.parse().ok());
         let mut pid = parent_id();
         for _ in 0..MAX_GO_BETWEENS {
             let Sighting {
@@ -45,7 +53,7 @@ impl Host {
                 parent,
                 birth,
             } = look_at(pid)?;
-            let is_npx = name.starts_with("npm exec") || name == "npx";
+            let is_npx = name.starts_with("npm exec") || name == "npx" || launcher == Some(pid);
             if !GO_BETWEENS.contains(&&*name) && !is_npx && !name.ends_with(".sh") {
                 return Some(Self { pid, birth });
             }
@@ -59,53 +67,4 @@ impl Host {
         self.birth.starts_with(&namespace())
             && look_at(self.pid).is_none_or(|now| now.birth != self.birth)
     }
-}
-
-#[cfg(target_os = "linux")]
-fn namespace() -> String {
-    let link = std::fs::read_link("/proc/self/ns/pid").unwrap_or_default();
-    format!("{} ", link.display())
-}
-
-/// `None` for a zombie too.
-#[cfg(target_os = "linux")]
-fn look_at(pid: u32) -> Option<Sighting> {
-    let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
-    let stat = String::from_utf8_lossy(&stat);
-    let (name, fields) = stat.split_once(" (")?.1.rsplit_once(") ")?;
-    let mut fields = fields.split(' ');
-    fields.next().filter(|state| *state != "Z")?;
-    Some(Sighting {
-        name: name.to_owned(),
-        parent: fields.next()?.parse().ok()?,
-        birth: namespace() + fields.nth(17)?,
-    })
-}
-
-#[cfg(not(target_os = "linux"))]
-fn namespace() -> String {
-    String::new()
-}
-
-#[cfg(not(target_os = "linux"))]
-fn look_at(pid: u32) -> Option<Sighting> {
-    let mut ps = std::process::Command::new("/bin/ps");
-    ps.args([
-        "-o",
-        "ppid=",
-        "-o",
-        "lstart=",
-        "-o",
-        "ucomm=",
-        "-p",
-        &pid.to_string(),
-    ]);
-    let line =
-        String::from_utf8(ps.env("LC_ALL", "C").env("TZ", "UTC").output().ok()?.stdout).ok()?;
-    let words: Vec<_> = line.split_whitespace().collect();
-    Some(Sighting {
-        parent: words.first()?.parse().ok()?,
-        birth: words.get(1..6)?.join(" "),
-        name: words.get(6..)?.join(" "),
-    })
 }

@@ -1,59 +1,14 @@
-//! Every call that only Unix has. A port to Windows starts, and should end, here.
+//! All that differs between systems. `unix` and `windows` offer the same names, and the rest is built on those.
 
-pub mod channel;
 pub mod clock;
-pub mod family;
 pub mod host;
 pub mod path;
-mod process_table;
 pub mod replace;
-pub mod signal;
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod system;
 
-use std::ffi::OsStr;
-use std::fs::{File, Metadata};
-use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
-
-use rustix::fs::{Mode, OFlags};
-use rustix::process::{geteuid, umask};
-
-pub fn user_id() -> u32 {
-    geteuid().as_raw()
-}
-
-/// Runs `create` so that the directories it makes are 0700 and its files 0600.
-pub fn privately<T>(create: impl FnOnce() -> T) -> T {
-    let previous = umask(Mode::from_raw_mode(0o077));
-    let created = create();
-    umask(previous);
-    created
-}
-
-/// How other users could get at a directory, if they could.
-pub fn exposure(directory: &Metadata) -> Option<String> {
-    if directory.uid() != user_id() {
-        Some(format!("belongs to user {}", directory.uid()))
-    } else {
-        let mode = directory.mode() & 0o777;
-        (mode & 0o077 != 0)
-            .then(|| format!("is open to other users (mode {mode:o}, where 700 is needed)"))
-    }
-}
-
-/// Unlike `io::stdout`, this reports a stream that is not open for writing.
-pub fn standard_output() -> io::Result<File> {
-    Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
-}
-
-/// For reading. Opening a FIFO would otherwise wait for ever.
-pub fn open_without_waiting(path: &Path) -> io::Result<File> {
-    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
-    Ok(rustix::fs::open(path, flags, Mode::empty())?.into())
-}
-
-pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
-    OsStr::from_bytes(bytes).into()
-}
+pub use system::{
+    ALWAYS_IGNORES_CASE, channel, create_private_directory, exposure, family, open_without_waiting,
+    path_from_bytes, privately, signal, standard_output, temp_directory, touch_directory, user_id,
+};

@@ -1,32 +1,17 @@
-//! The real path of a file that may not exist yet.
+//! One spelling for each file.
 
-use std::path::{Component, Path, PathBuf};
+use std::io;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+pub use super::system::files::{from_shell, resolve, settled};
 
-const MAX_SYMLINKS: usize = 40;
-
-/// Like `canonicalize`, but the end of the path, or of a symlink's target, may be missing.
-pub fn resolve(path: &Path) -> Result<PathBuf> {
-    follow(path, &mut 0)
+pub trait Real {
+    /// Like `canonicalize`, but spelled as people and other programs do, also on Windows.
+    fn real(&self) -> io::Result<PathBuf>;
 }
 
-fn follow(path: &Path, symlinks: &mut usize) -> Result<PathBuf> {
-    let mut real = PathBuf::new();
-    for component in path.components() {
-        if component == Component::ParentDir {
-            real.pop();
-            continue;
-        }
-        real.push(component);
-        if let Ok(target) = real.read_link() {
-            *symlinks += 1;
-            if *symlinks > MAX_SYMLINKS {
-                bail!("too many levels of symlinks");
-            }
-            real.pop();
-            real = follow(&real.join(target), symlinks)?;
-        }
+impl Real for Path {
+    fn real(&self) -> io::Result<PathBuf> {
+        dunce::canonicalize(self)
     }
-    Ok(real)
 }

@@ -1,13 +1,14 @@
 //! Changes a project's files without losing what another process writes there.
 
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
-use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{CWD, RenameFlags, renameat_with};
-use rustix::io::Errno;
 use tempfile::NamedTempFile;
+
+use super::path::Real;
+pub use super::system::files::shared_identity;
+use super::system::files::{draft_in, swap};
 
 /// A project's file, written beside its place so that it appears whole or not at all. The old file's
 /// mode stays, and so does a symlink to it.
@@ -18,20 +19,13 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(path: &Path, content: &[u8]) -> io::Result<Self> {
-        let place = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let old = place.metadata().ok();
-        let mut file = tempfile::Builder::new()
-            .prefix(".promptlint-")
-            .permissions(
-                old.as_ref()
-                    .map_or(Permissions::from_mode(0o666), fs::Metadata::permissions),
-            )
-            .tempfile_in(place.parent().unwrap_or(&place))?;
-        if let Some(old) = old {
-            // Only root can give a file away, and only root needs to.
-            let _ = std::os::unix::fs::fchown(file.as_file(), Some(old.uid()), Some(old.gid()));
-            file.as_file().set_permissions(old.permissions())?;
-        }
+        let place = path.real().or_else(|_| std::path::absolute(path))?;
+        let (mut builder, folder) = (tempfile::Builder::new(), place.parent().unwrap_or(&place));
+        let mut file = draft_in(
+            builder.prefix(".promptlint-"),
+            folder,
+            place.metadata().ok(),
+        )?;
         file.write_all(content)?;
         file.as_file().sync_all()?;
         Ok(Self { file, place })
@@ -45,18 +39,9 @@ impl Draft {
     /// Swaps the two files where that can be done, so as to see an edit that came after the last look.
     fn take_the_place_of(self, old: &[u8]) -> io::Result<()> {
         check_unchanged(&fs::read(&self.place)?, old)?;
-        let swap = || {
-            renameat_with(
-                CWD,
-                self.file.path(),
-                CWD,
-                &self.place,
-                RenameFlags::EXCHANGE,
-            )
-        };
-        match swap() {
-            Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => return self.put_in_place(),
-            swapped => swapped?,
+        let swap = || swap(self.file.path(), &self.place);
+        if !swap()? {
+            return self.put_in_place();
         }
         let displaced = fs::read(self.file.path());
         displaced
@@ -79,7 +64,7 @@ pub struct Replacement<'c> {
 
 impl<'c> Replacement<'c> {
     pub fn prepare(path: &'c Path, old: &'c [u8], new: &'c [u8]) -> io::Result<Self> {
-        let has_one_name = path.metadata()?.nlink() == 1;
+        let has_one_name = path.metadata().map(|_| shared_identity(path).is_none())?;
         Ok(Self {
             path,
             old,
@@ -106,7 +91,8 @@ fn rewrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
     }
     check_unchanged(&found, old)?;
     let write = |content: &[u8], over: &[u8]| {
-        file.write_all_at(content, 0)?;
+        (&file).rewind()?;
+        (&file).write_all(content)?;
         if content.len() < over.len() {
             file.set_len(content.len() as u64)
         } else {
@@ -123,14 +109,6 @@ fn check_unchanged(found: &[u8], expected: &[u8]) -> io::Result<()> {
     } else {
         Err(io::Error::other("it changed after it was read"))
     }
-}
-
-/// The same for all the names of a file that has several.
-pub fn shared_identity(path: &Path) -> Option<(u64, u64)> {
-    path.metadata()
-        .ok()
-        .filter(|file| file.nlink() > 1)
-        .map(|file| (file.dev(), file.ino()))
 }
 
 #[cfg(test)]

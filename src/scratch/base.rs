@@ -7,6 +7,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::platform;
+use crate::platform::path::Real;
 
 /// A directory that is known to be the user's alone.
 pub struct Base(PathBuf);
@@ -49,7 +50,7 @@ impl Base {
     pub fn holds(path: &Path) -> bool {
         let bases = runtime_path().into_iter().chain(scratch_path().ok());
         bases
-            .filter_map(|base| base.canonicalize().ok())
+            .filter_map(|base| base.real().ok())
             .any(|base| path.starts_with(base))
     }
 
@@ -66,7 +67,7 @@ impl Base {
     }
 
     fn create(path: PathBuf) -> Result<Self> {
-        let created = platform::privately(|| fs::create_dir_all(&path));
+        let created = platform::create_private_directory(&path);
         if path.symlink_metadata().is_err() {
             created.with_context(|| format!("cannot create {}; {ELSEWHERE}", path.display()))?;
         }
@@ -80,7 +81,7 @@ impl Base {
         let fault = if metadata.is_symlink() {
             Some("is a symlink".to_owned())
         } else if metadata.is_dir() {
-            platform::exposure(&metadata)
+            platform::exposure(&path).with_context(|| format!("cannot read {}", path.display()))?
         } else {
             Some("is not a directory".to_owned())
         };
@@ -105,7 +106,7 @@ fn variable(name: &str) -> Option<PathBuf> {
 fn scratch_path() -> Result<PathBuf> {
     let in_temp = || {
         variable("TMPDIR")
-            .unwrap_or_else(|| "/tmp".into())
+            .unwrap_or_else(platform::temp_directory)
             .join(format!("promptlint-{}", platform::user_id()))
     };
     // Without its trailing slash, which would hide that it is a symlink.

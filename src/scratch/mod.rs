@@ -4,10 +4,9 @@ pub mod base;
 pub mod name;
 pub mod prune;
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
@@ -36,7 +35,7 @@ pub fn per_worktree(worktree: &Path, label: Option<&str>) -> Result<PathBuf> {
     let base = Base::for_scratch()?;
     let (path, _lock) = (base.path().join(name), base.lock());
     // Printing it again counts as use, as far as `prune` is concerned.
-    let touch = || File::open(&path)?.set_modified(SystemTime::now());
+    let touch = || platform::touch_directory(&path);
     ensure!(
         !path.is_symlink(),
         "refusing to use {}, which is a symlink",

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::inventory::{File, Inventory};
 use crate::lint::layout::{self, Audience, Layout};
+use crate::text::slashed;
 
 /// Rules first, as they apply unasked, and the nearest to the root first among them.
 pub fn lines(inventory: &Inventory, root: &Path) -> Vec<String> {
@@ -25,7 +26,7 @@ pub fn lines(inventory: &Inventory, root: &Path) -> Vec<String> {
             Some((
                 rank,
                 path.iter().count(),
-                format!("{}  {role}", path.display()),
+                format!("{}  {role}", slashed(path)),
             ))
         })
         .collect();
@@ -41,7 +42,7 @@ fn role(path: &Path, audience: Audience, root: &Path) -> Option<(u8, String)> {
         (Audience::Readme | Audience::Script, _) => return None,
         (Audience::Settings, _) => (2, "settings".to_owned()),
         (_, Some(folder)) if folder.as_os_str().is_empty() => (0, "rules".to_owned()),
-        (_, Some(folder)) => (1, format!("rules for {}/", folder.display())),
+        (_, Some(folder)) => (1, format!("rules for {}/", slashed(folder))),
         _ if is_a_skill => (3, "skill".to_owned()),
         _ if is_part_of_a_skill() || layout::is_published(path, root) => return None,
         _ => (4, "prompt".to_owned()),

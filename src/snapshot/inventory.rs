@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::tree::Tree;
 use crate::git::{self, Repository};
+use crate::platform::path::Real;
 use crate::platform::path_from_bytes;
 use crate::text;
 
@@ -97,7 +98,7 @@ impl Inventory {
         paths.par_sort();
         paths.dedup();
         // A tracked folder may have become a link, which git does not follow either.
-        let is_in_place = |folder: &Path| folder.canonicalize().is_ok_and(|real| real == folder);
+        let is_in_place = |folder: &Path| folder.real().is_ok_and(|real| real == folder);
         let file = |path: &PathBuf| {
             let metadata = root.join(path).symlink_metadata().ok()?;
             metadata.is_file().then(|| File {
@@ -126,7 +127,7 @@ impl Inventory {
     }
 
     pub fn leave_out(&mut self, file: &Path) {
-        if let Ok(real) = file.canonicalize() {
+        if let Ok(real) = file.real() {
             self.files.retain(|file| self.root.join(&file.path) != real);
         }
     }
@@ -176,7 +177,7 @@ fn is_generated(path: &Path) -> bool {
 }
 
 fn is_test(path: &Path) -> bool {
-    let path = path.to_string_lossy();
+    let path = text::slashed(path);
     // A Java package is often `com/example`.
     text::words::of(&path.replace("com/example", "")).any(|word| TEST_WORDS.contains(&word))
 }

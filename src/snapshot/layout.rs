@@ -134,7 +134,7 @@ impl<'p> Part<'p> {
 
     fn line(&self) -> String {
         let size = size(self.files.iter().map(|it| it.file.size).sum());
-        let path = self.path.display();
+        let path = text::slashed(&self.path);
         let line = if self.is_folder() {
             format!("{path}/  {}, {size}", text::count(self.files.len(), "file"))
         } else {

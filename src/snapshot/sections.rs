@@ -42,7 +42,7 @@ pub fn state(tree: &Tree, [memory, decisions]: &[String; 2]) -> Result<Vec<Secti
     let mut sections = Vec::new();
     if tree.repository.is_some() {
         let changes = (tree.changes.iter())
-            .map(|change| format!("{} {}", change.status, change.path.display()));
+            .map(|change| format!("{} {}", change.status, text::slashed(&change.path)));
         let commits = tree.recent_commits(RECENT_COMMITS)?;
         sections.extend([
             Section::listing("Uncommitted files", "uncommitted file", 3, changes),
@@ -91,7 +91,7 @@ pub fn symbol_map(
                      path,
                      line,
                      signature,
-                 }| (path.display().to_string(), format!("{line}: {signature}"));
+                 }| (text::slashed(&path), format!("{line}: {signature}"));
     let ranked = symbols::ranked(tree, inventory, entries, focus);
     Section::grouped("Symbol map", "symbol", 8, ranked.into_iter().map(entry))
 }

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use crate::config::Project;
 use crate::git::{self, Repository};
+use crate::platform::path::Real;
 use crate::platform::path_from_bytes;
 
 /// A larger file is told from its earlier self by size and time, not by content.
@@ -44,7 +45,7 @@ impl Tree {
             Some(repository) => status(repository).map(|(head, changes)| (Some(head), changes))?,
             None => (None, all_files(&project.root)),
         };
-        let leave_out = leave_out.and_then(|path| path.canonicalize().ok());
+        let leave_out = leave_out.and_then(|path| path.real().ok());
         changes.retain(|change| Some(project.root.join(&change.path)) != leave_out);
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(Self {
@@ -136,7 +137,7 @@ fn hash_content(path: &Path, hasher: &mut blake3::Hasher) -> Result<()> {
 /// Where an existing path leads, from the project root.
 pub fn in_project(project: &Project, path: &Path) -> Result<PathBuf> {
     let real = path
-        .canonicalize()
+        .real()
         .with_context(|| format!("cannot find {}", path.display()))?;
     let below = real.strip_prefix(&project.root).ok();
     Ok(below

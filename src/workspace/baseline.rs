@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::Project;
 use crate::lint::finding::{Finding, Site};
 use crate::lint::index::Index;
+use crate::platform::path::Real;
 use crate::platform::replace::Draft;
 use crate::text;
 
@@ -230,7 +231,7 @@ impl Baseline {
 fn is_gone(index: &Index, entry: &Entry) -> bool {
     let file = index.project.root.join(&entry.path);
     let is_mended = is_selected(index, &file) && index.project.is_chosen(&entry.rule);
-    is_mended || !file.canonicalize().is_ok_and(|real| real == file)
+    is_mended || !file.real().is_ok_and(|real| real == file)
 }
 
 fn is_selected(index: &Index, file: &Path) -> bool {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use super::read::Texts;
 use super::walk::{self, Tree};
 use crate::catalog::hosts::HOSTS;
 use crate::config::{Paths, Project};
@@ -19,13 +20,14 @@ pub struct Discovery {
     pub tree: Tree,
 }
 
-pub fn discover(project: &Project, directories: &[PathBuf]) -> Result<Discovery> {
+pub fn discover(project: &Project, directories: &[PathBuf], texts: &Texts) -> Result<Discovery> {
     let include =
         Patterns::new(&project.root, &project.config.include).context("bad `include` pattern")?;
     let exclude =
         Patterns::new(&project.root, &project.config.exclude).context("bad `exclude` pattern")?;
     let tops = tops(project, directories);
-    let tree = walk::walk(&tops, project);
+    let mut tree = walk::walk(&tops, project);
+    texts.never_saved().for_each(|file| tree.add(file));
     let asked_for = [&project.root]
         .into_iter()
         .chain(directories)
@@ -80,7 +82,7 @@ pub fn why_unread(project: &Project, file: &Path) -> Result<&'static str> {
         exclude,
         layout,
         tree,
-    } = discover(project, &[])?;
+    } = discover(project, &[], &Texts::default())?;
     let is_code = layout::may_be_a_script(file) || files.get(file) == Some(&Audience::Settings);
     Ok(match () {
         () if !file.starts_with(&project.root) => "it is outside the project",

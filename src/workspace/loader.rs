@@ -15,6 +15,7 @@ use crate::lint::extract::{Language, Link, LinkKind};
 use crate::lint::index::{File, Origin};
 use crate::lint::layout::Audience;
 use crate::lint::reach::Atlas;
+use crate::platform::path::Real;
 
 /// No host follows imports further than this.
 const MAX_IMPORT_DEPTH: usize = 5;
@@ -283,7 +284,7 @@ fn imported(written: &str, importer: &Path, boundary: &Path) -> Option<PathBuf> 
         .map(|base| base.join(written));
     let real = candidates
         .find(|candidate| candidate.is_file())?
-        .canonicalize()
+        .real()
         .ok()?;
     real.starts_with(boundary).then_some(real)
 }

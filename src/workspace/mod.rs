@@ -27,7 +27,7 @@ use crate::lint::reach::Atlas;
 use discover::Discovery;
 pub use discover::why_unread;
 use loader::{Entry, Loaded, Loader};
-use read::Texts;
+pub use read::Texts;
 pub use selection::Request;
 use selection::Selection;
 use walk::Tree;
@@ -41,6 +41,10 @@ pub struct Workspace<'p> {
 
 impl<'p> Workspace<'p> {
     pub fn load(project: &'p Project, request: &Request) -> Result<Self> {
+        Self::load_with(project, request, Texts::default())
+    }
+
+    pub fn load_with(project: &'p Project, request: &Request, mut texts: Texts) -> Result<Self> {
         let Selection {
             directories,
             files: mut named,
@@ -50,7 +54,6 @@ impl<'p> Workspace<'p> {
         if request.force_exclude && project.config.include.is_empty() {
             named.retain(|(real, given)| may_matter(real) || may_matter(given));
         }
-        let mut texts = Texts::default();
         if let Some(name) = &stdin {
             match read::text_from(io::stdin()) {
                 Ok(text) => texts.overlay(name.clone(), text),
@@ -81,7 +84,7 @@ impl<'p> Workspace<'p> {
         let ((mut files, entries), tree) = match alone.filter(|alone| !alone.needs_the_project()) {
             Some(alone) => (alone.finish(), None),
             None => {
-                let discovery = discover::discover(project, &directories)?;
+                let discovery = discover::discover(project, &directories, &texts)?;
                 let (loaded, tree) = load_project(discovery, loader(), given, &texts);
                 (loaded, Some(tree))
             }
@@ -138,6 +141,14 @@ impl<'p> Workspace<'p> {
     pub fn refresh(&mut self, path: &Path) {
         self.index
             .replace(path, analyse(&self.engine, &self.texts, path));
+    }
+
+    /// Likewise, with a text that is not saved.
+    pub fn edit(&mut self, path: &Path, text: String) {
+        self.texts.overlay(path.to_owned(), text);
+        if self.index.find(path).is_some() {
+            self.refresh(path);
+        }
     }
 
     /// Likewise, with every block of it.

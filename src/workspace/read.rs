@@ -21,8 +21,13 @@ impl Texts {
         self.unsaved.insert(path, text);
     }
 
+    pub fn never_saved(&self) -> impl Iterator<Item = &PathBuf> {
+        self.unsaved.keys().filter(|path| !path.exists())
+    }
+
     pub fn read(&self, path: &Path) -> Result<String> {
         if let Some(text) = self.unsaved.get(path) {
+            check_size(text.len() as u64)?;
             return Ok(text.clone());
         }
         let mut bytes = Vec::new();

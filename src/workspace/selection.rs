@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::config::Project;
 use crate::lint::index::Problem;
+use crate::platform::path::Real;
 
 #[derive(Default)]
 pub struct Request {
@@ -58,12 +59,12 @@ impl Selection {
 
 /// A pull request must not be able to have the runner's files printed.
 fn real_path(path: &Path, root: &Path) -> Result<PathBuf> {
-    let real = path.canonicalize().context("cannot read it")?;
+    let real = path.real().context("cannot read it")?;
     let is_link_in_project = |link: &Path| {
         link.is_symlink()
             && link
                 .parent()
-                .and_then(|parent| parent.canonicalize().ok())
+                .and_then(|parent| parent.real().ok())
                 .is_some_and(|parent| parent.starts_with(root))
     };
     let leads_out = !real.starts_with(root) && path.ancestors().any(is_link_in_project);

@@ -8,6 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::{Workspace, read};
 use crate::config;
 use crate::lint::fix::{Inquiry, Outside, Sighting, Survey};
+use crate::platform::path::Real;
 use crate::platform::replace::shared_identity;
 
 /// What is installed or built there is not the project's own code.
@@ -118,7 +119,7 @@ impl Workspace<'_> {
 
     fn leads_to_instructions(&self, path: &Path) -> bool {
         path.is_symlink()
-            && path.canonicalize().is_ok_and(|target| {
+            && path.real().is_ok_and(|target| {
                 self.index
                     .find(&target)
                     .is_some_and(|file| !self.index.files[file].is_code())

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::config::Project;
+use crate::platform::path::Real;
 
 #[derive(Default)]
 pub struct Tree {
@@ -22,6 +23,20 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// A file that is not on the disk yet.
+    pub fn add(&mut self, file: &Path) {
+        if !self
+            .passed_over
+            .iter()
+            .any(|ignored| file.starts_with(ignored))
+        {
+            let place = self
+                .files
+                .partition_point(|other| other.as_os_str() < file.as_os_str());
+            self.files.insert(place, file.to_owned());
+        }
+    }
+
     /// The files under `directory`, each with its path from there.
     pub fn files_below<'t>(
         &'t self,
@@ -112,7 +127,7 @@ impl<'w> Walker<'w> {
                 scope.spawn(move |scope| self.visit(path, rules, scope));
             } else if kind.is_symlink() {
                 let target = path
-                    .canonicalize()
+                    .real()
                     .ok()
                     .filter(|target| target.starts_with(self.boundary));
                 tree()

@@ -158,3 +158,22 @@ fn a_download_that_does_not_match_its_checksum_is_not_run() {
     );
     assert!(!project.root.join("ran").exists());
 }
+
+#[test]
+fn a_release_that_does_not_run_here_gives_way_to_a_build() {
+    let mut project = project();
+    release(&project, env!("CARGO_PKG_VERSION"), "exit 127");
+    let build =
+        format!("#!/bin/sh\nfor root do :; done\nln -s '{BINARY}' \"$root/bin/promptlint\"\n");
+    project.write_program("../tools/cargo", &build);
+    let path = format!(
+        "{}/tools:{}",
+        project.top.display(),
+        std::env::var("PATH").unwrap()
+    );
+    project.environment.push(("PATH", path));
+    let run = act(&project, &[]).fails(1, "");
+    assert!(
+        run.stdout.contains("does not run here") && run.stdout.contains("::error file=AGENTS.md")
+    );
+}

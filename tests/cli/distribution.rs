@@ -42,3 +42,17 @@ fn bash_completes_commands() {
         "snapshot"
     );
 }
+
+#[test]
+fn the_npm_package_and_its_binaries_have_this_version() {
+    let package: serde_json::Value = serde_json::from_str(&shipped("npm/package.json")).unwrap();
+    let binaries = package["optionalDependencies"]
+        .as_object()
+        .unwrap()
+        .values();
+    assert!(
+        binaries
+            .chain([&package["version"]])
+            .all(|version| version == env!("CARGO_PKG_VERSION"))
+    );
+}

@@ -30,7 +30,12 @@ fn sarif_has_what_code_scanning_needs() {
         (&sarif["version"], &run["columnKind"]),
         (&json!("2.1.0"), &json!("unicodeCodePoints"))
     );
-    assert!(sarif["$schema"].is_string());
+    assert!(
+        sarif["$schema"]
+            .as_str()
+            .unwrap()
+            .starts_with("https://docs.oasis-open.org/")
+    );
     for rule in run["tool"]["driver"]["rules"].as_array().unwrap() {
         assert!(
             ["shortDescription", "fullDescription", "help"]
@@ -48,8 +53,8 @@ fn sarif_has_what_code_scanning_needs() {
         "CLAUDE.md"
     );
     assert_eq!(
-        result["partialFingerprints"]["primaryLocationLineHash"],
-        project.findings("'é x'")[0]["fingerprint"]
+        result["partialFingerprints"],
+        serde_json::json!({ "promptlint/v1": project.findings("'é x'")[0]["fingerprint"] })
     );
 }
 

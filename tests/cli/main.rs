@@ -17,6 +17,7 @@ mod hosts;
 mod invariance;
 #[cfg(target_os = "linux")]
 mod limits;
+mod lsp;
 mod ordinary_files;
 mod overview;
 mod races;

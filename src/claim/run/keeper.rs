@@ -48,7 +48,7 @@ enum Phase {
 }
 
 pub(super) fn start() -> io::Result<Twin> {
-    Twin::start(NAME, ARGUMENT)
+    Twin::start(NAME, ARGUMENT, || drop(keep()))
 }
 
 pub fn is_called_for() -> bool {

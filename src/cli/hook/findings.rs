@@ -10,6 +10,7 @@ use crate::config::Project;
 use crate::git::Repository;
 use crate::guard::event::Event;
 use crate::lint::report::agent;
+use crate::platform::path::Real;
 use crate::workspace::{Request, Workspace};
 
 pub fn after(event: &Event, config: Option<&Path>) -> Result<String> {
@@ -17,7 +18,7 @@ pub fn after(event: &Event, config: Option<&Path>) -> Result<String> {
     // The session may have started elsewhere than in the worktree that it edits.
     let mut by_project: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
     for path in event.edited().into_iter().filter(|path| path.is_file()) {
-        let folder = path.parent().unwrap_or(cwd).canonicalize()?;
+        let folder = path.parent().unwrap_or(cwd).real()?;
         let worktree = Repository::containing(&folder)
             .ok()
             .flatten()

@@ -13,6 +13,7 @@ use crate::guard::ledger::collisions::{Collision, Kind};
 use crate::guard::ledger::holdings::Held;
 use crate::guard::plan::{Place, Plan, Touch};
 use crate::lint::name::{Name, Scope};
+use crate::platform::path::Real;
 use crate::scratch::base::Base;
 
 /// The rules that report such names, for an `[[allow]]` that lists rules.
@@ -48,7 +49,7 @@ pub fn shared<'p>(visit: &Visit, plan: &'p Plan) -> Vec<&'p Touch> {
 
 fn is_allowed(visit: &Visit, path: &Path) -> bool {
     let real = Name::parse(&path.to_string_lossy());
-    let in_tmpdir = std::env::temp_dir().canonicalize().ok().and_then(|temp| {
+    let in_tmpdir = std::env::temp_dir().real().ok().and_then(|temp| {
         Some(format!(
             "$TMPDIR/{}",
             path.strip_prefix(temp).ok()?.display()

@@ -1,6 +1,6 @@
 //! What a run can have: shared names, entries of a stash, and claims.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::Result;
 use rusqlite::{Row, params};
@@ -41,9 +41,11 @@ impl Transaction<'_> {
     /// Those at the path and below it, whoever has them.
     pub fn names_from(&self, top: &Path) -> Result<Vec<Held>> {
         let top = top.to_string_lossy();
-        // `0` is the character after `/`.
-        let below = "SELECT * FROM names WHERE path = ?1 OR path > ?1 || '/' AND path < ?1 || '0'";
-        self.select(below, [top.trim_end_matches('/')], Held::read)
+        let top = top.trim_end_matches(MAIN_SEPARATOR);
+        let bounds = [MAIN_SEPARATOR, char::from(MAIN_SEPARATOR as u8 + 1)]
+            .map(|next| format!("{top}{next}"));
+        let below = "SELECT * FROM names WHERE path = ?1 OR path > ?2 AND path < ?3";
+        self.select(below, [top, &bounds[0], &bounds[1]], Held::read)
     }
 
     pub fn name(&self, path: &Path) -> Result<Option<Held>> {

@@ -9,10 +9,14 @@ use crate::catalog::commands::Effect;
 use crate::catalog::vocabulary::NAMES;
 use crate::lint::extract::START;
 use crate::lint::name::{Name, temp};
-use crate::platform::path::resolve;
+use crate::platform;
+use crate::platform::path::Real;
+use crate::platform::path::{from_shell, resolve};
 
 /// A host gives these alike to its hooks and to its shell.
 const STEADY_VARIABLES: [&str; 3] = ["HOME", "USER", "LOGNAME"];
+const UNKNOWNS: [char; 5] = ['$', '`', '{', '<', '\\'];
+const WILDCARDS: [char; 2] = ['*', '?'];
 const AS_IN_A_SHELL: MatchOptions = MatchOptions {
     case_sensitive: true,
     require_literal_separator: true,
@@ -53,10 +57,9 @@ impl Surroundings {
         let all = NAMES
             .temp_directories
             .iter()
-            .map(PathBuf::from)
+            .filter_map(|directory| from_shell(directory))
             .chain(named);
-        all.filter_map(|directory| directory.canonicalize().ok())
-            .collect()
+        all.filter_map(|directory| directory.real().ok()).collect()
     }
 
     pub fn path(&self, name: &Name) -> Option<PathBuf> {
@@ -68,19 +71,31 @@ impl Surroundings {
 
     pub(super) fn place(&self, name: &Name, effect: Effect) -> Option<Place> {
         let (first, rest) = name.as_str().split_once('/').unwrap_or((name.as_str(), ""));
-        let root = match first {
-            "" => PathBuf::from("/"),
-            START => self.cwd.clone(),
-            "~" => directory_in("HOME")?,
-            temp::DIRECTORY => directory_in("TMPDIR").unwrap_or_else(|| "/tmp".into()),
-            "$XDG_RUNTIME_DIR" => directory_in("XDG_RUNTIME_DIR")?,
-            _ => return None,
+        let (root, rest) = match first {
+            START => (self.cwd.clone(), rest),
+            "~" => (env::home_dir()?, rest),
+            temp::DIRECTORY => (
+                directory_in("TMPDIR").unwrap_or_else(platform::temp_directory),
+                rest,
+            ),
+            "$XDG_RUNTIME_DIR" => (directory_in("XDG_RUNTIME_DIR")?, rest),
+            _ => {
+                // Its first folder may say which drive or mount is meant.
+                let top = rest.split('/').next().filter(|top| {
+                    first.is_empty() && !top.contains(UNKNOWNS) && !top.contains(WILDCARDS)
+                });
+                let top = top.unwrap_or_default();
+                (
+                    from_shell(&format!("{first}/{top}"))?,
+                    rest[top.len()..].trim_start_matches('/'),
+                )
+            }
         };
         let rest = rest.replace("\\ ", " ");
-        if name.as_str().is_empty() || rest.contains(['$', '`', '{', '<', '\\']) {
+        if name.as_str().is_empty() || rest.contains(UNKNOWNS) {
             return None;
         }
-        let Some(wildcard) = rest.find(['*', '?']) else {
+        let Some(wildcard) = rest.find(WILDCARDS) else {
             return real(&root.join(rest), effect).map(Place::File);
         };
         let (folder, below) =

@@ -165,8 +165,7 @@ fn relative(path: &Path, base: &Path) -> String {
     let path = below
         .or_else(|| pathdiff::diff_paths(path, base))
         .unwrap_or_else(|| path.to_owned());
-    path.to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/")
+    crate::text::slashed(&path)
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Audience, may_be_a_script};
 use crate::catalog::hosts::HOSTS;
+use crate::text::slashed;
 
 /// Below `top`, a host's folder may be spelled as dotfile managers do.
 pub fn audience(file: &Path, top: &Path) -> Option<Audience> {
@@ -96,7 +97,7 @@ pub fn is_in_a_manual(file: &Path, top: &Path) -> bool {
 
 /// In small letters, and with `dot_claude` as `.claude`.
 fn as_installed(file: &Path, top: &Path) -> String {
-    let lowercase = |path: &Path| path.to_string_lossy().to_ascii_lowercase();
+    let lowercase = |path: &Path| slashed(path).to_ascii_lowercase();
     let (mut path, below) = (
         lowercase(top),
         lowercase(file.strip_prefix(top).unwrap_or(file)),
@@ -144,7 +145,7 @@ fn starts_as_data(text: &str) -> bool {
 }
 
 pub fn is_read_by_gemini(file: &Path) -> bool {
-    let path = file.to_string_lossy().to_ascii_lowercase();
+    let path = slashed(file).to_ascii_lowercase();
     path.ends_with("/gemini.md") || path.contains("/.gemini/") || path.contains("/.agents/skills/")
 }
 

@@ -21,6 +21,9 @@ const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
     .remove(b'_');
 
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
 /// GitHub's limits.
 const LONGEST_DESCRIPTION: usize = 1024;
 const MOST_RELATED: usize = 100;
@@ -62,7 +65,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         .build();
     text::write_json(
         &Sarif::builder()
-            .schema(sarif::SCHEMA_URL)
+            .schema(SCHEMA)
             .version("2.1.0")
             .runs(vec![run])
             .build(),
@@ -115,9 +118,8 @@ fn result(report: &Report, finding: &Finding) -> sarif::Result {
             .physical_location(physical(report, *site))
             .build()
     };
-    // GitHub looks only at the second key.
-    let fingerprints = ["promptlint/v1", "primaryLocationLineHash"]
-        .map(|key| (key.to_owned(), finding.fingerprint.clone()));
+    // `upload-sarif` adds GitHub's own key, and warns if that is there already.
+    let fingerprints = [("promptlint/v1".to_owned(), finding.fingerprint.clone())];
     sarif::Result::builder()
         .rule_id(&finding.rule.id)
         .level(level)

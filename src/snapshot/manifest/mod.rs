@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
 use super::inventory::{File, Inventory};
-use crate::text::shell_word;
+use crate::text::{shell_word, slashed};
 
 /// Below this many folders, a manifest is some part's own affair.
 const DEEPEST: usize = 3;
@@ -149,7 +149,7 @@ impl Entry<'_> {
             Role::Program => "program",
             Role::Library => "library",
         };
-        format!("{}  {role}", self.file.path.display())
+        format!("{}  {role}", slashed(&self.file.path))
     }
 }
 
@@ -190,7 +190,7 @@ impl<'i> Package<'i> {
 
     /// Each with its place on the page.
     fn command_lines(&self) -> impl Iterator<Item = ((bool, Purpose), String)> {
-        let folder = self.folder.to_string_lossy();
+        let folder = slashed(self.folder);
         let way_there = match &*folder {
             "" => String::new(),
             folder if folder.starts_with('-') => format!("cd ./{} && ", shell_word(folder)),

@@ -37,7 +37,8 @@ pub struct Twin {
 }
 
 impl Twin {
-    pub fn start(name: &str, argument: &str) -> io::Result<Self> {
+    /// The copy is known by the argument, and then does the work.
+    pub fn start(name: &str, argument: &str, _work: fn()) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         send_standard_input(&ours)?;
         // A sandbox may lack `/proc`.
