@@ -31,7 +31,7 @@ from_conda() {
   ln --symbolic --force "$tools/conda-$2/bin/$2" "$tools/bin/$2"
   hash -r
 }
-conda_prefix rustc {rust,rust-src,rust-std-aarch64-apple-darwin}=1.95.0
+conda_prefix rustc {rust,rust-src}=1.95.0
 from_conda 'nvim>=0.11' nvim
 command -v actionlint >/dev/null || from_conda actionlint actionlint
 if ! node --version 2>/dev/null | grep -Eq '^v[2-9][0-9]'; then

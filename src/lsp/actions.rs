@@ -26,8 +26,10 @@ pub fn at(
     let mut actions = Vec::new();
     for (number, finding) in view.touching(path, range) {
         let repairs = repairs.get_or_insert_with(|| fix::plan(view.index, view.findings, outside));
-        if let Repair::Fix(fix) = &repairs[number] {
-            let fixes = with_companions((finding.site.file, fix), view.findings, repairs);
+        if let Repair::Fix(fix) = &repairs[number]
+            && let fixes = with_companions((finding.site.file, fix), view.findings, repairs)
+            && fixes.iter().all(|(file, _)| is_known_exactly(view, *file))
+        {
             let risk = fixes.iter().find_map(|(_, fix)| fix.risk.as_ref());
             let title = match risk {
                 Some(risk) => format!("Fix {} (unsafe: {risk})", finding.rule.id),
@@ -51,6 +53,13 @@ pub fn at(
         }
     }
     actions
+}
+
+/// The editor may make something else of bytes that are not UTF-8.
+fn is_known_exactly(view: &View, file: usize) -> bool {
+    let file = &view.index.files[file];
+    view.documents.at(&file.path).is_some()
+        || !file.facts.source.text.contains(char::REPLACEMENT_CHARACTER)
 }
 
 /// Fixes that share an edit or a hand-off were planned to be made together.

@@ -7,10 +7,10 @@ use lsp_types::{
     MarkupContent, MarkupKind, NumberOrString, Position, Range, Url,
 };
 
-use super::session::Documents;
+use super::documents::Documents;
 use crate::catalog::rule::Level;
 use crate::lint::finding::{Finding, Site};
-use crate::lint::index::Index;
+use crate::lint::index::{File, Index};
 use crate::text::{self, Span, inert};
 
 const SOURCE: &str = "promptlint";
@@ -121,20 +121,24 @@ impl View<'_> {
     /// The editor's own, which may lead through a link.
     pub fn uri(&self, file: usize) -> Url {
         let path = &self.index.files[file].path;
-        let open = self
-            .documents
-            .get(path)
-            .map(|document| document.uri.clone());
+        let open = self.documents.at(path).map(|document| document.uri.clone());
         open.unwrap_or_else(|| Url::from_file_path(path).expect("the index has absolute paths"))
     }
 
     pub fn range(&self, file: usize, span: Span) -> Range {
-        let source = &self.index.files[file].facts.source;
+        let File { path, facts, .. } = &self.index.files[file];
+        let has_a_mark = self
+            .documents
+            .at(path)
+            .is_some_and(|document| document.has_a_mark);
         let position = |offset| {
-            let before = &source.text[text::line_start(&source.text, offset)..offset];
+            let (text, line) = (&facts.source.text, facts.source.position(offset).line - 1);
+            let column = text[text::line_start(text, offset)..offset]
+                .encode_utf16()
+                .count();
             Position::new(
-                source.position(offset).line as u32 - 1,
-                before.encode_utf16().count() as u32,
+                line as u32,
+                column as u32 + u32::from(has_a_mark && line == 0),
             )
         };
         Range::new(position(span.start), position(span.end))

@@ -4,7 +4,9 @@
 mod actions;
 mod client;
 mod diagnostics;
+mod documents;
 mod session;
+mod stamps;
 
 use std::collections::HashMap;
 use std::io;
@@ -24,7 +26,8 @@ use serde_json::{Value, from_value, json};
 use crate::git::Repository;
 use crate::lint::layout::may_matter;
 use crate::platform::path::resolve;
-use session::{Document, Job, Question};
+use documents::Document;
+use session::{Job, Question};
 
 /// As much as the main thread has, for which the limits on nesting are set.
 const STACK: usize = 8 << 20;
@@ -37,6 +40,8 @@ struct Server {
     can_watch: bool,
     /// By the root of their project.
     sessions: HashMap<PathBuf, Sender<Job>>,
+    /// Each open document keeps the real path and the session that it had when it was opened.
+    open: HashMap<Url, (PathBuf, Sender<Job>)>,
     is_shut_down: bool,
 }
 
@@ -139,13 +144,8 @@ impl Server {
             "initialized" if self.can_watch => client::ask_to_watch_files(),
             "textDocument/didOpen" => {
                 let item = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
-                self.start_session_for(&item.uri)?;
-                self.tell(&item.uri, |path| {
-                    Job::Edit(
-                        path,
-                        Document::new(item.uri.clone(), item.version, item.text),
-                    )
-                });
+                self.open(&item.uri)?;
+                self.edit(item.uri, item.version, &item.text);
             }
             "textDocument/didChange" => {
                 let DidChangeTextDocumentParams {
@@ -153,56 +153,76 @@ impl Server {
                     mut content_changes,
                 } = from_value(params)?;
                 let text = content_changes.pop().context("a change has no text")?.text;
-                self.tell(&item.uri, |path| {
-                    Job::Edit(path, Document::new(item.uri.clone(), item.version, text))
-                });
+                self.edit(item.uri, item.version, &text);
             }
             "textDocument/didClose" => {
-                self.tell(&from_value::<About>(params)?.text_document.uri, Job::Close);
+                let uri = from_value::<About>(params)?.text_document.uri;
+                self.tell(&uri, Job::Close(uri.clone()));
+                self.open.remove(&uri);
             }
-            "textDocument/didSave" => {
-                self.tell(&from_value::<About>(params)?.text_document.uri, Job::Saved);
-            }
+            "textDocument/didSave" => self.saved(&from_value::<About>(params)?.text_document.uri),
             "workspace/didChangeWatchedFiles" => {
-                for change in from_value::<DidChangeWatchedFilesParams>(params)?.changes {
-                    self.tell(&change.uri, Job::Saved);
-                }
+                let changes = from_value::<DidChangeWatchedFilesParams>(params)?.changes;
+                changes.iter().for_each(|change| self.saved(&change.uri));
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn ask(&self, id: RequestId, uri: &Url, question: Question) {
-        if self
-            .tell(uri, |path| Job::Ask(id.clone(), path, question))
-            .is_none()
-        {
-            client::answer(id, Value::Null);
-        }
-    }
-
-    /// `None` if no session is there for that file.
-    fn tell(&self, uri: &Url, job: impl FnOnce(PathBuf) -> Job) -> Option<()> {
-        let path = path_of(uri)?;
-        self.sessions
-            .get(&self.root_of(&path))?
-            .send(job(path))
-            .ok()
-    }
-
-    fn start_session_for(&mut self, uri: &Url) -> Result<()> {
-        let root = path_of(uri)
-            .filter(|path| may_matter(path))
-            .map(|path| self.root_of(&path));
-        if let Some(root) = root.filter(|root| !self.sessions.contains_key(root)) {
-            let ((sender, jobs), config) = (mpsc::channel(), self.config.clone());
+    /// Other source code starts no session, but the config may include it in one.
+    fn open(&mut self, uri: &Url) -> Result<()> {
+        let Some(path) = path_of(uri)
+            .filter(|path| may_matter(path) || self.sessions.contains_key(&self.root_of(path)))
+        else {
+            return Ok(());
+        };
+        let root = self.root_of(&path);
+        if !self.sessions.contains_key(&root) {
+            let ((sender, jobs), config, root) =
+                (mpsc::channel(), self.config.clone(), root.clone());
             self.sessions.insert(root.clone(), sender);
             thread::Builder::new()
                 .stack_size(STACK)
                 .spawn(move || session::run(root, config, jobs))?;
         }
+        self.open
+            .insert(uri.clone(), (path, self.sessions[&root].clone()));
         Ok(())
+    }
+
+    fn edit(&self, uri: Url, version: i32, text: &str) {
+        if let Some((path, _)) = self.open.get(&uri) {
+            self.tell(
+                &uri,
+                Job::Edit(Document::new(uri.clone(), path.clone(), version, text)),
+            );
+        }
+    }
+
+    fn saved(&self, uri: &Url) {
+        let Some(path) = path_of(uri) else { return };
+        for (_, session) in self
+            .sessions
+            .iter()
+            .filter(|(root, _)| path.starts_with(root))
+        {
+            // A session ends only with the server.
+            let _ = session.send(Job::Saved(path.clone()));
+        }
+    }
+
+    fn ask(&self, id: RequestId, uri: &Url, question: Question) {
+        if !self.tell(uri, Job::Ask(id.clone(), uri.clone(), question)) {
+            client::answer(id, Value::Null);
+        }
+    }
+
+    /// Whether that document has a session.
+    fn tell(&self, uri: &Url, job: Job) -> bool {
+        self.open
+            .get(uri)
+            .is_some_and(|(_, session)| session.send(job).is_ok())
     }
 
     /// Where `check` would be run for that file.

@@ -1,35 +1,31 @@
-//! One project: its open documents, and an index that follows them and the disk.
+//! One project: an index that follows its open documents and the disk.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use lsp_server::RequestId;
 use lsp_types::{Position, Range, Url};
 use serde_json::Value;
 
-use super::actions;
-use super::client;
 use super::diagnostics::View;
+use super::documents::{Document, Documents};
+use super::stamps::Stamps;
+use super::{actions, client};
 use crate::config::{self, Project};
 use crate::lint::finding::{self, Finding};
 use crate::lint::fix::Repair;
-use crate::lint::layout::is_markdown;
+use crate::lint::layout::{is_markdown, may_matter};
 use crate::lint::panics::contained;
 use crate::workspace::baseline::Baseline;
-use crate::workspace::{Request, Texts, Workspace};
-
-/// Not every editor reports changes on the disk.
-const LOOK_EVERY: Duration = Duration::from_secs(2);
+use crate::workspace::{Request, Workspace};
 
 pub enum Job {
-    Edit(PathBuf, Document),
-    Close(PathBuf),
+    Edit(Document),
+    Close(Url),
     /// By the editor, or by anything else.
     Saved(PathBuf),
-    Ask(RequestId, PathBuf, Question),
+    Ask(RequestId, Url, Question),
 }
 
 pub enum Question {
@@ -37,23 +33,18 @@ pub enum Question {
     Hover(Position),
 }
 
-pub struct Document {
-    pub uri: Url,
-    version: i32,
-    text: String,
-}
-
-pub type Documents = BTreeMap<PathBuf, Document>;
-
 struct Session {
     root: PathBuf,
     config: Option<PathBuf>,
     jobs: Receiver<Job>,
     documents: Documents,
     /// These wait until the index is as new as they are.
-    questions: Vec<(RequestId, PathBuf, Question)>,
-    /// What the index was made from, with the time and size that each had.
-    stamps: BTreeMap<PathBuf, Option<(SystemTime, u64)>>,
+    questions: Vec<(RequestId, Url, Question)>,
+    stamps: Stamps,
+    /// Kept for a moment, as an editor asks at each move of the cursor, and a plan may search the whole project.
+    repairs: Option<Vec<Repair>>,
+    /// The last that was shown.
+    complaint: String,
 }
 
 /// What some jobs have made necessary. Each includes those before it.
@@ -65,25 +56,17 @@ enum Need {
     End,
 }
 
-impl Document {
-    pub fn new(uri: Url, version: i32, text: String) -> Self {
-        let text = text
-            .strip_prefix('\u{feff}')
-            .map(str::to_owned)
-            .unwrap_or(text);
-        Self { uri, version, text }
-    }
-}
-
 pub fn run(root: PathBuf, config: Option<PathBuf>, jobs: Receiver<Job>) {
-    let (documents, questions, stamps) = Default::default();
+    let (documents, questions, repairs, complaint) = Default::default();
     let mut session = Session {
         root,
         config,
         jobs,
         documents,
         questions,
-        stamps,
+        stamps: Stamps::new(),
+        repairs,
+        complaint,
     };
     let mut need = session.work(None);
     while need != Need::End {
@@ -99,46 +82,44 @@ pub fn run(root: PathBuf, config: Option<PathBuf>, jobs: Receiver<Job>) {
 impl Session {
     /// Until the project has to be read again.
     fn follow(&mut self) -> Result<Need> {
-        self.stamps.clear();
-        self.stamp(
+        self.stamps = Stamps::new();
+        self.stamps.add(self.root.join(".gitignore"));
+        self.stamps.add(
             self.config
                 .clone()
                 .unwrap_or(self.root.join(config::FILE_NAME)),
         );
         let project = Project::open_in(self.root.clone(), self.config.as_deref())?;
         if let Some(baseline) = &project.config.baseline {
-            self.stamp(project.root.join(baseline));
+            self.stamps.add(project.root.join(baseline));
         }
         let baseline = Baseline::in_force(&project, None)?;
-        let mut texts = Texts::default();
-        self.documents
-            .iter()
-            .for_each(|(path, document)| texts.overlay(path.clone(), document.text.clone()));
-        let mut workspace = Workspace::load_with(&project, &Request::default(), texts)?;
+        let mut workspace =
+            Workspace::load_with(&project, &Request::default(), self.documents.texts())?;
         workspace
             .index
             .files
             .iter()
-            .for_each(|file| self.stamp(file.path.clone()));
-        loop {
-            self.publish(&workspace, &baseline);
-            let mut repairs = None;
-            loop {
-                self.answer(&workspace, &baseline, &mut repairs);
-                match self.work(Some(&mut workspace)) {
-                    Need::Nothing => {}
-                    Need::Diagnostics => break,
-                    need => return Ok(need),
-                }
+            .for_each(|file| self.stamps.add(file.path.clone()));
+        let mut need = Need::Diagnostics;
+        while need < Need::Reload {
+            if need == Need::Diagnostics {
+                self.publish(&workspace, &baseline);
             }
+            self.answer(&workspace, &baseline);
+            need = self.work(Some(&mut workspace));
         }
+        Ok(need)
     }
 
     /// With a bad config, or after a panic: says so, and waits for a reason to try again.
     fn sit_out(&mut self, error: &anyhow::Error) -> Need {
-        client::show(error);
+        let complaint = format!("{error:#}");
+        if std::mem::replace(&mut self.complaint, complaint.clone()) != complaint {
+            client::show(error);
+        }
         self.documents
-            .values()
+            .in_force()
             .for_each(|document| client::publish(&document.uri, None, Vec::new()));
         loop {
             self.questions
@@ -153,61 +134,78 @@ impl Session {
 
     /// Takes all the jobs that are waiting, so that quick typing costs one check.
     fn work(&mut self, mut workspace: Option<&mut Workspace>) -> Need {
-        let first = match self.jobs.recv_timeout(LOOK_EVERY) {
-            Ok(job) => job,
-            Err(RecvTimeoutError::Timeout) => return self.look_at_the_disk(),
+        let first = match self.jobs.recv_timeout(self.stamps.until_the_next_look()) {
             Err(RecvTimeoutError::Disconnected) => return Need::End,
+            first => first.ok(),
         };
-        let jobs: Vec<_> = [first].into_iter().chain(self.jobs.try_iter()).collect();
+        let jobs: Vec<_> = first.into_iter().chain(self.jobs.try_iter()).collect();
+        let is_save = |job: &Job| matches!(job, Job::Saved(_));
+        let is_due = self.stamps.until_the_next_look().is_zero() || jobs.iter().any(is_save);
+        if is_due {
+            self.repairs = None;
+        }
+        // An edit to a closed file has to fit what is on the disk now.
+        let must_look = is_due
+            || jobs
+                .iter()
+                .any(|job| matches!(job, Job::Ask(_, _, Question::Actions(_))));
+        let of_the_disk = (must_look && self.stamps.have_changed()).then_some(Need::Reload);
         let needs = jobs
             .into_iter()
             .map(|job| self.take(job, workspace.as_deref_mut()));
-        needs.max().unwrap_or(Need::Nothing)
+        needs.chain(of_the_disk).max().unwrap_or(Need::Nothing)
     }
 
     fn take(&mut self, job: Job, workspace: Option<&mut Workspace>) -> Need {
         match job {
-            Job::Edit(path, document) => {
-                let is_new = !self.documents.contains_key(&path) && self.may_be_new(&path);
-                let has_failed = |workspace: &Workspace| {
-                    let index = &workspace.index;
-                    index
-                        .problems
-                        .iter()
-                        .chain(&index.warnings)
-                        .any(|it| it.path == path)
-                        && index.find(&path).is_none()
-                };
-                let must_reload = is_new || workspace.as_deref().is_some_and(has_failed);
-                workspace
-                    .into_iter()
-                    .for_each(|workspace| workspace.edit(&path, document.text.clone()));
-                self.documents.insert(path, document);
-                if must_reload {
-                    Need::Reload
-                } else {
-                    Need::Diagnostics
-                }
-            }
-            Job::Close(path) => {
-                self.documents
-                    .remove(&path)
-                    .inspect(|document| client::publish(&document.uri, None, Vec::new()));
+            Job::Edit(document) => self.edit(document, workspace),
+            Job::Close(uri) => {
+                client::publish(&uri, None, Vec::new());
                 // What was not saved is gone.
-                if self.stamps.contains_key(&path) {
-                    Need::Reload
-                } else {
-                    Need::Nothing
+                match self.documents.remove(&uri) {
+                    Some(document) if self.stamps.has(&document.path) => Need::Reload,
+                    _ => Need::Nothing,
                 }
             }
-            Job::Saved(path) if self.may_be_new(&path) || path.ends_with(".gitignore") => {
-                Need::Reload
+            Job::Saved(path) if !self.stamps.has(&path) && may_matter(&path) => Need::Reload,
+            Job::Saved(_) => Need::Nothing,
+            Job::Ask(id, uri, question) => {
+                let is_behind = |own: &Document| {
+                    self.documents
+                        .at(&own.path)
+                        .is_some_and(|last| last.uri != uri)
+                };
+                let behind = self
+                    .documents
+                    .get(&uri)
+                    .is_some_and(is_behind)
+                    .then(|| self.documents.remove(&uri));
+                self.questions.push((id, uri, question));
+                behind
+                    .flatten()
+                    .map_or(Need::Nothing, |document| self.edit(document, workspace))
             }
-            Job::Saved(_) => self.look_at_the_disk(),
-            Job::Ask(id, path, question) => {
-                self.questions.push((id, path, question));
-                Need::Nothing
-            }
+        }
+    }
+
+    fn edit(&mut self, document: Document, workspace: Option<&mut Workspace>) -> Need {
+        let path = &document.path;
+        let mut must_reload = self.documents.at(path).is_none() && self.may_be_new(path);
+        if let Some(workspace) = workspace {
+            let index = &workspace.index;
+            let has_failed = index
+                .problems
+                .iter()
+                .chain(&index.warnings)
+                .any(|it| it.path == *path);
+            must_reload |= has_failed && index.find(path).is_none();
+            workspace.edit(path, document.text.clone());
+        }
+        self.documents.put(document);
+        if must_reload {
+            Need::Reload
+        } else {
+            Need::Diagnostics
         }
     }
 
@@ -218,50 +216,29 @@ impl Session {
             .unwrap_or_default()
             .to_string_lossy()
             .to_lowercase();
-        let is_hidden = (path.strip_prefix(&self.root).into_iter().flatten())
-            .any(|name| name.as_encoded_bytes().starts_with(b"."));
-        !self.stamps.contains_key(path) && (is_markdown(&name) || is_hidden)
+        let mut names = path.strip_prefix(&self.root).into_iter().flatten();
+        !self.stamps.has(path)
+            && (is_markdown(&name) || names.any(|name| name.as_encoded_bytes().starts_with(b".")))
     }
 
-    fn stamp(&mut self, path: PathBuf) {
-        self.stamps.insert(path.clone(), stamp_of(&path));
-    }
-
-    fn look_at_the_disk(&self) -> Need {
-        let has_changed = self
-            .stamps
-            .iter()
-            .any(|(path, stamp)| stamp_of(path) != *stamp);
-        if has_changed {
-            Need::Reload
-        } else {
-            Need::Nothing
-        }
-    }
-
-    fn publish(&self, workspace: &Workspace, baseline: &Baseline) {
+    fn publish(&mut self, workspace: &Workspace, baseline: &Baseline) {
         let findings = findings(workspace, baseline);
         let view = View {
             index: &workspace.index,
             findings: &findings,
             documents: &self.documents,
         };
-        for (path, document) in &self.documents {
+        for document in self.documents.in_force() {
             client::publish(
                 &document.uri,
                 Some(document.version),
-                view.diagnostics(path),
+                view.diagnostics(&document.path),
             );
         }
+        (self.repairs, self.complaint) = Default::default();
     }
 
-    /// `repairs` are kept from one question to the next, as planning fixes may search the whole project.
-    fn answer(
-        &mut self,
-        workspace: &Workspace,
-        baseline: &Baseline,
-        repairs: &mut Option<Vec<Repair>>,
-    ) {
+    fn answer(&mut self, workspace: &Workspace, baseline: &Baseline) {
         if self.questions.is_empty() {
             return;
         }
@@ -271,13 +248,17 @@ impl Session {
             findings: &findings,
             documents: &self.documents,
         };
-        for (id, path, question) in self.questions.drain(..) {
-            match question {
-                Question::Hover(position) => client::answer(id, view.hover(&path, position)),
-                Question::Actions(range) => client::answer(
-                    id,
-                    contained(|| actions::at(&view, &path, range, workspace, repairs)),
-                ),
+        for (id, uri, question) in self.questions.drain(..) {
+            match (self.documents.get(&uri), question) {
+                (None, _) => client::answer(id, Value::Null),
+                (Some(document), Question::Hover(position)) => {
+                    client::answer(id, view.hover(&document.path, position))
+                }
+                (Some(document), Question::Actions(range)) => {
+                    let offer =
+                        || actions::at(&view, &document.path, range, workspace, &mut self.repairs);
+                    client::answer(id, contained(offer));
+                }
             }
         }
     }
@@ -287,9 +268,4 @@ fn findings<'w>(workspace: &'w Workspace, baseline: &Baseline) -> Vec<Finding<'w
     let mut findings = finding::find(&workspace.index);
     baseline.subtract_from(&workspace.index, &mut findings);
     findings
-}
-
-fn stamp_of(path: &Path) -> Option<(SystemTime, u64)> {
-    let file = path.metadata().ok()?;
-    Some((file.modified().ok()?, file.len()))
 }

@@ -1,17 +1,15 @@
 //! The twin, and messages to and from it. Here it is a thread: the job object sees to it that the command does not
 //! outlive this process.
 
-use std::cell::Cell;
 use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Mutex, MutexGuard};
 use std::{io, thread};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-thread_local! {
-    static TWINS_ENDS: Cell<Option<(Outbox, Inbox)>> = const { Cell::new(None) };
-}
+static TWINS_ENDS: Mutex<Option<(Outbox, Inbox)>> = Mutex::new(None);
 
 #[derive(Clone)]
 pub struct Outbox(Sender<String>);
@@ -26,12 +24,8 @@ pub struct Twin {
 impl Twin {
     pub fn start(name: &str, _argument: &str, work: fn()) -> io::Result<Self> {
         let ((outbox, their_inbox), (their_outbox, inbox)) = (mpsc::channel(), mpsc::channel());
-        thread::Builder::new()
-            .name(name.to_owned())
-            .spawn(move || {
-                TWINS_ENDS.set(Some((Outbox(their_outbox), Inbox(their_inbox))));
-                work();
-            })?;
+        *twins_ends() = Some((Outbox(their_outbox), Inbox(their_inbox)));
+        thread::Builder::new().name(name.to_owned()).spawn(work)?;
         Ok(Self {
             outbox: Outbox(outbox),
             inbox: Inbox(inbox),
@@ -41,8 +35,12 @@ impl Twin {
 
 /// In the twin: the channel, and the standard input of the process.
 pub fn join(_name: &str) -> io::Result<(Outbox, Inbox, Stdio)> {
-    let (outbox, inbox) = TWINS_ENDS.take().ok_or(io::ErrorKind::NotConnected)?;
+    let (outbox, inbox) = twins_ends().take().ok_or(io::ErrorKind::NotConnected)?;
     Ok((outbox, inbox, Stdio::inherit()))
+}
+
+fn twins_ends() -> MutexGuard<'static, Option<(Outbox, Inbox)>> {
+    TWINS_ENDS.lock().expect("nothing panics while it has them")
 }
 
 impl Outbox {

@@ -18,6 +18,8 @@ use std::{env, io};
 pub use privacy::{create_private_directory, exposure, privately, user_id};
 
 pub const ALWAYS_IGNORES_CASE: bool = true;
+/// `FILE_FLAG_BACKUP_SEMANTICS`.
+const ALSO_A_DIRECTORY: u32 = 0x0200_0000;
 
 /// Unless `TMPDIR` is set.
 pub fn temp_directory() -> PathBuf {
@@ -32,7 +34,6 @@ pub fn steady_time() -> Duration {
 
 pub fn touch_directory(path: &Path) -> io::Result<()> {
     const WRITE_ATTRIBUTES: u32 = 0x100;
-    const ALSO_A_DIRECTORY: u32 = 0x0200_0000;
     let mut options = File::options();
     options
         .access_mode(WRITE_ATTRIBUTES)

@@ -1,11 +1,14 @@
 //! A directory that only its user can open. What is made in it inherits that.
 
+use std::fs::{self, File};
+use std::os::windows::fs::OpenOptionsExt as _;
 use std::path::Path;
-use std::{fs, io};
+use std::{io, ptr};
 
+use fs_at::os::windows::{OpenOptionsExt, SECURITY_DESCRIPTOR};
 use windows_permissions::constants::{AceType, SeObjectType, SecurityInformation};
 use windows_permissions::utilities::current_process_sid;
-use windows_permissions::wrappers::{GetNamedSecurityInfo, SetNamedSecurityInfo};
+use windows_permissions::wrappers::GetNamedSecurityInfo;
 use windows_permissions::{LocalBox, SecurityDescriptor, Sid};
 
 /// The system, the administrators and "the owner". Like root, the first two can get in anyway.
@@ -24,24 +27,33 @@ pub fn privately<T>(create: impl FnOnce() -> T) -> T {
     create()
 }
 
+/// It is private from its first moment.
 pub fn create_private_directory(path: &Path) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    match fs::create_dir(path) {
-        Err(_) if path.is_dir() => return Ok(()),
-        created => created?,
-    }
+    const HAS_A_LIST_AND_INHERITS_NONE: u16 = 0x1004;
+    let (Some(parent), Some(name), false) = (path.parent(), path.file_name(), path.is_dir()) else {
+        return Ok(());
+    };
+    fs::create_dir_all(parent)?;
+    let parent = File::options()
+        .read(true)
+        .custom_flags(super::ALSO_A_DIRECTORY)
+        .open(parent)?;
     let only_the_user: LocalBox<SecurityDescriptor> =
         format!("D:P(A;OICI;FA;;;{})", *current_process_sid()?).parse()?;
-    let parts = SecurityInformation::Dacl | SecurityInformation::ProtectedDacl;
-    SetNamedSecurityInfo(
-        path,
-        SeObjectType::SE_FILE_OBJECT,
-        parts,
-        None,
-        None,
-        only_the_user.dacl(),
-        None,
-    )
+    let list = only_the_user.dacl().ok_or(io::ErrorKind::InvalidData)?;
+    let security = SECURITY_DESCRIPTOR {
+        Revision: 1,
+        Sbz1: 0,
+        Control: HAS_A_LIST_AND_INHERITS_NONE,
+        Owner: ptr::null_mut(),
+        Group: ptr::null_mut(),
+        Sacl: ptr::null_mut(),
+        Dacl: ptr::from_ref(list).cast_mut().cast(),
+    };
+    fs_at::OpenOptions::default()
+        .security_descriptor(security)
+        .mkdir_at(&parent, name)
+        .map(drop)
 }
 
 /// How other users could get at a directory, if they could.

@@ -148,6 +148,55 @@ fn the_fix_of_a_hand_off_changes_all_its_files() {
 }
 
 #[test]
+fn a_fix_fits_the_disk_as_it_is_now() {
+    let reader = "Run `cat /tmp/sizes.txt`.\n";
+    let project = Sandbox::repository(&[("AGENTS.md", RACE), ("sub/AGENTS.md", reader)]);
+    let mut editor = Editor::start(&project);
+    let found = editor.open("AGENTS.md", RACE);
+    editor.actions("AGENTS.md", &found[0]);
+    let longer = format!("# A title\n\n{reader}");
+    project.write("sub/AGENTS.md", &longer);
+    let fix = &editor.actions("AGENTS.md", &found[0])[0];
+    assert!(
+        editor
+            .apply(fix, "sub/AGENTS.md", &longer)
+            .starts_with("# A title\n\nRun `promptlint")
+    );
+
+    project.write("sub/AGENTS.md", [b"\xe9 ", reader.as_bytes()].concat());
+    assert_eq!(editor.actions("AGENTS.md", &found[0]).len(), 1);
+}
+
+#[test]
+fn a_link_and_its_target_are_two_documents_and_a_mark_takes_a_column() {
+    let project = Sandbox::repository(&[("AGENTS.md", RACE)]);
+    project.link("CLAUDE.md", "AGENTS.md");
+    let mut editor = Editor::start(&project);
+    let found = editor.open("AGENTS.md", &format!("\u{feff}{RACE}"));
+    assert_eq!(found[0]["range"]["start"]["character"], 11);
+    assert!(editor.open("CLAUDE.md", "Clean.\n").is_empty());
+    assert!(
+        editor.actions("AGENTS.md", &found[0])[0]["edit"]["changes"][editor.uri("AGENTS.md")]
+            .is_array()
+    );
+}
+
+#[test]
+fn a_script_is_checked_once_it_is_saved_even_after_git_init() {
+    let project = Sandbox::with(&[("CLAUDE.md", "Run `sh go.sh`.\n")]);
+    let (mut editor, script) = (Editor::start(&project), "du > /tmp/sizes.txt\n");
+    editor.open("CLAUDE.md", &project.read("CLAUDE.md"));
+    editor.open("go.sh", script);
+    project.git("init -q ..");
+    project.write("go.sh", script);
+    editor.tell(
+        "textDocument/didSave",
+        json!({ "textDocument": { "uri": editor.uri("go.sh") } }),
+    );
+    editor.diagnostics("go.sh", |all| all.len() == 1);
+}
+
+#[test]
 fn a_bad_message_or_file_does_not_end_it() {
     let project = Sandbox::repository(&[("AGENTS.md", "")]);
     let mut editor = Editor::start(&project);
