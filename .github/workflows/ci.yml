@@ -17,6 +17,8 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup update stable
+      - name: Let the tests of sandboxes and agent hosts make user namespaces
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   macos:

@@ -130,9 +130,13 @@ impl Visit<'_> {
             }
             ledger.greet(self.run)?;
             names::settle(self, ledger, &shared)?;
+            let mut untold = stash::popped(self, ledger, &stashes)?;
+            for collision in &untold {
+                ledger.record(self.run, collision, Outcome::Noted, true)?;
+            }
             stash::settle(self, ledger, &stashes)?;
             claims::tie(self, ledger, &plan)?;
-            let untold = ledger.take_untold(&self.run.id)?;
+            untold.extend(ledger.take_untold(&self.run.id)?);
             Ok((!untold.is_empty()).then(|| Answer::Note(words::note(&untold, ledger.now))))
         })
     }

@@ -106,6 +106,11 @@ fn line(collision: &Collision, now: Millis) -> String {
                 "All worktrees of {name} share one stash, and this would take what {who} pushed at {when}. {advice}"
             )
         }
+        Kind::Popped => format!(
+            "What {who} pushed at {when} left the stash of {name} during this call. If `git stash` found nothing to \
+             save, the pop has put that agent's changes into your worktree. `git stash store -m restored {detail}` \
+             gives the entry back, and `git stash show -p {detail}` shows the changes that are not yours."
+        ),
         Kind::Claim => format!(
             "{name} is claimed by {who} since {when}.{detail} Work on something else, or wait for your turn with \
              `promptlint claim acquire {}{path} --wait 10m`.",

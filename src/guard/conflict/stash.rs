@@ -127,6 +127,26 @@ pub fn expect(visit: &Visit, ledger: &Transaction, stashes: &[Stash]) -> Result<
     })
 }
 
+/// After the call. With nothing to save, a push adds no entry, so the pop that was meant for it takes the one below.
+pub fn popped(visit: &Visit, ledger: &Transaction, stashes: &[Stash]) -> Result<Vec<Collision>> {
+    let mut found = Vec::new();
+    for stash in stashes {
+        let Some(top) = stash.lost_top(&visit.run.id, ledger)? else {
+            continue;
+        };
+        if let Some(push) = ledger.pushes(&stash.key(), Some(&top))?.pop()
+            && let Some(rival) = ledger.rival(&push.owner, &visit.run.id)?
+        {
+            let name = stash.repository.main_worktree().display();
+            found.push(Collision {
+                detail: top,
+                ..Collision::with(rival, Kind::Popped, name, push.since)
+            });
+        }
+    }
+    Ok(found)
+}
+
 /// After the call: its new entries go on record, and those of its session that are gone come off.
 pub fn settle(visit: &Visit, ledger: &Transaction, stashes: &[Stash]) -> Result<()> {
     for stash in stashes {
@@ -135,7 +155,7 @@ pub fn settle(visit: &Visit, ledger: &Transaction, stashes: &[Stash]) -> Result<
         }
         let is_over = |push: &&Push| match &push.entry {
             None => push.owner == visit.run.id,
-            Some(commit) => stash.entries.iter().all(|entry| entry.commit != *commit),
+            Some(commit) => !stash.holds(commit),
         };
         let pushes = ledger.pushes_of(&visit.run.id.session)?;
         let mut over = pushes
@@ -178,6 +198,20 @@ impl Stash {
 
     fn key(&self) -> String {
         self.repository.common_dir.display().to_string()
+    }
+
+    fn holds(&self, commit: &str) -> bool {
+        self.entries.iter().any(|entry| entry.commit == commit)
+    }
+
+    /// The commit that was on top before a call that pushes and pops, if it is gone.
+    fn lost_top(&self, run: &RunId, ledger: &Transaction) -> Result<Option<String>> {
+        let under_way = ledger.pushes(&self.key(), None)?;
+        let own = under_way.iter().find(|push| push.owner == *run);
+        let top = own.and_then(|push| push.earlier.split_whitespace().next());
+        Ok(top
+            .filter(|top| self.moves.contains(&Move::Remove) && !self.holds(top))
+            .map(str::to_owned))
     }
 
     /// The entries that the call takes from the top, other than those that it has pushed itself.

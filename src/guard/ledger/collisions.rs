@@ -27,6 +27,8 @@ pub enum Kind {
     Edit,
     Delete,
     Stash,
+    /// A rival's entry of the stash went during the call.
+    Popped,
     Read,
     Kill,
     Switch,
@@ -60,12 +62,13 @@ impl Collision {
 }
 
 impl Kind {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Claim,
         Self::Overwrite,
         Self::Edit,
         Self::Delete,
         Self::Stash,
+        Self::Popped,
         Self::Read,
         Self::Kill,
         Self::Switch,
@@ -83,6 +86,7 @@ impl Kind {
             Self::Edit => "edit",
             Self::Delete => "delete",
             Self::Stash => "stash",
+            Self::Popped => "popped",
             Self::Read => "read",
             Self::Kill => "kill",
             Self::Switch => "switch",

@@ -8,7 +8,7 @@ use std::{env, fs};
 use rusqlite::Connection;
 
 use super::{first_remark, project, state};
-use crate::support::{BINARY, Run, Sandbox};
+use crate::support::{Run, Sandbox};
 
 pub const STORE: &str = ".git/promptlint/claims.sqlite3";
 
@@ -144,11 +144,13 @@ fn a_read_only_store_names_the_sandbox_and_its_setting() {
     let folder = project.root.join(".git/promptlint");
     let sandboxed = || {
         let script = r#"mount --bind -o ro .git .git && exec "$0" claim acquire a"#;
-        Run::of(
-            project
-                .program("unshare")
-                .args(["-rm", "sh", "-c", script, BINARY]),
-        )
+        Run::of(project.program("unshare").args([
+            "-rm",
+            "sh",
+            "-c",
+            script,
+            crate::support::BINARY,
+        ]))
         .fails(2, "Codex's keeps `.git` read-only")
         .fails(2, &format!("writable_roots = [{folder:?}]"))
     };

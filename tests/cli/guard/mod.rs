@@ -160,10 +160,15 @@ impl<'m> Agent<'m> {
     fn does(&self, command: &str) -> String {
         self.may(command);
         let output = self.shell(command);
+        assert_eq!(self.report(command, &output), Answer::Silence);
+        output
+    }
+
+    #[track_caller]
+    fn report(&self, command: &str, output: &str) -> Answer {
         let mut event = self.event("PostToolUse", "Bash", json!({ "command": command }));
         event["tool_response"] = json!({ "stdout": output });
-        assert_eq!(self.send(&event), Answer::Silence);
-        output
+        self.send(&event)
     }
 
     #[track_caller]

@@ -1,6 +1,6 @@
 //! The stash.
 
-use super::Machine;
+use super::{Answer, Machine};
 
 const PUSH: &str = "echo more >> notes.md && git stash -q";
 
@@ -84,4 +84,26 @@ fn a_push_from_a_new_branch_counts() {
     let [first, other] = machine.rivals();
     first.does(&format!("git checkout -qb new && {PUSH}"));
     other.may_not("git stash pop");
+}
+
+#[test]
+fn a_pop_after_a_push_of_nothing_is_told_how_to_give_the_entry_back() {
+    let machine = Machine::new();
+    let [first, other] = machine.rivals();
+    first.does(PUSH);
+    other.does(&format!("{PUSH} && git stash pop -q && git restore ."));
+
+    let command = "git stash -q && git stash pop -q";
+    other.may(command);
+    other.shell(command);
+    let Answer::Note(note) = other.report(command, "") else {
+        panic!("no note");
+    };
+    let remedy = note
+        .split('`')
+        .find(|part| part.starts_with("git stash store"));
+    other.does(remedy.unwrap());
+    other.may_not("git stash pop");
+    first.does("git stash pop -q");
+    assert_eq!(first.shell("cat notes.md"), "n\nmore");
 }
