@@ -4,6 +4,7 @@
 //! `trigger` picks the blocks that are worth reading, and `document` turns those into steps, each with a stance.
 //! Each language then has its own reader. None of them judges.
 
+mod calls;
 pub mod code;
 mod derivation;
 pub mod document;

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
+use super::calls::Calls;
 use super::shell::Variables;
 use super::{Access, Link, LinkKind, Reading};
 use crate::catalog::commands::Effect;
@@ -18,9 +19,6 @@ use crate::text::Excerpt;
 use value::Value;
 pub use value::quote_for;
 
-/// How often a function is followed anew for other arguments, and how many calls may be open at once.
-const MAX_CALLS: usize = 8;
-const MAX_OPEN_CALLS: usize = 4;
 const LONGEST_EXPRESSION: usize = 100;
 /// How far back an earlier assignment in the same function is looked for.
 const MAX_LOCALS: usize = 32;
@@ -73,7 +71,7 @@ struct Program<'a> {
 
 struct Defined {
     function: Rc<Function>,
-    calls: usize,
+    calls: Calls,
     result: Option<Value>,
 }
 
@@ -87,7 +85,7 @@ impl<'a> Program<'a> {
         let first = self.functions.len();
         let value = self.evaluate(body)?;
         for index in first..self.functions.len() {
-            if self.functions[index].calls == 0 {
+            if self.functions[index].calls.is_unread() {
                 self.call_defined(index, &[])?;
             }
         }
@@ -241,7 +239,7 @@ impl<'a> Program<'a> {
             self.by_name.insert(self.text(name), self.functions.len());
             self.functions.push(Defined {
                 function: function.clone(),
-                calls: 0,
+                calls: Calls::default(),
                 result: None,
             });
         }
@@ -253,9 +251,7 @@ impl<'a> Program<'a> {
         let may_differ = arguments
             .iter()
             .any(|(_, value)| value.is_list || value.is_temp() || value.text.contains(' '));
-        let is_due = defined.calls == 0 || may_differ && defined.calls < MAX_CALLS;
-        if is_due && self.open_calls < MAX_OPEN_CALLS {
-            defined.calls += 1;
+        if defined.calls.admit(may_differ, self.open_calls) {
             let function = defined.function.clone();
             self.functions[index].result = self.run(&function, arguments)?;
         }

@@ -7,13 +7,11 @@ use anyhow::Result;
 
 use super::variables::{Value, Variable};
 use super::{Argument, Shell};
+use crate::lint::extract::calls::Calls;
 use crate::lint::name::{meaning, temp};
 use crate::lint::syntax::shell::statement::Function;
 use crate::text::Excerpt;
 
-/// How often a body is read anew for other arguments, and how many calls may be open at once.
-const MAX_CALLS: usize = 8;
-const MAX_OPEN_CALLS: usize = 4;
 const POSITIONS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
 #[derive(Default)]
@@ -29,14 +27,18 @@ pub struct Functions {
 struct Defined {
     source: Excerpt,
     function: Rc<Function>,
-    calls: usize,
+    calls: Calls,
     printed: Option<String>,
 }
 
 impl Functions {
     pub fn define(&mut self, source: &Excerpt, function: &Rc<Function>) {
         let name = &source.text()[function.name.clone()];
-        let calls = if meaning::is_test(name) { MAX_CALLS } else { 0 };
+        let calls = if meaning::is_test(name) {
+            Calls::SPENT
+        } else {
+            Calls::default()
+        };
         self.by_name.insert(name.to_owned(), self.defined.len());
         self.defined.push(Defined {
             source: source.clone(),
@@ -94,11 +96,9 @@ impl Shell<'_> {
         let may_differ = arguments
             .iter()
             .any(|argument| temp::root(&argument.value.text).is_some());
-        let is_due = defined.calls == 0 || may_differ && defined.calls < MAX_CALLS;
-        if !is_due || self.functions.open.len() == MAX_OPEN_CALLS {
+        if !defined.calls.admit(may_differ, self.functions.open.len()) {
             return Ok(());
         }
-        defined.calls += 1;
         let (source, function) = (defined.source.clone(), defined.function.clone());
         self.functions.open.push(Vec::new());
         for (position, name) in POSITIONS.into_iter().enumerate() {

@@ -8,21 +8,24 @@ mod heredoc;
 mod operands;
 mod options;
 mod pipeline;
+mod record;
 mod scripts;
 mod secrets;
 mod state;
 mod variables;
+mod word;
 
 use anyhow::Result;
 use function::Functions;
+use record::takes_output;
 use state::State;
 
 use super::document::{Kind, Step};
-use super::{Access, Carried, Derivation, FileFacts, Reading, derivation};
-use crate::catalog::commands::{CommandTable, Effect, Private};
-use crate::lint::name::{Name, meaning, spelling, temp};
-use crate::lint::syntax::shell::statement::{self, Part, Redirect, Statement};
-use crate::text::{Excerpt, Span};
+use super::{Access, Derivation, FileFacts, Reading, derivation};
+use crate::catalog::commands::{CommandTable, Effect};
+use crate::lint::name::{Name, spelling};
+use crate::lint::syntax::shell::statement::{self, Statement};
+use crate::text::Excerpt;
 pub use exact::START;
 pub use pipeline::sorts_by_time;
 pub use state::locate;
@@ -262,193 +265,4 @@ impl Shell<'_> {
             },
         );
     }
-
-    /// Records what the redirects do to files, and returns the here-documents.
-    fn redirects(
-        &mut self,
-        source: &Excerpt,
-        redirects: &[Redirect],
-        holds: Option<Private>,
-    ) -> Result<Vec<Argument>> {
-        let mut heredocs = Vec::new();
-        for redirect in redirects {
-            match redirect {
-                Redirect::Heredoc(body) => heredocs.push(self.evaluate(source, body)?),
-                Redirect::File { operator, target } => {
-                    let operator = source.text()[operator.clone()].trim();
-                    let effect = match operator {
-                        ">&" if source.text()[target.range.clone()].contains(['/', '.']) => {
-                            Effect::Overwrite
-                        }
-                        _ if operator.ends_with('&') => continue,
-                        _ if self.uses_flock && opens_a_descriptor(operator) => Effect::Lock,
-                        _ if operator.ends_with(">>") => Effect::Append,
-                        _ if operator == ">" && self.state.no_clobber => Effect::Lock,
-                        _ if operator.contains('>') => Effect::Overwrite,
-                        _ => Effect::Read,
-                    };
-                    let target = self.evaluate(source, target)?;
-                    self.touch(
-                        source,
-                        &target,
-                        &target.value.text,
-                        effect,
-                        holds.filter(|_| takes_output(source, redirect)),
-                    );
-                }
-            }
-        }
-        Ok(heredocs)
-    }
-
-    fn evaluate_all(
-        &mut self,
-        source: &Excerpt,
-        words: &[statement::Word],
-    ) -> Result<Vec<Argument>> {
-        words
-            .iter()
-            .map(|word| self.evaluate(source, word))
-            .collect()
-    }
-
-    fn evaluate(&mut self, source: &Excerpt, word: &statement::Word) -> Result<Argument> {
-        let mut value = Value::default();
-        for part in &word.parts {
-            match part {
-                Part::Literal(range) => value.push(&source.text()[range.clone()]),
-                Part::Variable(range) => self.expand(
-                    &source.text()[range.clone()],
-                    source.span(range.clone()),
-                    &mut value,
-                ),
-                Part::Substitution(statements) => {
-                    let outer = self.state.clone();
-                    self.state.captured = true;
-                    let printed = self.functions.printed.take();
-                    let output = self.sequence(source, statements)?;
-                    self.state = outer;
-                    let path = std::mem::replace(&mut self.functions.printed, printed);
-                    let path = path.filter(|_| matches!(statements[..], [Statement::Command(_)]));
-                    value.push(
-                        &path.unwrap_or_else(|| format!("$({})", output.text.replace('\n', " "))),
-                    );
-                    value.derive_from(&output);
-                    value.fed_by(&output.text);
-                }
-            }
-        }
-        Ok(Argument {
-            value,
-            range: word.range.clone(),
-        })
-    }
-
-    fn expand(&mut self, expansion: &str, used_at: Span, into: &mut Value) {
-        let (name, operator) = variables::split(expansion);
-        let text = match &self.state.directory {
-            Some(directory) if self.variables.is_exact && (name, operator) == ("PWD", "") => {
-                directory.to_string()
-            }
-            _ => self.variables.expand(expansion),
-        };
-        into.push(&text);
-        if operator.starts_with(":=") && text != expansion {
-            let value = Value {
-                text,
-                ..Value::default()
-            };
-            self.variables.set(
-                name,
-                Variable {
-                    value,
-                    ..Variable::default()
-                },
-            );
-        }
-        if meaning::is_secret_variable(name) {
-            into.holds = Some(Private::Secret);
-        }
-        let Some(variable) = self.variables.get(name) else {
-            return;
-        };
-        into.derive_from(&variable.value);
-        if variable.unseen && variable.step != self.step && self.is_call {
-            self.facts.carried.push(Carried {
-                variable: format!("${name}"),
-                set_at: variable.set_at,
-                used_at,
-            });
-        }
-    }
-
-    /// Records the temp paths inside a value such as `body=@/tmp/x` or `/tmp/bin:$PATH`.
-    fn touch_temp_paths(&mut self, source: &Excerpt, argument: &Argument, effect: Effect) {
-        let text = &argument.value.text;
-        for range in temp::paths(text) {
-            let before = &text[..range.start];
-            // A socket in the environment tells a client where its server listens.
-            let effect = if effect == Effect::Use && text.ends_with(".sock") {
-                Effect::Read
-            } else {
-                effect
-            };
-            if !before.contains([' ', '(']) {
-                self.touch(source, argument, &text[range], effect, None);
-            }
-        }
-    }
-
-    /// Records an access to `name`, which is the value of `argument` or a part of it.
-    fn touch(
-        &mut self,
-        source: &Excerpt,
-        argument: &Argument,
-        name: &str,
-        effect: Effect,
-        holds: Option<Private>,
-    ) {
-        if self.state.out_of_reach && effect != Effect::Lock || name.is_empty() || name == "-" {
-            return;
-        }
-        let written = &source.text()[argument.range.clone()];
-        let inner = written
-            .strip_prefix(['"', '\''])
-            .and_then(|rest| rest.strip_suffix(&written[..1]));
-        let shown = Some(name)
-            .filter(|name| written.contains(name))
-            .or(inner)
-            .unwrap_or(written);
-        let start = argument.range.start + written.rfind(shown).unwrap_or(0);
-        let span = source.span(start..start + shown.len());
-        let is_lock = effect == Effect::Lock
-            || effect.writes() && spelling::components(name).any(meaning::is_lock);
-        if is_lock && argument.value.is_shortened() {
-            self.facts.derivations.push(Derivation {
-                key: name.to_owned(),
-                span,
-            });
-        }
-        let access = Access::new(self.locate(name), effect, span, self.step);
-        self.facts.accesses.push(Access {
-            holds,
-            private_mode: self.state.private_umask,
-            ..access
-        });
-    }
-
-    fn locate(&self, written: &str) -> Name {
-        locate(self.state.directory.as_ref(), written)
-    }
-}
-
-/// As in `9> file`, where no standard stream goes.
-fn opens_a_descriptor(operator: &str) -> bool {
-    !operator.starts_with(['<', '>', '&', '1']) && !operator.starts_with("2>")
-}
-
-/// Whether the redirect takes standard output.
-fn takes_output(source: &Excerpt, redirect: &Redirect) -> bool {
-    matches!(redirect, Redirect::File { operator, .. }
-        if matches!(source.text()[operator.clone()].trim(), ">" | ">>" | ">|" | "1>" | "&>" | "&>>"))
 }
