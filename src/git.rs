@@ -34,10 +34,7 @@ impl Repository {
     /// `None` in a plain directory. A repository that git refuses to open is an error.
     pub fn containing(directory: &Path) -> Result<Option<Self>> {
         // Starting git takes as long as checking a file.
-        if !directory
-            .ancestors()
-            .any(|folder| folder.join(".git").exists())
-        {
+        if !directory.ancestors().any(may_be_a_worktree) {
             return Ok(None);
         }
         let output = output(
@@ -136,6 +133,12 @@ impl Repository {
     pub fn git(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         run(&self.worktree, arguments)
     }
+}
+
+/// An empty `.git`, which Codex's sandbox makes wherever it may write, does not make it one.
+pub fn may_be_a_worktree(folder: &Path) -> bool {
+    let own = folder.join(".git");
+    own.is_file() || own.join("HEAD").exists()
 }
 
 fn git_directory(worktree: &Path) -> Option<PathBuf> {

@@ -10,7 +10,7 @@ use super::identity::Identity;
 use super::store::Location;
 use crate::config::Project;
 use crate::config::claims::{ARTIFACT, ClaimsConfig, NAMED, Namespace, Policy};
-use crate::git::Repository;
+use crate::git::{self, Repository};
 use crate::platform;
 
 #[derive(Clone, Debug)]
@@ -126,20 +126,23 @@ impl<'a> Keys<'a> {
         let outside = || format!("{} is outside the repository", path.display());
         let top = real
             .ancestors()
-            .find(|folder| folder.join(".git").exists())
+            .find(|folder| *folder == self.repository.worktree || git::may_be_a_worktree(folder))
             .with_context(outside)?;
-        if top != self.repository.worktree {
-            // Its own repository has its own store, and would let a second holder in.
-            let owner = Repository::containing(top)?.with_context(outside)?;
-            ensure!(
-                owner.common_dir == self.repository.common_dir,
-                "{}; claim it from {}",
-                outside(),
-                top.display()
-            );
-        }
+        let owner = if top == self.repository.worktree {
+            self.repository.clone()
+        } else {
+            Repository::containing(top)?.with_context(outside)?
+        };
+        // Its own repository has its own store, and would let a second holder in.
+        ensure!(
+            owner.common_dir == self.repository.common_dir,
+            "{}; claim it from {}",
+            outside(),
+            owner.worktree.display()
+        );
         let below = real
-            .strip_prefix(top)?
+            .strip_prefix(&owner.worktree)
+            .with_context(outside)?
             .to_str()
             .with_context(|| format!("{} is not valid Unicode", path.display()))?;
         let composed: String = below
@@ -188,7 +191,6 @@ mod tests {
         fn one_file_has_one_key_and_two_have_two(one in paths(), other in paths()) {
             let folder = tempfile::tempdir().unwrap();
             let root = folder.path().canonicalize().unwrap();
-            std::fs::create_dir(root.join(".git")).unwrap();
             std::os::unix::fs::symlink(&one, root.join("link")).unwrap();
             let repository = Repository { common_dir: root.join(".git"), worktree: root.clone() };
             let config = "namespace = [{ name = 'r', prefix = 'k/r', policy = 'once' }, { name = 'k', prefix = 'k' }]";

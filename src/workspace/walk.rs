@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::config::Project;
+use crate::git;
 use crate::platform::path::Real;
 
 #[derive(Default)]
@@ -108,7 +109,7 @@ impl<'w> Walker<'w> {
         };
         match kind_of(".git").filter(|_| folder != self.top) {
             Some(kind) if !kind.is_dir() => return tree().passed_over.push(folder),
-            Some(_) if self.in_git => {
+            Some(_) if self.in_git && git::may_be_a_worktree(&folder) => {
                 rules = Rules::default().with(&folder, &folder.join(".git/info/exclude"))
             }
             _ => {}

@@ -52,6 +52,17 @@ fn gitignore_holds_in_and_out_of_a_repository() {
 }
 
 #[test]
+fn gitignore_holds_past_an_empty_git_folder() {
+    let project = Sandbox::repository(&[
+        (".gitignore", "built/\n"),
+        ("web/built/AGENTS.md", ""),
+        ("AGENTS.md", ""),
+    ]);
+    std::fs::create_dir(project.root.join("web/.git")).unwrap();
+    assert_eq!(listed(&project, ""), ["AGENTS.md"]);
+}
+
+#[test]
 fn a_symlink_is_checked_once_under_its_target() {
     let project = Sandbox::with(&[
         ("AGENTS.md", ""),

@@ -213,3 +213,12 @@ fn the_examples_that_init_writes_are_valid_once_uncommented() {
     project.write("promptlint.toml", settings.collect::<Vec<_>>().join("\n"));
     project.run("snapshot").ok();
 }
+
+#[test]
+fn a_plain_directory_needs_no_git_even_below_an_empty_git_folder() {
+    let project = Sandbox::with(&[]);
+    let before = project.run("scratch --per worktree").ok();
+    fs::create_dir(project.top.join(".git")).unwrap();
+    let mut without_git = project.command("scratch --per worktree");
+    assert_eq!(Run::of(without_git.env("PATH", "")).ok(), before);
+}

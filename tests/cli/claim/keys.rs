@@ -69,6 +69,17 @@ fn case_folds_when_git_says_so() {
     );
 }
 
+/// Codex's sandbox makes an empty one wherever it may write.
+#[test]
+fn a_git_folder_that_is_no_repository_changes_no_key() {
+    let project = project("");
+    project.write("web/a.md", "");
+    std::fs::create_dir(project.root.join("web/.git")).unwrap();
+    assert_eq!(project.run("claim key web/a.md").ok(), "artifact:web/a.md");
+    project.write("web/.git/HEAD", "");
+    assert_eq!(project.run("claim key web/a.md").ok(), "artifact:web/a.md");
+}
+
 #[test]
 fn what_is_not_the_repositorys_is_refused() {
     let project = project("");
