@@ -236,7 +236,8 @@ fn neovim_shows_an_unsaved_race_and_applies_the_fix() {
     neovim
         .args(["--headless", "--clean", "-l"])
         .arg(repository_file("tests/cli/lsp/neovim.lua"))
-        .arg(BINARY);
+        .arg(BINARY)
+        .env("TMPDIR", &project.top);
     let buffer = Run::of(&mut neovim).ok();
     assert!(
         buffer.contains("mktemp -d") && !buffer.contains("/tmp/make.log"),
