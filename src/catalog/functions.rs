@@ -18,6 +18,9 @@ pub struct FunctionSpec {
     #[serde(default)]
     pub has_mode: bool,
     pub gives: Option<Gives>,
+    /// It keeps only a part of its receiver, as a date is of a timestamp.
+    #[serde(default)]
+    pub shortens: bool,
     /// Its arguments are a command line.
     #[serde(default)]
     pub runs: bool,
@@ -34,6 +37,8 @@ pub enum Gives {
     TempDirectory,
     /// A new name that no other run gets.
     Private,
+    /// The time, to less than a second.
+    Moment,
     Joined,
     /// Its receiver, or else its argument.
     Same,

@@ -85,6 +85,7 @@ pub struct Arguments {
     pub input_flags: Vec<String>,
     pub path_keys: Vec<String>,
     pub text_keys: Vec<String>,
+    pub command_keys: Vec<String>,
     pub writing_commands: Vec<String>,
     pub copying_commands: Vec<String>,
     pub passing_commands: Vec<String>,

@@ -32,6 +32,11 @@ pub fn leading_identifier(text: &str) -> &str {
     &text[..text.find(|c| !is_identifier_char(c)).unwrap_or(text.len())]
 }
 
+/// Likewise the one that it ends with.
+pub fn trailing_identifier(text: &str) -> &str {
+    &text[text.trim_end_matches(is_identifier_char).len()..]
+}
+
 /// The offsets at which `identifier` stands whole in `text`.
 pub fn occurrences<'a>(text: &'a str, identifier: &'a str) -> impl Iterator<Item = usize> + 'a {
     memchr::memmem::find_iter(text.as_bytes(), identifier)

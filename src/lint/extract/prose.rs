@@ -117,15 +117,24 @@ fn is_labelled(before: &str, hits: &[Hit], stance: &Stance) -> bool {
     let names_a_place = hits
         .iter()
         .any(|hit| hit.cue == Cue::Place && hit.range.end <= label.len());
-    let is_an_argument = label.contains('(')
-        && text::words::of(label)
-            .last()
-            .is_some_and(|key| text::words::any_in(key, &ARGUMENTS.path_keys));
     // In a code block, such a line is more often output or a setting.
-    is_an_argument
+    is_a_path_argument(label, before)
         || names_a_place
             && !stance.is_in_a_code_block
             && text::words::of(label).nth(MAX_LABEL_WORDS).is_none()
+}
+
+/// `shoot(path: X)`, or with `=` under any key that is not one for text.
+fn is_a_path_argument(label: &str, before: &str) -> bool {
+    let key = text::words::trailing_identifier(label.trim_end_matches(MARKUP));
+    let Some((callee, _)) = label.rsplit_once('(') else {
+        return false;
+    };
+    let tool = text::words::trailing_identifier(callee);
+    let is_a_keyword = !tool.is_empty() && before.trim_end_matches(MARKUP).ends_with('=');
+    let names_a_path = text::words::any_in(key, &ARGUMENTS.path_keys)
+        || is_a_keyword && !text::words::any_in(key, &ARGUMENTS.text_keys);
+    names_a_path && !meaning::is_remote(tool)
 }
 
 /// The few cues on either side of an offset.

@@ -90,6 +90,12 @@ pub fn key(hole: &str) -> Key {
     }
 }
 
+/// As in `${SESSION_ID:-none}`, which would tell runs apart but for its constant.
+pub fn is_an_id_with_a_fallback(hole: &str) -> bool {
+    hole.split_once(":-")
+        .is_some_and(|(id, _)| key(id) > Key::Weak && key(hole) == Key::Weak)
+}
+
 fn is_one_runs(hole: &str) -> bool {
     // With a constant to fall back on, all runs that lack the variable share it.
     let fallback = hole

@@ -1,6 +1,6 @@
 //! What the name of a file, or of a variable, says about it. `rules/data/names.toml` has the words.
 
-use crate::catalog::vocabulary::NAMES;
+use crate::catalog::vocabulary::{ARGUMENTS, NAMES};
 use crate::text::words;
 
 pub fn is_secret(file_name: &str) -> bool {
@@ -38,6 +38,15 @@ fn ends_in(name: &str, endings: &[String]) -> bool {
 pub fn is_test(function: &str) -> bool {
     let name = function.to_ascii_lowercase().replace(['_', '-'], "");
     function.starts_with("test_") || name.contains("selftest")
+}
+
+/// What `sandbox.run` or `sshExec` does, it does on another machine.
+pub fn is_remote(identifier: &str) -> bool {
+    words::any_in(&words::split_humps(identifier), &ARGUMENTS.remote_owners)
+}
+
+pub fn is_a_command_key(argument: &str) -> bool {
+    ARGUMENTS.command_keys.iter().any(|key| key == argument)
 }
 
 pub fn is_digest(code: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::catalog::commands::{CommandTable, program_name};
 use crate::catalog::cues::{self, Cue};
-use crate::lint::name::temp;
+use crate::lint::name::{hole, temp};
 use crate::lint::syntax::markdown::CODE;
 use crate::text::words;
 
@@ -60,8 +60,19 @@ pub fn is_shell_line(line: &str, table: &CommandTable) -> bool {
     let is_assignment = !name.is_empty() && line[name.len()..].starts_with('=');
     is_assignment
         || KEYWORDS.iter().any(|keyword| line.starts_with(keyword))
+        || starts_below_a_placeholder(line)
         || leading_command(line, table).is_some()
         || is_terse_command(line.lines().next().unwrap_or(line), table)
+}
+
+/// `<skill-dir>/bin/plot --out x`, as opposed to a path by itself or a line of a listing.
+fn starts_below_a_placeholder(line: &str) -> bool {
+    let Some(rest) = hole::length(line).and_then(|length| line[length..].strip_prefix('/')) else {
+        return false;
+    };
+    tokens(rest)
+        .skip(1)
+        .any(|(_, word)| word.starts_with("--") || OPERATORS.contains(&word))
 }
 
 /// `killall viewer` or `acme finish /tmp/x`: no flag gives it away, but it is no sentence either.

@@ -70,12 +70,15 @@ impl<'o> Context<'o> {
             .iter()
             .find(|(range, _)| range.contains(&block.range.start));
         let verdict = |label: &Label| Some((label.mood?, label.start));
+        // "Run this:" asks for a command, whatever output its section goes on to show.
+        let is_asked_for = near.first().is_some_and(|label| label.says_run);
+        let still_holds = |&(mood, _): &(Mood, usize)| mood != Mood::Mention || !is_asked_for;
         let decided = (self
             .is_translated(block)
             .then_some((Mood::Mention, block.range.start)))
         .or_else(|| near.iter().find_map(verdict))
         .or(tag.map(|(range, mood)| (*mood, range.start)))
-        .or_else(|| headings.iter().find_map(verdict))
+        .or_else(|| headings.iter().find_map(verdict).filter(still_holds))
         .filter(|_| self.outer.mood == Mood::Do);
         let nearest = near.first().or(headings.first());
         let row_says_place = self

@@ -9,6 +9,7 @@ mod embedded;
 mod paragraph;
 mod prompt;
 mod settings;
+mod tool_call;
 
 use std::borrow::Cow;
 

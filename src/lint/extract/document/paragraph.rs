@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::clause::{self, Clause};
-use super::{Kind, Mood, command_line, context};
+use super::{Kind, Mood, command_line, context, tool_call};
 use crate::catalog::commands::CommandTable;
 use crate::catalog::cues::{self, Cue};
 use crate::lint::syntax::markdown::{CODE, Prose};
@@ -46,7 +46,11 @@ pub fn read(
         .filter_map(|span| quoted(paragraph.text(), span))
         .collect();
     commands.extend(injected(&masked));
-    commands.extend(tool_calls(&masked));
+    commands.extend(tool_call::commands(&masked).map(|call| Command {
+        outer: call.whole,
+        inner: call.command,
+        kind: Kind::InlineCommand,
+    }));
     commands.extend(bare(&masked, table));
     commands.sort_by_key(|command| command.outer.start);
     commands.dedup_by(|later, earlier| later.outer.start < earlier.outer.end);
@@ -221,28 +225,6 @@ fn injected(masked: &str) -> Vec<Command> {
         }
     }
     commands
-}
-
-/// `Bash("make")` and `Bash(command="make")`, as opposed to the permission `Bash(make:*)`.
-fn tool_calls(masked: &str) -> impl Iterator<Item = Command> {
-    masked.match_indices("Bash(").filter_map(|(at, call)| {
-        let arguments = masked[at + call.len()..].trim_start_matches(['{', ' ', '\n']);
-        let value = arguments
-            .strip_prefix("command")
-            .unwrap_or(arguments)
-            .trim_start_matches(['=', ':', ' ']);
-        let quote = value
-            .chars()
-            .next()
-            .filter(|quote| matches!(quote, '"' | '\''))?;
-        let start = masked.len() - value.len() + 1;
-        let end = start + text::head(&masked[start..], NEARBY).find(quote)?;
-        Some(Command {
-            outer: at..end + 1,
-            inner: start..end,
-            kind: Kind::InlineCommand,
-        })
-    })
 }
 
 /// Commands typed without backticks: at the start of a line, or after a colon or "run".

@@ -9,12 +9,14 @@ use crate::catalog::commands::Effect;
 use crate::catalog::functions::{self, FunctionSpec, Gives};
 use crate::catalog::vocabulary::ARGUMENTS;
 use crate::lint::extract::shell;
-use crate::lint::name::temp;
+use crate::lint::name::{meaning, temp};
 use crate::lint::syntax::program::{Expression, Form};
 use crate::text::words;
 
 /// The keys under which an argument, or an entry of one, says how a file is opened.
 const MODE_KEYS: [&str; 3] = ["mode", "flag", "flags"];
+/// Stands for a time that is finer than a second.
+const MOMENT: &str = "{time_ns}";
 
 struct Call<'a> {
     written: &'a str,
@@ -38,6 +40,21 @@ impl Call<'_> {
             value.is_list || !value.text.starts_with('{') || value.text.contains("}/")
         };
         self.receiver.as_ref().filter(is_a_value)
+    }
+
+    fn is_on_a_moment(&self) -> bool {
+        self.receiver
+            .as_ref()
+            .is_some_and(|receiver| receiver.text == MOMENT)
+    }
+
+    /// As in `terminal(command="make")`, which is how a text shows the call of an agent's tool.
+    fn has_a_command(&self) -> bool {
+        self.receiver.is_none()
+            && self
+                .arguments
+                .iter()
+                .any(|(name, _)| meaning::is_a_command_key(name))
     }
 
     fn unknown(&self) -> Value {
@@ -66,9 +83,8 @@ impl<'a> Program<'a> {
         let is_own = matches!(owner, "" | "self" | "this" | "cls");
         let defined = self.by_name.get(name).copied().filter(|_| is_own);
         let spec = functions::find(owner, name).filter(|_| defined.is_none());
-        let is_remote = words::any_in(&words::split_humps(owner), &ARGUMENTS.remote_owners);
         if spec.is_some_and(|spec| spec.is_test)
-            || is_remote && spec.is_some_and(|spec| spec.gives.is_none())
+            || meaning::is_remote(owner) && spec.is_some_and(|spec| spec.gives.is_none())
         {
             return Ok(Value::default());
         }
@@ -87,6 +103,9 @@ impl<'a> Program<'a> {
                 .call_defined(index, &call.arguments)?
                 .filter(|result| !result.text.is_empty()),
             (None, Some(spec)) => self.apply(spec, &call)?,
+            (None, None) if call.has_a_command() && !meaning::is_remote(name) => {
+                self.start(&call).map(|()| None)?
+            }
             (None, None) => self.guess(name, &call),
         };
         Ok(result.map_or_else(
@@ -165,6 +184,9 @@ impl<'a> Program<'a> {
         if spec.runs {
             self.start(call)?;
         }
+        if spec.shortens && call.is_on_a_moment() {
+            return Ok(Some(Value::known("{date}", call.range.clone())));
+        }
         Ok(spec.gives.and_then(|gives| result(gives, call)))
     }
 
@@ -173,7 +195,7 @@ impl<'a> Program<'a> {
         let named = call
             .arguments
             .iter()
-            .filter(|(name, _)| matches!(*name, "args" | "command"))
+            .filter(|(name, _)| *name == "args" || meaning::is_a_command_key(name))
             .map(|(_, value)| value);
         let words: Vec<_> = named
             .chain(call.in_order())
@@ -279,12 +301,17 @@ fn result(gives: Gives, call: &Call) -> Option<Value> {
             Value::either([&[setting], default].concat(), range)
         }
         (Gives::Default, _, [_, .., default]) if default.is_temp() => default.clone(),
+        (Gives::Default, _, [.., key, default]) if key.names_an_id() => {
+            let id = Value::known(&format!("{{{}}}", key.text), range.clone());
+            Value::either(vec![id, default.clone()], range)
+        }
+        (Gives::Moment, ..) => Value::known(MOMENT, range),
         _ => return None,
     })
 }
 
 fn last_word(owner: &str) -> &str {
-    Some(&owner[owner.trim_end_matches(words::is_identifier_char).len()..])
+    Some(words::trailing_identifier(owner))
         .filter(|word| !word.is_empty())
         .unwrap_or(owner)
 }

@@ -72,6 +72,7 @@ struct Program<'a> {
 struct Defined {
     function: Rc<Function>,
     calls: Calls,
+    /// What it gives where its body is not read anew.
     result: Option<Value>,
 }
 
@@ -247,15 +248,25 @@ impl<'a> Program<'a> {
 
     /// Each argument has its name, if it was given one.
     fn call_defined(&mut self, index: usize, arguments: &[(&str, Value)]) -> Result<Option<Value>> {
+        let telling = || {
+            let values = arguments.iter().map(|(_, value)| value);
+            values.filter(|value| value.is_list || value.is_temp() || value.text.contains(' '))
+        };
         let defined = &mut self.functions[index];
-        let may_differ = arguments
-            .iter()
-            .any(|(_, value)| value.is_list || value.is_temp() || value.text.contains(' '));
-        if defined.calls.admit(may_differ, self.open_calls) {
-            let function = defined.function.clone();
-            self.functions[index].result = self.run(&function, arguments)?;
+        if !defined
+            .calls
+            .admit(telling().next().is_some(), self.open_calls)
+        {
+            return Ok(defined.result.clone());
         }
-        Ok(self.functions[index].result.clone())
+        let function = defined.function.clone();
+        let result = self.run(&function, arguments)?;
+        let is_this_callers =
+            |result: &Value| telling().any(|given| result.text.contains(&given.text));
+        if !result.as_ref().is_some_and(is_this_callers) {
+            self.functions[index].result.clone_from(&result);
+        }
+        Ok(result)
     }
 
     fn run(&mut self, function: &Function, arguments: &[(&str, Value)]) -> Result<Option<Value>> {

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use crate::lint::name::{Key, hole, temp};
+use crate::lint::name::{Key, hole, meaning, temp};
 use crate::text::{self, Excerpt};
 
 /// More is dropped, so that `a = a + a`, repeated, costs nothing.
 const MAX_TEXT: usize = 4096;
 const MAX_PARTS: usize = 64;
 const LONGEST_HOLE: usize = 60;
+const PROCESS_IDS: [&str; 4] = ["process.pid", "process.ppid", "os.getpid()", "os.getppid()"];
 
 #[derive(Clone, Default)]
 pub struct Value {
@@ -36,10 +37,15 @@ impl Value {
     pub fn unknown(written: &str, range: Range<usize>, inputs: &[Self]) -> Self {
         let plain = text::head(written, LONGEST_HOLE).replace(|c| "{}\"'`$\n".contains(c), "");
         let own = format!("{{{}}}", plain.trim());
-        let holes = inputs.iter().flat_map(|input| hole::all(&input.text));
-        let best = holes.map(|hole| (hole::key(hole), hole)).max();
-        let better = best.filter(|&(key, _)| key > Key::Weak && key > hole::key(&own));
-        Self::known(better.map_or(&own, |(_, hole)| hole), range)
+        let holes = || inputs.iter().flat_map(|input| hole::all(&input.text));
+        let own_key = hole::key(&own);
+        let telling = match holes().map(|hole| (hole::key(hole), hole)).max() {
+            Some((key, best)) if key > Key::Weak => (key > own_key).then_some(best),
+            _ if own_key == Key::PerRun || meaning::is_digest(&own) => None,
+            // Tidying an id does not take its fallback away.
+            _ => holes().find(|hole| hole::is_an_id_with_a_fallback(hole)),
+        };
+        Self::known(telling.unwrap_or(&own), range)
     }
 
     /// Lists within it are spread out.
@@ -106,8 +112,7 @@ impl Value {
     /// A temp path counts even as a fallback. Any other constant one is kept as the shell writes it.
     pub fn either(mut choices: Vec<Self>, range: Range<usize>) -> Self {
         choices.retain(|choice| !choice.range.is_empty());
-        // That is always set.
-        if choices.first().is_some_and(|first| first.text == "${HOME}") {
+        if choices.first().is_some_and(Self::is_always_set) {
             choices.truncate(1);
         }
         let value = match (choices.iter().position(Self::is_temp), &choices[..]) {
@@ -116,6 +121,7 @@ impl Value {
                 let name = first.text.trim_matches(['$', '{', '}']);
                 Self::known(&format!("${{{name}:-{}}}", last.text), range.clone())
             }
+            (None, [first, last]) if first.is_a_hole() && last.is_a_runs_own() => last.clone(),
             (None, _) => choices.into_iter().next().unwrap_or_default(),
         };
         Self { range, ..value }
@@ -127,6 +133,23 @@ impl Value {
 
     pub fn is_a_hole(&self) -> bool {
         !self.is_list && hole::length(&self.text) == Some(self.text.len())
+    }
+
+    /// As the key `"session_id"` does.
+    pub fn names_an_id(&self) -> bool {
+        self.is_a_constant() && hole::key(&self.text) > Key::Weak
+    }
+
+    fn is_always_set(&self) -> bool {
+        self.text == "${HOME}" || self.is_a_process_id()
+    }
+
+    fn is_a_process_id(&self) -> bool {
+        PROCESS_IDS.contains(&self.text.trim_matches(['{', '}']))
+    }
+
+    fn is_a_runs_own(&self) -> bool {
+        self.is_a_hole() && (hole::key(&self.text) == Key::PerRun || self.is_a_process_id())
     }
 
     fn is_a_constant(&self) -> bool {

@@ -7,7 +7,7 @@ use super::{Argument, Shell};
 use crate::catalog::commands::{Effect, Private, Role, program_name};
 use crate::lint::extract::program::{self, Unknown};
 use crate::lint::extract::{Language, Reading, Sign, code};
-use crate::lint::name::{meaning, spelling, temp};
+use crate::lint::name::{Key, hole, meaning, spelling, temp};
 use crate::text::Excerpt;
 
 impl Shell<'_> {
@@ -42,8 +42,9 @@ impl Shell<'_> {
                 Role::Path(Effect::Use) if is_slash_command => Role::Path(Effect::Read),
                 role => role,
             };
-            let swept = (program == "find" && role == Role::Path(Effect::Delete))
-                .then(|| format!("{}/*", value.trim_end_matches('/')));
+            let swept = (program == "find")
+                .then(|| found(value, &texts, role))
+                .flatten();
             self.apply(
                 source,
                 program,
@@ -224,4 +225,21 @@ fn refine(program: &str, arguments: &[&str], roles: &Roles, index: usize, role: 
         }
         _ => role,
     }
+}
+
+/// What `find` takes from a folder, if that is not just the folder as a whole.
+fn found(folder: &str, arguments: &[&str], role: Role) -> Option<String> {
+    let has_alternatives = arguments
+        .iter()
+        .any(|word| matches!(*word, "-o" | "-or" | "!" | "-not"));
+    let own = arguments.windows(2).find_map(|pair| match pair {
+        ["-name" | "-iname", name] if hole::best_key(name) > Key::Weak => Some(*name),
+        _ => None,
+    });
+    let entries = match (role, own.filter(|_| !has_alternatives)) {
+        (Role::Path(_), Some(own)) => own,
+        (Role::Path(Effect::Delete), None) => "*",
+        _ => return None,
+    };
+    Some(format!("{}/{entries}", folder.trim_end_matches('/')))
 }
