@@ -49,19 +49,20 @@ impl<'a> Keys<'a> {
         let folds_case = platform::ALWAYS_IGNORES_CASE
             || store.always_folds_case()
             || repository.ignores_case()?;
-        Self::new(repository, &project.config.claims, folds_case)
+        Ok(Self::new(repository, &project.config.claims, folds_case))
     }
 
-    fn new(repository: &'a Repository, config: &'a ClaimsConfig, folds_case: bool) -> Result<Self> {
+    fn new(repository: &'a Repository, config: &'a ClaimsConfig, folds_case: bool) -> Self {
         let mut keys = Self {
             repository,
             folds_case,
             namespaces: Vec::new(),
         };
         for namespace in &config.namespace {
-            let prefix = keys.canonical(&repository.worktree.join(&namespace.prefix));
-            let prefix = prefix
-                .with_context(|| format!("bad prefix for the namespace `{}`", namespace.name))?;
+            // If it lies in a submodule or leads out, so does each path below it, which is refused by itself.
+            let Ok(prefix) = keys.canonical(&repository.worktree.join(&namespace.prefix)) else {
+                continue;
+            };
             keys.namespaces.push((
                 if prefix.is_empty() {
                     prefix
@@ -73,7 +74,7 @@ impl<'a> Keys<'a> {
         }
         keys.namespaces
             .sort_by_key(|(prefix, _)| std::cmp::Reverse(prefix.len()));
-        Ok(keys)
+        keys
     }
 
     /// `path` is absolute, and need not exist.
@@ -195,7 +196,7 @@ mod tests {
             let repository = Repository { common_dir: root.join(".git"), worktree: root.clone() };
             let config = "namespace = [{ name = 'r', prefix = 'k/r', policy = 'once' }, { name = 'k', prefix = 'k' }]";
             let config = toml::from_str(config).unwrap();
-            let keys = Keys::new(&repository, &config, false).unwrap();
+            let keys = Keys::new(&repository, &config, false);
             let key = |path: &str| keys.subject(&root.join(path)).unwrap().key;
 
             prop_assert_eq!(key(&one) == key(&other), one == other);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fmt};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::config::Project;
@@ -51,7 +51,15 @@ impl Location {
                 bail!("the claim store seems to name a server, which takes a `postgres://` URL")
             }
             None if Path::new(&setting).is_absolute() => Ok(Self::File(setting.into())),
-            None => Ok(Self::File(repository()?.main_worktree().join(setting))),
+            None => {
+                let file = repository()?.main_worktree().join(&setting);
+                // One that is there already has claims in it.
+                ensure!(
+                    !setting.starts_with("~/") || file.exists(),
+                    "`~` is not expanded in the claim store `{setting}`, so each clone would get its own; give the whole path"
+                );
+                Ok(Self::File(file))
+            }
         }
     }
 

@@ -81,6 +81,16 @@ fn a_git_folder_that_is_no_repository_changes_no_key() {
 }
 
 #[test]
+fn a_namespace_in_another_repository_stops_no_other_claim() {
+    let project = project("");
+    project.git("init -q knowledge");
+    assert_eq!(project.run("claim key a.md").ok(), "artifact:a.md");
+    project
+        .run("claim key knowledge/research/a.md")
+        .fails(2, "outside the repository");
+}
+
+#[test]
 fn what_is_not_the_repositorys_is_refused() {
     let project = project("");
     project.link("out", &project.top);

@@ -180,6 +180,22 @@ fn a_relative_store_starts_at_the_main_worktree_and_is_private() {
 }
 
 #[test]
+fn a_tilde_starts_no_new_store_but_an_old_one_opens() {
+    let mut project = project("store = \"~/claims.db\"");
+    project
+        .run("claim acquire a")
+        .fails(2, "`~` is not expanded");
+    assert!(!project.root.join("~").exists());
+
+    project
+        .environment
+        .push(("PROMPTLINT_STORE", "./~/claims.db".into()));
+    project.run("claim acquire a").ok();
+    project.environment.pop();
+    assert_eq!(state(&project, "a"), "held");
+}
+
+#[test]
 fn no_message_about_a_url_shows_its_password() {
     let mut settings = vec![
         ("store = \"mysql://u:hunter2@h/d\"", "not `mysql://`"),
