@@ -147,7 +147,7 @@ impl<'a> Program<'a> {
         let first_access = self.reading.facts.accesses.len();
         let adjusted = |effect| {
             if spec.has_mode || effect == Effect::Overwrite {
-                mode(call).unwrap_or(effect)
+                mode(spec, call).unwrap_or(effect)
             } else {
                 effect
             }
@@ -239,7 +239,7 @@ impl<'a> Program<'a> {
 }
 
 /// What `"w"`, `{flag: "a"}` or `O_EXCL` makes of a call.
-fn mode(call: &Call) -> Option<Effect> {
+fn mode(spec: &FunctionSpec, call: &Call) -> Option<Effect> {
     let named = call
         .arguments
         .iter()
@@ -248,7 +248,7 @@ fn mode(call: &Call) -> Option<Effect> {
     let is_a_mode =
         |text: &&str| text.len() <= "w+b".len() && text.chars().all(|c| "rwaxbt+".contains(c));
     let letters = named
-        .chain(call.in_order())
+        .chain(call.in_order().filter(|_| spec.has_mode))
         .map(|value| value.text.as_str())
         .find(is_a_mode);
     let says = |letter, flag| {
