@@ -37,13 +37,17 @@ impl Value {
     pub fn unknown(written: &str, range: Range<usize>, inputs: &[Self]) -> Self {
         let plain = text::head(written, LONGEST_HOLE).replace(|c| "{}\"'`$\n".contains(c), "");
         let own = format!("{{{}}}", plain.trim());
-        let holes = || inputs.iter().flat_map(|input| hole::all(&input.text));
-        let own_key = hole::key(&own);
-        let telling = match holes().map(|hole| (hole::key(hole), hole)).max() {
-            Some((key, best)) if key > Key::Weak => (key > own_key).then_some(best),
-            _ if own_key == Key::PerRun || meaning::is_digest(&own) => None,
+        let holes: Vec<_> = inputs
+            .iter()
+            .flat_map(|input| hole::all(&input.text))
+            .collect();
+        let telling = match holes.iter().map(|&hole| (hole::key(hole), hole)).max() {
+            Some((key, best)) if key > Key::Weak => (key > hole::key(&own)).then_some(best),
             // Tidying an id does not take its fallback away.
-            _ => holes().find(|hole| hole::is_an_id_with_a_fallback(hole)),
+            _ => holes
+                .into_iter()
+                .find(|hole| hole::is_an_id_with_a_fallback(hole))
+                .filter(|_| hole::key(&own) < Key::PerRun && !meaning::is_digest(&own)),
         };
         Self::known(telling.unwrap_or(&own), range)
     }

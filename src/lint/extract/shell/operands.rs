@@ -42,9 +42,10 @@ impl Shell<'_> {
                 Role::Path(Effect::Use) if is_slash_command => Role::Path(Effect::Read),
                 role => role,
             };
-            let swept = (program == "find")
-                .then(|| found(value, &texts, role))
-                .flatten();
+            let swept = match (program, role) {
+                ("find", Role::Path(effect)) => found(value, &texts, effect),
+                _ => None,
+            };
             self.apply(
                 source,
                 program,
@@ -228,7 +229,7 @@ fn refine(program: &str, arguments: &[&str], roles: &Roles, index: usize, role: 
 }
 
 /// What `find` takes from a folder, if that is not just the folder as a whole.
-fn found(folder: &str, arguments: &[&str], role: Role) -> Option<String> {
+fn found(folder: &str, arguments: &[&str], effect: Effect) -> Option<String> {
     let has_alternatives = arguments
         .iter()
         .any(|word| matches!(*word, "-o" | "-or" | "!" | "-not"));
@@ -236,10 +237,7 @@ fn found(folder: &str, arguments: &[&str], role: Role) -> Option<String> {
         ["-name" | "-iname", name] if hole::best_key(name) > Key::Weak => Some(*name),
         _ => None,
     });
-    let entries = match (role, own.filter(|_| !has_alternatives)) {
-        (Role::Path(_), Some(own)) => own,
-        (Role::Path(Effect::Delete), None) => "*",
-        _ => return None,
-    };
+    let all = (effect == Effect::Delete).then_some("*");
+    let entries = own.filter(|_| !has_alternatives).or(all)?;
     Some(format!("{}/{entries}", folder.trim_end_matches('/')))
 }
