@@ -86,7 +86,7 @@ impl<'a> Program<'a> {
         if spec.is_some_and(|spec| spec.is_test)
             || meaning::is_remote(owner) && spec.is_some_and(|spec| spec.gives.is_none())
         {
-            return Ok(Value::default());
+            return Ok(Value::unknown(self.text(&range), range, &[]));
         }
         let receiver = object.map(|object| self.evaluate(object)).transpose()?;
         let mut call = Call {
