@@ -167,7 +167,7 @@ impl CommandSpec {
         let takes_text = || {
             self.values
                 .iter()
-                .flat_map(|values| values.split_whitespace())
+                .flat_map(|values| values.split_ascii_whitespace())
                 .any(covers)
         };
         self.flags

@@ -32,6 +32,7 @@ pub fn load_ahead() {
     std::thread::spawn(|| {
         std::sync::LazyLock::force(&vocabulary::NAMES);
         std::sync::LazyLock::force(&vocabulary::ARGUMENTS);
+        std::sync::LazyLock::force(&rule::BUILT_IN);
         cues::find("a")
     });
 }

@@ -2,6 +2,7 @@
 
 mod excerpt;
 mod json;
+pub mod paths;
 mod source;
 pub mod time;
 pub mod words;

@@ -1,9 +1,9 @@
 //! Finds the files of a project that a host reads by itself.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::read::Texts;

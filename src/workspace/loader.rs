@@ -1,9 +1,9 @@
 //! Reads each file once, however many ways lead to it.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::discover::Patterns;
@@ -21,6 +21,8 @@ use crate::platform::path::Real;
 const MAX_IMPORT_DEPTH: usize = 5;
 /// Collecting all results at once would hold each twice.
 const FILES_AT_ONCE: usize = 1000;
+/// Some files take a thousand times as long as most, so a thread must not be left alone with a long row of them.
+const FILES_IN_A_ROW: usize = 8;
 /// A script whose lines are longer than this, on average, was not written by hand.
 const MINIFIED_LINE: usize = 500;
 
@@ -68,7 +70,7 @@ impl<'a> Loader<'a> {
             directories,
             atlas: None,
             files: Vec::new(),
-            entries: HashMap::new(),
+            entries: HashMap::default(),
         }
     }
 
@@ -102,7 +104,16 @@ impl<'a> Loader<'a> {
                 (path, audience, file)
             };
             let batch = new.split_off(new.len().saturating_sub(FILES_AT_ONCE));
-            for (path, audience, read) in batch.into_par_iter().map(read).collect::<Vec<_>>() {
+            // Starting the threads would take about as long as one file does.
+            let results: Vec<_> = match batch.len() {
+                1 => batch.into_iter().map(read).collect(),
+                _ => batch
+                    .into_par_iter()
+                    .with_max_len(FILES_IN_A_ROW)
+                    .map(read)
+                    .collect(),
+            };
+            for (path, audience, read) in results {
                 self.add(path, audience, read, is_found);
             }
         }

@@ -37,12 +37,18 @@ impl Texts {
 }
 
 pub fn bytes_into(buffer: &mut Vec<u8>, path: &Path) -> Result<()> {
-    let file = platform::open_without_waiting(path).context("cannot read it")?;
+    let mut file = platform::open_without_waiting(path).context("cannot read it")?;
     let metadata = file.metadata().context("cannot read it")?;
     ensure!(metadata.is_file(), "not a regular file");
     check_size(metadata.len())?;
-    buffer.clear();
-    buffer.reserve(metadata.len() as usize + 1);
+    // `read_to_end` would start with small pieces, and ask once more at the end.
+    let size = metadata.len() as usize;
+    buffer.resize(size + 1, 0);
+    let read = file.read(buffer).context("cannot read it")?;
+    buffer.truncate(read);
+    if read == size {
+        return Ok(());
+    }
     read_into(buffer, file)
 }
 

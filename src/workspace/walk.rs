@@ -11,6 +11,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use crate::config::Project;
 use crate::git;
 use crate::platform::path::Real;
+use crate::text::paths::has_name;
 
 #[derive(Default)]
 pub struct Tree {
@@ -156,13 +157,6 @@ fn list(folder: &Path) -> io::Result<Vec<(PathBuf, FileType)>> {
         .map(with_kind)
         .filter(|entry| !is_gone(entry))
         .collect()
-}
-
-fn has_name(path: &Path, name: &str) -> bool {
-    path.as_os_str()
-        .as_encoded_bytes()
-        .ends_with(name.as_bytes())
-        && path.ends_with(name)
 }
 
 /// The ignore files in force, the nearest last.

@@ -14,6 +14,7 @@ use crate::lint::extract::{Access, FileFacts};
 use crate::lint::index::Index;
 use crate::lint::name::{Family, Name, spelling, temp};
 use crate::lint::syntax::markdown;
+use crate::lint::syntax::shell::may_define_a_function;
 use crate::lint::syntax::shell::shape::{Quoting, Shape};
 use crate::text::{Span, words};
 
@@ -97,8 +98,9 @@ impl<'p> Page<'p> {
     }
 
     pub fn is_in_a_function(&self, span: Span) -> bool {
-        self.in_shell(span)
-            .is_some_and(|(shape, at)| shape.is_in_a_function(at))
+        let may_be = |(_, step): (usize, &Step)| may_define_a_function(step.text.text());
+        self.step_at(span.start).is_some_and(may_be)
+            && (self.in_shell(span)).is_some_and(|(shape, at)| shape.is_in_a_function(at))
     }
 
     fn in_shell(&self, span: Span) -> Option<(&Shape<'p>, usize)> {

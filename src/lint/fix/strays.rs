@@ -29,7 +29,7 @@ impl<'p> Strays<'p> {
     pub fn of(facts: &'p FileFacts) -> Self {
         let mut strays = Self::default();
         for (start, line) in temp::lines(&facts.source.text) {
-            strays.is_root_privileged |= PURPOSES.privileges.are_in(line) && names_bare_root(line);
+            strays.is_root_privileged |= names_bare_root(line) && PURPOSES.privileges.are_in(line);
             let is_here = |at: &usize| !facts.is_out_of_reach(start + at);
             let slashes = line.match_indices('/').map(|(at, _)| at);
             strays

@@ -1,10 +1,10 @@
 //! Whether two files belong to one procedure. That both have a name in them does not show it.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::Outside;
-use crate::lint::index::Index;
+use crate::lint::index::{File, Index};
 use crate::lint::layout::{ruled_folder, title};
 use crate::text::words;
 
@@ -17,13 +17,13 @@ pub struct Ties<'p> {
     outside: &'p dyn Outside,
     /// For each file of the index.
     skills: Vec<OnceLock<Option<Skill>>>,
-    texts: Vec<OnceLock<String>>,
+    texts: Vec<OnceLock<Arc<String>>>,
 }
 
 pub struct Skill {
     pub folder: PathBuf,
     /// Of its `SKILL.md`.
-    pub text: String,
+    pub text: Arc<String>,
 }
 
 impl<'p> Ties<'p> {
@@ -44,13 +44,21 @@ impl<'p> Ties<'p> {
     /// It is in the same skill, is read wherever the other is, or names the other.
     pub fn leads_to(&self, file: usize, other: &Path) -> bool {
         let path = &self.index.files[file].path;
-        let text = || self.texts[file].get_or_init(|| self.outside.text(path).unwrap_or_default());
         path == other
             || self
                 .skill(file)
                 .is_some_and(|skill| other.starts_with(&skill.folder))
             || ruled_folder(path).is_some_and(|folder| other.starts_with(folder))
-            || names(text(), &title(other))
+            || names(self.text(file), &title(other))
+    }
+
+    /// The index keeps the text only of a file that may have a finding.
+    fn text(&self, file: usize) -> &Arc<String> {
+        let File { path, facts, .. } = &self.index.files[file];
+        if !facts.source.text.is_empty() {
+            return &facts.source.text;
+        }
+        self.texts[file].get_or_init(|| self.outside.text(path).unwrap_or_default().into())
     }
 
     /// The one that a file of the index is part of.
@@ -62,7 +70,11 @@ impl<'p> Ties<'p> {
 
     pub fn skill_at(&self, path: &Path) -> Option<Skill> {
         path.ancestors().skip(1).find_map(|folder| {
-            let text = self.outside.text(&folder.join("SKILL.md"))?;
+            let page = folder.join("SKILL.md");
+            let text = match self.index.find(&page) {
+                Some(file) => self.text(file).clone(),
+                None => self.outside.text(&page)?.into(),
+            };
             Some(Skill {
                 folder: folder.to_owned(),
                 text,

@@ -2,11 +2,13 @@
 
 mod host;
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
 
 use super::syntax::Language;
 use crate::catalog::hosts::HOSTS;
+use crate::text::paths::{has_name, is_within};
 pub use host::{is_markdown, is_prose, is_published, is_read_by_gemini, ruled_folder, title};
 use host::{is_readme, lowercase_name};
 
@@ -66,7 +68,7 @@ pub fn manifests() -> impl Iterator<Item = &'static str> {
 impl Layout {
     /// The first of `tops` is the project's root.
     pub fn new<'f>(tops: Vec<PathBuf>, files: impl IntoIterator<Item = &'f PathBuf>) -> Self {
-        let lessons = HashSet::from([tops[0].join("lessons")]);
+        let lessons = HashSet::from_iter([tops[0].join("lessons")]);
         let (skills, plugins, with_rule_file) = Default::default();
         let mut layout = Self {
             tops,
@@ -75,7 +77,7 @@ impl Layout {
             lessons,
             with_rule_file,
         };
-        let (mut with_commands, mut with_agents) = (HashMap::new(), HashSet::new());
+        let (mut with_commands, mut with_agents) = (HashMap::default(), HashSet::default());
         for file in files {
             layout.note(file);
             with_commands.extend(layout.above(file, "commands").map(|folder| (folder, file)));
@@ -101,7 +103,7 @@ impl Layout {
             .ancestors()
             .skip(1)
             .take(if is_markdown { 2 } else { 0 });
-        let parent = folders.find(|folder| folder.ends_with(name))?.parent()?;
+        let parent = folders.find(|folder| has_name(folder, name))?.parent()?;
         (!host::is_in_a_manual(file, self.top_of(file))).then_some(parent)
     }
 
@@ -235,7 +237,7 @@ impl Layout {
 
     /// The nearest one above the file.
     fn top_of<'a>(&'a self, file: &'a Path) -> &'a Path {
-        let above = self.tops.iter().filter(|top| file.starts_with(top));
+        let above = self.tops.iter().filter(|top| is_within(file, top));
         above
             .max_by_key(|top| top.as_os_str().len())
             .map_or(file.parent().unwrap_or(file), PathBuf::as_path)
@@ -285,7 +287,6 @@ pub fn may_be_a_script(file: &Path) -> bool {
     }
 }
 
-/// `test_x.py`, `x.test.ts`, `test-x.sh` and `conftest.py`.
 /// A test, or what one works on.
 pub fn is_test_material(file: &Path, root: &Path) -> bool {
     let is_for_tests =
@@ -293,6 +294,7 @@ pub fn is_test_material(file: &Path, root: &Path) -> bool {
     is_named_as_a_test(file) || folders_between(root, file).iter().any(is_for_tests)
 }
 
+/// `test_x.py`, `x.test.ts`, `test-x.sh` and `conftest.py`.
 fn is_named_as_a_test(file: &Path) -> bool {
     let name = lowercase_name(file);
     let words: Vec<_> = name.split(['.', '_', '-']).collect();

@@ -147,11 +147,8 @@ fn mentions(part: &str, list: &[String]) -> bool {
             Some(rest) if !rest.is_empty() => next.strip_prefix(rest).is_some_and(is_an_ending),
             _ => word.strip_prefix(listed).is_some_and(is_an_ending),
         };
-        if list
-            .iter()
-            .filter(|listed| listed.as_bytes()[0] == word.as_bytes()[0])
-            .any(is_said)
-        {
+        let starts_alike = |listed: &&String| listed.bytes().zip(word.bytes()).all(|(a, b)| a == b);
+        if list.iter().filter(starts_alike).any(is_said) {
             return true;
         }
     }

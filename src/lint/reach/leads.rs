@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::lint::layout::{is_markdown, may_be_a_script};
 use crate::lint::syntax::Language;
+use crate::text::paths::{has_name, is_within};
 use crate::text::{self, words};
 
 const LONGEST_NAME: usize = 255;
@@ -86,8 +87,8 @@ impl<'a> Leads<'a> {
             .strip_suffix('/')
             .map(|above| &above[above.trim_end_matches(is_in_a_name).len()..]);
         let is_placed = |parent: &Path| {
-            from.starts_with(parent)
-                || folder.is_some_and(|folder| parent.ends_with(folder) && !folder.is_empty())
+            folder.is_some_and(|folder| !folder.is_empty() && has_name(parent, folder))
+                || is_within(from, parent)
         };
         self.named(name)
             .iter()

@@ -10,6 +10,7 @@ use foldhash::HashMap;
 use super::extract::{Language, Link, LinkKind};
 use super::layout::{self, Audience, Layout};
 use super::name::{hole, spelling};
+use crate::text::paths::is_within;
 use leads::Leads;
 use place::{Place, Start, normalised};
 
@@ -157,7 +158,7 @@ impl<'a> Atlas<'a> {
         let mut folders: Vec<_> = from
             .ancestors()
             .skip(1)
-            .take_while(|folder| folder.starts_with(boundary))
+            .take_while(|folder| is_within(folder, boundary))
             .collect();
         match place.start {
             Start::Plugin => folders.sort_by_key(|folder| !self.layout.is_plugin(folder)),
@@ -175,7 +176,7 @@ impl<'a> Atlas<'a> {
         });
         let mut found = paths
             .map(|path| normalised(&path))
-            .filter(|path| path.starts_with(boundary))
+            .filter(|path| is_within(path, boundary))
             .map(|path| self.matching(&path));
         let installed = || {
             (place.start == Start::Installed)

@@ -14,11 +14,7 @@ fn triggers(_: &Catalog) -> Vec<Trigger> {
 
 fn may_be_given_a_short_name(hit: &Hit) -> bool {
     let is_in_reach = |sign: &str| {
-        if hit.line_has_variables() {
-            hit.file_holds(sign)
-        } else {
-            hit.surroundings().contains(sign)
-        }
+        hit.file_holds(sign) && (hit.line_has_variables() || hit.surroundings().contains(sign))
     };
     let is_a_hump = hit.starts_a_word() || hit.literal.starts_with(char::is_uppercase);
     let calls = ARGUMENTS
@@ -26,7 +22,9 @@ fn may_be_given_a_short_name(hit: &Hit) -> bool {
         .iter()
         .map(String::as_str)
         .chain(SHELL_SHORTENINGS);
-    let is_in_prose = |word: &String| words::occurrences(hit.paragraph(), word).next().is_some();
+    let is_in_prose = |word: &String| {
+        hit.file_holds(word) && words::occurrences(hit.paragraph(), word).next().is_some()
+    };
     is_a_hump
         && names_a_lock(hit.word())
         && (calls.into_iter().any(is_in_reach)

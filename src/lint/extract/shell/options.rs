@@ -31,8 +31,8 @@ pub fn parse<'a>(arguments: &[&'a str], specs: &[&CommandSpec], subcommand: usiz
     while let Some(&argument) = arguments.get(parser.next) {
         let is_a_bare_cluster = parser.next == 0 && specs.iter().any(|spec| spec.bare_cluster);
         parser.next += 1;
-        let is_a_flag =
-            argument.len() > 1 && argument.starts_with('-') || parser.role(argument).is_some();
+        let is_a_flag = argument.len() > 1 && argument.starts_with('-')
+            || specs.iter().any(|spec| spec.flags.contains_key(argument));
         match argument {
             "--" if has_flags => has_flags = false,
             _ if has_flags && is_a_flag => parser.flag(argument),

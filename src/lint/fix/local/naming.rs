@@ -1,6 +1,6 @@
 //! Names a new variable for what it holds, in the style of its block.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::scene::Scene;
 use crate::catalog::vocabulary::NAMES;
@@ -21,9 +21,15 @@ pub struct Topic(Vec<String>);
 
 impl<'p> Naming<'p> {
     pub fn of(source: &'p str) -> Self {
-        let identifiers = source.split(|c| !words::is_identifier_char(c));
+        // Every new name has an underscore.
+        let (mut taken, mut end) = (HashSet::default(), 0);
+        while let Some(at) = memchr::memchr(b'_', &source.as_bytes()[end..]) {
+            let start = end + at - words::trailing_identifier(&source[..end + at]).len();
+            end = start + words::leading_identifier(&source[start..]).len();
+            taken.insert(&source[start..end]);
+        }
         Self {
-            taken: identifiers.filter(|name| name.contains('_')).collect(),
+            taken,
             is_in_capitals: is_in_capitals(source).unwrap_or(false),
         }
     }

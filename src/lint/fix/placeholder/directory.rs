@@ -230,11 +230,8 @@ fn introduction(text: &str, spelling: &Spelling, command: &str) -> Option<Range<
         format!("`{command}`")
     };
     let shown = format!("`{}`", spelling.shown());
-    let lines = text
-        .match_indices(&shown)
-        .map(|(at, _)| text::line_start(text, at)..text::line_end(text, at));
-    lines
-        .into_iter()
+    memchr::memmem::find_iter(text.as_bytes(), &shown)
+        .map(|at| text::line_start(text, at)..text::line_end(text, at))
         .find(|line| text[line.clone()].contains(&command))
 }
 

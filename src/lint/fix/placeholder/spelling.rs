@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use memchr::{memchr2_iter, memmem};
+
 use crate::lint::name::hole;
 use crate::text::{self, words};
 
@@ -54,11 +56,11 @@ impl Spelling {
 impl Convention {
     /// The one that most of the text's placeholders follow.
     pub fn of(text: &str) -> Self {
-        let closed: HashSet<_> = text
-            .match_indices("</")
-            .map(|(at, _)| words::leading_identifier(&text[at + 2..]))
+        let closed: HashSet<_> = memmem::find_iter(text.as_bytes(), "</")
+            .map(|at| words::leading_identifier(&text[at + 2..]))
             .collect();
-        let convention = |(at, opener): (usize, &str)| {
+        let convention = |at: usize| {
+            let opener = &text[at..=at];
             let hole = text::head(&text[at..], LONGEST_NAME);
             let name = &hole[1..hole::length(hole)? - 1];
             let is_a_name = name.starts_with(char::is_alphabetic)
@@ -79,8 +81,7 @@ impl Convention {
                 }
             })
         };
-        let mut all: Vec<_> = text
-            .match_indices(['<', '{'])
+        let mut all: Vec<_> = memchr2_iter(b'<', b'{', text.as_bytes())
             .filter_map(convention)
             .collect();
         all.sort_unstable();

@@ -32,3 +32,9 @@ pub fn has_shebang(code: &str) -> bool {
         .map(str::trim)
         .any(|line| line.starts_with("#!") && line.ends_with("sh"))
 }
+
+/// Without parsing it.
+pub fn may_define_a_function(code: &str) -> bool {
+    let is_empty = |(at, _): (usize, _)| code[at + 1..].trim_start().starts_with(')');
+    code.contains("function") || code.match_indices('(').any(is_empty)
+}
