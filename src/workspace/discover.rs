@@ -10,6 +10,7 @@ use super::read::Texts;
 use super::walk::{self, Tree};
 use crate::catalog::hosts::HOSTS;
 use crate::config::{Paths, Project};
+use crate::lint::extract::document::reads_like_a_prompt;
 use crate::lint::layout::{self, Audience, Layout};
 
 pub struct Discovery {
@@ -44,7 +45,14 @@ pub fn discover(project: &Project, directories: &[PathBuf], texts: &Texts) -> Re
         let audience = if include.matches(known_as) {
             Some(Audience::Agent)
         } else {
-            layout.audience(known_as)
+            let reads_so = || {
+                texts
+                    .read(real)
+                    .is_ok_and(|text| reads_like_a_prompt(&text))
+            };
+            let by_text =
+                || (layout.may_be_a_prompt(known_as) && reads_so()).then_some(Audience::Agent);
+            layout.audience(known_as).or_else(by_text)
         };
         audience
             .filter(|_| !exclude.matches(known_as) && !exclude.matches(real))

@@ -182,6 +182,43 @@ fn commands_beside_agents_make_a_plugin() {
 }
 
 #[test]
+fn a_folder_that_no_host_claims_holds_prompts_if_they_read_so() {
+    let is_read = |path, text| {
+        let listed = Sandbox::with(&[(path, text)]).run("check --files").ok();
+        !listed.is_empty()
+    };
+    let (command, page) = (
+        "---\ndescription: Ship it\n---\n",
+        "---\ntitle: Ship\ndescription: How\n---\n",
+    );
+    for (path, text) in [
+        ("kit/commands/ship.md", command),
+        ("kit/commands/ship.md", "Ship $ARGUMENTS.\n"),
+        (
+            "agents/web/css/tester.md",
+            "# Tester\n\nYou are a tester.\n",
+        ),
+        ("assets/style.mdc", "---\nalwaysApply: true\n---\n"),
+        ("prompts/ship.md", ""),
+        (".newhost/commands/ship.md", ""),
+        (".claude/roles/mentor.md", ""),
+    ] {
+        assert!(is_read(path, text), "{path}");
+    }
+    for (path, text) in [
+        ("kit/commands/ship.md", page),
+        ("kit/commands/ship.md", "# ship\n\nUploads the build.\n"),
+        ("docs/commands/ship.md", command),
+        ("docs/prompts/ship.md", ""),
+        ("kit/notes/ship.md", command),
+        (".github/workflows/ship.md", command),
+        ("fixtures/commands/ship.md", command),
+    ] {
+        assert!(!is_read(path, text), "{path}");
+    }
+}
+
+#[test]
 fn a_readme_that_only_looks_at_a_scripts_file_is_quiet() {
     let project = Sandbox::with(&[
         ("s/SKILL.md", ""),

@@ -37,7 +37,9 @@ pub fn in_code(program: &Excerpt) -> Vec<Derivation> {
             function = Some((words::leading_identifier(name), indent));
         }
         let is_comment = statement.starts_with(['#', '/']);
+        let keeps_its_folder = statement.contains("dirname(");
         if is_comment
+            || keeps_its_folder
             || !ARGUMENTS
                 .shortening_calls
                 .iter()

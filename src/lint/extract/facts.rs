@@ -107,6 +107,10 @@ pub struct Access {
     pub holds: Option<Private>,
     /// An existing file is put in place, rather than a program's output.
     pub is_copy: bool,
+    /// A command has it as it is, and not through a variable.
+    pub is_spelled_out: bool,
+    /// What a command prints goes into it.
+    pub takes_output: bool,
     /// It is downloaded.
     pub is_fetched: bool,
     /// The step keeps it from other users.
@@ -131,6 +135,8 @@ impl Access {
             step,
             holds: None,
             is_copy: false,
+            is_spelled_out: false,
+            takes_output: false,
             is_fetched: false,
             private_mode: false,
             is_set_up: false,

@@ -28,7 +28,7 @@ pub use derivation::{SHELL_SHORTENINGS, names_a_lock};
 use document::{Kind, Mood, Step};
 pub use facts::{Access, Carried, Derivation, FileFacts, Invocation, Word};
 pub use link::{Link, LinkKind};
-use program::Unknown;
+use program::Purpose;
 pub use shell::{PATH_MAKERS, START, is_private_name, sorts_by_time};
 pub use sign::{Sign, Signs};
 pub use trigger::Shortcuts;
@@ -186,11 +186,11 @@ fn read_step(step: &Step, variables: &mut shell::Variables, reading: Reading) ->
         Kind::Program(dialect) | Kind::Script(dialect) => {
             facts.derivations.extend(derivation::in_code(text));
             let is_run = step.kind == Kind::Script(dialect);
-            let unknown = Unknown(if is_run { Effect::Use } else { Effect::Name });
+            let purpose = if is_run { Purpose::Run } else { Purpose::Shown };
             program::read(
                 text,
                 dialect,
-                unknown,
+                purpose,
                 &shell::Variables::default(),
                 reading,
             )?;

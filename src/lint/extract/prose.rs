@@ -154,7 +154,9 @@ fn paths(text: &str) -> Vec<Range<usize>> {
         let holds_temp = paths[..temp_count]
             .get(next_temp)
             .is_some_and(|temp| temp.start < span.end);
-        let is_relative = !code.starts_with(['~', '$', '<', '{']) && !code.starts_with("../");
+        // A link to another document goes up as often as down.
+        let is_above_the_checkout = code.starts_with("../") && !code.ends_with(".md");
+        let is_relative = !code.starts_with(['~', '$', '<', '{']) && !is_above_the_checkout;
         let matters = if is_relative {
             let file_name = spelling::file_name(code);
             meaning::is_scratch(file_name)

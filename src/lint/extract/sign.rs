@@ -17,6 +17,7 @@ pub enum Sign {
     Instance,
     HoldsOthers,
     OnPurpose,
+    MadeUp,
     Elided,
 }
 

@@ -1,6 +1,7 @@
 //! What a file's path says about it: whether a host reads it, and which skill or plugin it belongs to.
 
 mod host;
+mod unclaimed;
 
 use std::path::{Path, PathBuf};
 
@@ -11,6 +12,7 @@ use crate::catalog::hosts::HOSTS;
 use crate::text::paths::{has_name, is_within};
 pub use host::{is_markdown, is_prose, is_published, is_read_by_gemini, ruled_folder, title};
 use host::{is_readme, lowercase_name};
+use unclaimed::Likeness;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Audience {
@@ -148,11 +150,17 @@ impl Layout {
             _ if is_readme(&name) => Audience::Readme,
             Some(audience) => audience,
             None if is_markdown(&name) || name.ends_with(".toml") => {
-                self.holds_prompts(file).then_some(Audience::Agent)?
+                let is_unclaimed = || unclaimed::likeness(file, top) == Some(Likeness::Enough);
+                (self.holds_prompts(file) || is_unclaimed()).then_some(Audience::Agent)?
             }
             None => self.bundler(file).map(|_| Audience::Script)?,
         };
         (!self.is_fixture(file)).then_some(audience)
+    }
+
+    /// For a file with no audience: whether it is an agent file if it reads like one.
+    pub fn may_be_a_prompt(&self, file: &Path) -> bool {
+        unclaimed::likeness(file, self.top_of(file)).is_some() && !self.is_fixture(file)
     }
 
     fn holds_prompts(&self, file: &Path) -> bool {

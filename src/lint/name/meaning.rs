@@ -55,19 +55,26 @@ pub fn is_digest(code: &str) -> bool {
 
 /// `photo.jpg` and `my-data.txt` stand for whatever the user has.
 pub fn is_brought(file_name: &str) -> bool {
-    words::any_in(file_name, &NAMES.stand_ins) || ends_in(file_name, &NAMES.brought_endings)
+    words::any_in(file_name, &NAMES.stand_ins)
+        || ends_in(file_name, &NAMES.brought_endings) && !words::any_in(file_name, &NAMES.results)
 }
 
 /// `daemon.log` belongs to some other system, where `build.log` is a run's own.
 pub fn is_anothers(path: &str) -> bool {
-    let is_a_log = words::any_in(path, &NAMES.logs);
+    let is_a_log = words::of(path).any(|word| matches!(word, "log" | "logs"))
+        || ends_in(path, &NAMES.log_endings);
     words::any_in(path, &NAMES.rendezvous) || is_a_log && !words::any_in(path, &NAMES.own_logs)
 }
 
-/// `run-20260116`, `dump-2024-01-15` or `tmp.k3XfQ9`.
+/// `run-20260116` or `dump-2024-01-15`.
 pub fn is_an_instance(path: &str) -> bool {
     const DIGITS_OF_A_DATE: usize = 6;
     let mut numbers = path.split(|c: char| !c.is_ascii_digit() && c != '-');
+    numbers.any(|number| number.matches(char::is_numeric).count() >= DIGITS_OF_A_DATE)
+}
+
+/// `tmp.k3XfQ9`.
+pub fn was_made_up(path: &str) -> bool {
     let is_random = |word: &str| {
         let has_all_kinds = [char::is_uppercase, char::is_lowercase, char::is_numeric]
             .iter()
@@ -77,6 +84,5 @@ pub fn is_an_instance(path: &str) -> bool {
                 .trim_end_matches(char::is_numeric)
                 .contains(char::is_numeric)
     };
-    numbers.any(|number| number.matches(char::is_numeric).count() >= DIGITS_OF_A_DATE)
-        || words::of(path).any(is_random)
+    words::of(path).any(is_random)
 }

@@ -7,6 +7,7 @@ mod lost_variable;
 mod newest_file;
 mod phrase;
 mod racy_lock;
+mod read_back;
 mod shared_cleanup;
 mod temp_path;
 mod unportable_mktemp;

@@ -7,7 +7,7 @@ use crate::catalog::Catalog;
 use crate::catalog::commands::Effect;
 use crate::catalog::vocabulary::NAMES;
 use crate::lint::index::Use;
-use crate::lint::name::Name;
+use crate::lint::name::{Key, Name, hole};
 
 pub(super) const CHECK: Check = Check { triggers, faults };
 
@@ -27,12 +27,16 @@ fn is_lock_file(name: &Name) -> bool {
     name.is_lock() && name.as_str().contains(['.', '/', '$'])
 }
 
+fn is_one_sessions(lock: &Name) -> bool {
+    hole::best_key(lock.file_name()) > Key::Weak
+}
+
 fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     let (mut faults, mut tested) = (Vec::new(), HashMap::new());
     // Not through resources: the race is the same under a directory that is not known.
     for (file, access) in model
         .each(|facts| &facts.accesses)
-        .filter(|(_, access)| is_lock_file(&access.name))
+        .filter(|(_, access)| is_lock_file(&access.name) && !is_one_sessions(&access.name))
     {
         let (used, lock) = (Use { file, access }, (file, &access.name));
         if tested.get(&lock).is_some_and(|test: &Site| {

@@ -1,7 +1,7 @@
 //! `unqualified-output`: working data under a constant name in the home directory, above the
 //! checkout, in a shared scratchpad, or in the checkout itself.
 
-use super::{Check, Fault, Hit, Model, Trigger};
+use super::{Check, Fault, Hit, Model, Trigger, read_back};
 use crate::catalog::Catalog;
 use crate::catalog::commands::Effect;
 use crate::catalog::vocabulary::{ARGUMENTS, NAMES};
@@ -21,7 +21,8 @@ fn triggers(catalog: &Catalog) -> Vec<Trigger> {
         Trigger::on(["~/", "$HOME", "${HOME}"]).when(may_lead_to_home_data),
         Trigger::on(["../"])
             .when(|hit| hit.is_a_value() || may_name(hit, may_be_beside_the_checkout)),
-        Trigger::on(["=~", "=.."]).when(|hit| hit.after.starts_with(['\n', ';'])),
+        Trigger::on(["=~\n", "=~;", "=..\n", "=..;"]),
+        read_back::trigger(),
         Trigger::on(NAMES.scratch.iter().chain(&NAMES.messages))
             .when(|hit| hit.is_word() && (hit.is_a_value() || may_name(hit, Name::is_scratch))),
     ];
@@ -120,7 +121,13 @@ fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Option<Fault<'p>> {
         Scope::AboveCheckout if name.is_scratch() || is_loose(name) && !is_a_document(name) => {
             "all sibling worktrees"
         }
-        Scope::Checkout if is_deleted || name.is_scratch() && is_read => {
+        // What a script keeps in a folder of its own, and removes when it is done, is its state.
+        Scope::Checkout
+            if uses[written].access.in_script && name.is_nested() && !name.is_scratch() =>
+        {
+            return None;
+        }
+        Scope::Checkout if is_deleted || name.is_scratch() && is_read || read_back::is_in(uses) => {
             "all agents in the checkout"
         }
         Scope::Checkout if is_stray(name) => {

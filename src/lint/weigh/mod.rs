@@ -66,6 +66,10 @@ impl Sign {
                 -9,
                 "it is shared on purpose: a lock, or a script's log, daemon or cache",
             ),
+            Self::MadeUp => (
+                -9,
+                "it ends as `mktemp` ends a name, so it is one past run's",
+            ),
             Self::Elided => (-9, "a part of it is left out"),
         }
     }
@@ -149,7 +153,11 @@ impl<'r> Scales<'r> {
                 is_an_input && name.key() == Key::Weak && uses[0].access.in_script,
                 Sign::Brought,
             );
-            signs.add_if(meaning::is_an_instance(name.below_root()), Sign::Instance);
+            let below = name.below_root();
+            signs.add_if(
+                meaning::is_an_instance(below) || meaning::was_made_up(below),
+                Sign::Instance,
+            );
             signs.add_if(self.resource.holds_others, Sign::HoldsOthers);
         }
         let is_an_installer = uses.iter().any(|used| used.access.is_fetched)
@@ -164,6 +172,11 @@ impl<'r> Scales<'r> {
             Sign::SetUp,
         );
         signs.add_if(self.is_on_purpose, Sign::OnPurpose);
+        let ending = name.top().and_then(|top| top.rsplit_once('.'));
+        signs.add_if(
+            ending.is_some_and(|(_, ending)| meaning::was_made_up(ending)),
+            Sign::MadeUp,
+        );
         signs.add_if(
             uses.iter().all(|used| used.access.name.is_elided()),
             Sign::Elided,

@@ -17,6 +17,13 @@ pub fn mean_to_share(resource: &Resource) -> bool {
         || resource.uses.iter().all(is_a_meeting_point)
         || is_well_keyed(resource)
         || is_a_marker_or_cache(resource)
+        || is_any_entry(resource)
+}
+
+/// In `join(tmpdir, entry)`, the caller or a listing has chosen all of the name.
+fn is_any_entry(resource: &Resource) -> bool {
+    let below = resource.name.below_root();
+    below.starts_with('{') && resource.name.holes().eq([below])
 }
 
 /// Making a directory harms nobody, unless some run also removes it.

@@ -8,12 +8,27 @@ use std::ops::Range;
 use super::Mood;
 use crate::catalog::cues::{self, Cue, Hit};
 use crate::lint::syntax::markdown::CODE;
+use crate::text::words;
 
 pub struct Clause {
     pub range: Range<usize>,
     pub mood: Mood,
     /// Where the first verb that directs the reader stands.
     pub verb: Option<usize>,
+}
+
+impl Clause {
+    /// "Always run X", "Instead, use X".
+    pub fn insists(&self, sentence: &str) -> bool {
+        let lead = self
+            .verb
+            .map_or("", |verb| &sentence[self.range.start..verb]);
+        let mut words = words::of(lead);
+        words
+            .next()
+            .is_some_and(|word| cues::has(word, Cue::Contrast))
+            && words.next().is_none()
+    }
 }
 
 pub fn ends_in_colon(text: &str) -> bool {

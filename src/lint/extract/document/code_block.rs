@@ -3,10 +3,13 @@
 use std::ops::Range;
 
 use super::{Kind, Mood, command_line, context, directive};
-use crate::catalog::commands::CommandTable;
+use crate::catalog::commands::{CommandTable, Runs};
 use crate::lint::syntax::program::Dialect;
 use crate::lint::syntax::shell::{has_prompts, has_shebang};
 use crate::text::{self, Excerpt};
+
+/// As in `docker compose exec`.
+const MAX_WORDS_OF_A_NAME: usize = 3;
 
 pub enum Content {
     Step(Excerpt, Kind),
@@ -76,6 +79,23 @@ pub fn read(
     step(code, kind)
 }
 
+/// A block that starts with `docker run` or `ssh` starts on this machine, wherever its lead-in says that the work is.
+pub fn goes_elsewhere(code: &str, table: &CommandTable) -> bool {
+    let first = first_command(code).unwrap_or_default();
+    let words: Vec<_> = first.split_whitespace().take(MAX_WORDS_OF_A_NAME).collect();
+    let spec = words
+        .split_first()
+        .and_then(|(program, rest)| table.find(program, rest));
+    spec.is_some_and(|(spec, _)| spec.runs == Some(Runs::Elsewhere))
+}
+
+/// With all that follows it.
+fn first_command(code: &str) -> Option<&str> {
+    let is_code = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
+    let (at, _) = text::lines(code).find(|(_, line)| is_code(line))?;
+    Some(code[at..].trim_start())
+}
+
 fn step(mut code: Excerpt, kind: Kind) -> Content {
     blank_all(&mut code, disowned_lines);
     Content::Step(code, kind)
@@ -88,13 +108,11 @@ fn blank_all(code: &mut Excerpt, find: fn(&str) -> Vec<Range<usize>>) {
 }
 
 fn starts_as_shell(code: &str, table: &CommandTable) -> bool {
-    let first = text::lines(code)
-        .find(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     let holds_fence = code
         .lines()
         .any(|line| line.trim_start().starts_with("```"));
     !holds_fence
-        && first.is_some_and(|(at, _)| command_line::is_shell_line(code[at..].trim_start(), table))
+        && first_command(code).is_some_and(|first| command_line::is_shell_line(first, table))
 }
 
 /// Without any indentation. In a diagram, that is layout rather than ever more code blocks.

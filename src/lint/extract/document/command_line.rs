@@ -61,6 +61,7 @@ pub fn is_shell_line(line: &str, table: &CommandTable) -> bool {
     is_assignment
         || KEYWORDS.iter().any(|keyword| line.starts_with(keyword))
         || starts_below_a_placeholder(line)
+        || is_any_command_redirected(line)
         || leading_command(line, table).is_some()
         || is_terse_command(line.lines().next().unwrap_or(line), table)
 }
@@ -73,6 +74,12 @@ fn starts_below_a_placeholder(line: &str) -> bool {
     tokens(rest)
         .skip(1)
         .any(|(_, word)| word.starts_with("--") || OPERATORS.contains(&word))
+}
+
+/// `<command> > out.txt`.
+fn is_any_command_redirected(line: &str) -> bool {
+    let next = hole::length(line).and_then(|length| tokens(&line[length..]).next());
+    next.is_some_and(|(_, word)| OPERATORS.contains(&word))
 }
 
 /// `killall viewer` or `acme finish /tmp/x`: no flag gives it away, but it is no sentence either.

@@ -21,6 +21,7 @@ struct Label {
     mood: Option<Mood>,
     set_up: bool,
     says_run: bool,
+    is_an_order: bool,
     says_follow: bool,
     says_place: bool,
     start: usize,
@@ -71,10 +72,11 @@ impl<'o> Context<'o> {
             .find(|(range, _)| range.contains(&block.range.start));
         let verdict = |label: &Label| Some((label.mood?, label.start));
         // "Run this:" asks for a command, whatever output its section goes on to show.
-        let is_asked_for = near.first().is_some_and(|label| label.says_run);
+        let is_asked_for = near
+            .first()
+            .is_some_and(|label| label.says_run || label.is_an_order);
         let still_holds = |&(mood, _): &(Mood, usize)| mood != Mood::Mention || !is_asked_for;
-        let decided = (self
-            .is_translated(block)
+        let decided = ((self.is_translated(block) || self.only_names_commands(block))
             .then_some((Mood::Mention, block.range.start)))
         .or_else(|| near.iter().find_map(verdict))
         .or(tag.map(|(range, mood)| (*mood, range.start)))
@@ -105,6 +107,13 @@ impl<'o> Context<'o> {
             .partition_point(|block| block.range.start < cell.range.start)
             .checked_sub(1)?;
         (cell.column == Some(1) && blocks[before].column == Some(0)).then_some(before)
+    }
+
+    /// `git stash` in a first column is what its row is about. With a flag or a path, it is there to be copied.
+    fn only_names_commands(&self, cell: &Block) -> bool {
+        let text = &self.outline.text[cell.range.clone()];
+        let is_in_a_name = |c: char| c.is_ascii_lowercase() || " `,".contains(c);
+        cell.column == Some(0) && text.starts_with('`') && text.chars().all(is_in_a_name)
     }
 
     /// In a table of equivalents, the first column has the commands that the next one replaces.
@@ -143,12 +152,23 @@ impl<'o> Context<'o> {
                     .or_else(|| lead_in_mood(last, &hits)),
                 set_up: hits.iter().any(|hit| hit.cue == Cue::SetUp),
                 says_run: hits.iter().any(|hit| hit.cue == Cue::Execute),
+                is_an_order: is_an_order(last, &hits),
                 start: self.outline.blocks[index].range.start,
                 says_place: hits.iter().any(|hit| hit.cue == Cue::Place),
                 says_follow: hits.iter().any(|hit| hit.cue == Cue::Follow),
             }
         })
     }
+}
+
+/// "Check the trace", as opposed to "See this:" and "Output:".
+fn is_an_order(label: &str, hits: &[Hit]) -> bool {
+    let orders = |index: usize| {
+        matches!(hits[index].cue, Cue::Direct | Cue::Read | Cue::Delete)
+            && cues::is_imperative(label, hits, index)
+            && words::of(&label[hits[index].range.end..]).next().is_some()
+    };
+    !points_ahead(label, hits) && (0..hits.len()).any(orders)
 }
 
 /// The mood that a short label, such as a heading or a comment, gives to what it labels.

@@ -1,5 +1,6 @@
 //! Turns a file into steps. This is the only part that knows prose, frontmatter and hosts' syntax.
 
+mod address;
 mod clause;
 mod code_block;
 mod command_line;
@@ -23,6 +24,7 @@ use crate::lint::syntax::data::Quotes;
 use crate::lint::syntax::markdown::{Block, Body, Outline};
 use crate::lint::syntax::program::Dialect;
 use crate::text::Excerpt;
+pub use address::reads_like_a_prompt;
 use code_block::Content;
 use context::Context;
 pub use directive::{MARK, Suppression, logical_line};
@@ -88,6 +90,19 @@ pub struct Stance {
     pub is_in_a_code_block: bool,
     /// The offset in the file of what gave it its mood, if that is not its own sentence.
     pub label: Option<usize>,
+}
+
+impl Stance {
+    fn without(self, mood: Mood) -> Self {
+        if self.mood != mood || self.is_in_a_code_block {
+            return self;
+        }
+        Self {
+            mood: Mood::Do,
+            label: None,
+            ..self
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -221,10 +236,15 @@ impl Reader<'_> {
                         ));
                     }
                     let one_per_line = self.depth > 0;
-                    for (text, kind, mood) in
+                    for (text, kind, own) in
                         paragraph::read(document, &prose, one_per_line, self.commands)
                     {
-                        self.push(text, kind, mood, stance);
+                        let around = if own.is_the_remedy {
+                            stance.without(Mood::Dont)
+                        } else {
+                            stance
+                        };
+                        self.push(text, kind, own.mood, around);
                     }
                 }
                 Body::Code { info, lines } => {
@@ -232,7 +252,10 @@ impl Reader<'_> {
                         &document.text()[info.clone()],
                         document.select(lines.iter().cloned()),
                     );
-                    let stance = context.stance(block);
+                    let mut stance = context.stance(block);
+                    if code_block::goes_elsewhere(code.text(), self.commands) {
+                        stance = stance.without(Mood::Elsewhere);
+                    }
                     match code_block::read(fence, code, context.tells_to_run(block), self.commands)
                     {
                         Content::Step(text, Kind::ShellBlock) => {

@@ -14,6 +14,14 @@ const NEARBY: usize = 1000;
 /// In "if you `git stash`, …" the command is the condition, and not what to do then.
 const MAX_WORDS_INTO_CONDITION: usize = 4;
 
+/// What a step's own sentence says of it.
+#[derive(Clone, Copy, Default)]
+pub struct Own {
+    pub mood: Mood,
+    /// It is what to do instead, even in a list of mistakes.
+    pub is_the_remedy: bool,
+}
+
 /// A command within the paragraph.
 struct Command {
     /// With its delimiters.
@@ -27,7 +35,7 @@ pub fn read(
     prose: &Prose,
     one_per_line: bool,
     table: &CommandTable,
-) -> Vec<(Excerpt, Kind, Mood)> {
+) -> Vec<(Excerpt, Kind, Own)> {
     let mut paragraph = document.slice(prose.start..prose.start + prose.masked.len());
     let mut masked = prose.masked.clone();
     prose
@@ -66,30 +74,35 @@ pub fn read(
 
     let mut steps = Vec::new();
     let mut commands = commands.into_iter().peekable();
-    let mut labelled = Mood::Do;
+    let mut labelled = None;
     for range in clause::sentences(&masked, one_per_line) {
         let sentence = &masked[range.clone()];
-        labelled = context::opening_label(sentence).unwrap_or(labelled);
+        labelled = context::opening_label(sentence).or(labelled);
         for mut clause in clause::clauses(sentence) {
             if clause.mood == Mood::Do {
-                clause.mood = labelled;
+                clause.mood = labelled.unwrap_or_default();
             }
+            let is_the_remedy = labelled == Some(Mood::Do) || clause.insists(sentence);
+            let own = |mood| Own {
+                mood,
+                is_the_remedy,
+            };
             let within = range.start + clause.range.start..range.start + clause.range.end;
             let describes = clause.mood == Mood::Do && is_gloss(sentence);
             steps.push((
                 words.slice(within.clone()),
                 Kind::Prose,
-                if describes {
+                own(if describes {
                     Mood::Mention
                 } else {
                     clause.mood
-                },
+                }),
             ));
             while let Some(command) = commands.next_if(|command| command.outer.start < within.end) {
                 let place = command.outer.start.saturating_sub(range.start)
                     ..command.outer.end - range.start;
                 let mood = command_mood(sentence, &clause, place);
-                steps.push((one_line(&paragraph, command.inner), command.kind, mood));
+                steps.push((one_line(&paragraph, command.inner), command.kind, own(mood)));
             }
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::{Program, Value};
+use super::{Program, Purpose, Value};
 use crate::catalog::commands::Effect;
 use crate::catalog::functions::{self, FunctionSpec, Gives};
 use crate::catalog::vocabulary::ARGUMENTS;
@@ -224,15 +224,13 @@ impl<'a> Program<'a> {
             .iter()
             .filter(|(key, _)| !words::any_in(key, &ARGUMENTS.text_keys))
         {
-            let writes = says_write(name) || says_write(key);
-            self.touch(
-                value,
-                if writes {
-                    Effect::Overwrite
-                } else {
-                    self.unknown.0
-                },
-            );
+            let effect = match self.purpose {
+                _ if name.starts_with("append") => Effect::Append,
+                _ if says_write(name) || says_write(key) => Effect::Overwrite,
+                Purpose::Run => Effect::Use,
+                Purpose::Shown => Effect::Name,
+            };
+            self.touch(value, effect);
         }
         None
     }

@@ -23,22 +23,25 @@ const LONGEST_EXPRESSION: usize = 100;
 /// How far back an earlier assignment in the same function is looked for.
 const MAX_LOCALS: usize = 32;
 
-/// What a function that is not known is taken to do with a temp path.
-#[derive(Clone, Copy)]
-pub struct Unknown(pub Effect);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Run,
+    /// A code block that nobody is told to run. Only what it plainly does, by itself, counts.
+    Shown,
+}
 
 /// The shell's `variables` are filled into the strings, as the code may be in a here-document.
 pub fn read(
     source: &Excerpt,
     dialect: Dialect,
-    unknown: Unknown,
+    purpose: Purpose,
     variables: &Variables,
     reading: Reading,
 ) -> Result<()> {
     let mut program = Program {
         source,
         dialect,
-        unknown,
+        purpose,
         shell_variables: variables,
         reading,
         variables: HashMap::new(),
@@ -56,7 +59,7 @@ pub fn read(
 struct Program<'a> {
     source: &'a Excerpt,
     dialect: Dialect,
-    unknown: Unknown,
+    purpose: Purpose,
     shell_variables: &'a Variables,
     reading: Reading<'a>,
     /// By how they are written: `out`, `self.out`.
@@ -81,12 +84,12 @@ impl<'a> Program<'a> {
         &self.source.text()[range.clone()]
     }
 
-    /// The functions that it defines and does not call are there for someone else to call.
+    /// The functions that a script defines and does not call are there for someone else to call.
     fn scope(&mut self, body: &Expression) -> Result<Value> {
         let first = self.functions.len();
         let value = self.evaluate(body)?;
         for index in first..self.functions.len() {
-            if self.functions[index].calls.is_unread() {
+            if self.purpose == Purpose::Run && self.functions[index].calls.is_unread() {
                 self.call_defined(index, &[])?;
             }
         }

@@ -91,6 +91,7 @@ impl Shell<'_> {
                 .iter()
                 .any(|copying| copying == program);
             access.is_fetched |= matches!(program, "curl" | "wget") && access.effect.writes();
+            access.takes_output |= program == "tee";
             access.is_of_a_daemon |= is_left_running;
             if access.effect.writes() {
                 (access.holds, access.is_plain) = (access.holds.or(secret), is_plain);
@@ -138,6 +139,12 @@ impl Shell<'_> {
         input: &Value,
     ) -> Result<Streams> {
         let mut streams = Streams::default();
+        // Blocks hold help text and output too, as in `(default: /tmp/x)`.
+        let is_a_label =
+            |word: &Argument| word.value.text.len() > 1 && word.value.text.ends_with(':');
+        if words.first().is_some_and(is_a_label) && !self.variables.is_exact {
+            words = &words[1..];
+        }
         for _ in 0..MAX_WRAPPERS {
             let Some(first) = words.first() else { break };
             // Inline code may show a command's flags alone.

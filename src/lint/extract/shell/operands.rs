@@ -5,7 +5,8 @@ use anyhow::Result;
 use super::arguments::{self, Roles};
 use super::{Argument, Shell};
 use crate::catalog::commands::{Effect, Private, Role, program_name};
-use crate::lint::extract::program::{self, Unknown};
+use crate::catalog::vocabulary::ARGUMENTS;
+use crate::lint::extract::program::{self, Purpose};
 use crate::lint::extract::{Language, Reading, Sign, code};
 use crate::lint::name::{Key, hole, meaning, spelling, temp};
 use crate::text::Excerpt;
@@ -65,7 +66,7 @@ impl Shell<'_> {
                 .enumerate()
                 .take(roles.inner.unwrap_or(arguments.len()));
             for (_, argument) in own.filter(|(index, _)| !roles.is_understood(*index)) {
-                self.touch_within(source, argument);
+                self.touch_within(source, program, argument);
             }
         }
         // In the checkout, a clone or a download is the project's own business.
@@ -91,7 +92,11 @@ impl Shell<'_> {
     }
 
     /// A temp path is handed over even as a part of an argument, as in `dest=/tmp/x` or a URL's query.
-    fn touch_within(&mut self, source: &Excerpt, argument: &Argument) {
+    fn touch_within(&mut self, source: &Excerpt, program: &str, argument: &Argument) {
+        let is_a_prompt = ARGUMENTS
+            .agent_commands
+            .iter()
+            .any(|agent| agent == program);
         let text = &argument.value.text;
         for range in temp::paths(text) {
             let before = text[..range.start].trim_end_matches(['"', '\'', '\\']);
@@ -104,6 +109,8 @@ impl Shell<'_> {
                 self.facts.accesses[first_access..]
                     .iter_mut()
                     .for_each(|access| access.signs.add(Sign::Brought));
+            } else if is_a_prompt && !self.variables.is_exact {
+                self.touch(source, argument, &text[range], Effect::Read, None);
             }
         }
     }
@@ -145,7 +152,7 @@ impl Shell<'_> {
                     program::read(
                         &code,
                         dialect,
-                        Unknown(Effect::Use),
+                        Purpose::Run,
                         self.variables,
                         reading.deeper()?,
                     )?;
@@ -219,6 +226,7 @@ fn refine(program: &str, arguments: &[&str], roles: &Roles, index: usize, role: 
         "tar" if is_operand && (has("-c") || has("--create")) && is_the_archive() => {
             Role::Path(Effect::Overwrite)
         }
+        "find" if !is_operand => role,
         "find" if !is_a_starting_point() => Role::Text,
         "find" if has("-delete") || has("rm") => Role::Path(Effect::Delete),
         "sed" if is_operand && arguments.iter().any(|argument| argument.starts_with("-i")) => {

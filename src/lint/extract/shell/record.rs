@@ -35,6 +35,7 @@ impl Shell<'_> {
                         _ => Effect::Read,
                     };
                     let target = self.evaluate(source, target)?;
+                    let first_access = self.facts.accesses.len();
                     self.touch(
                         source,
                         &target,
@@ -42,6 +43,9 @@ impl Shell<'_> {
                         effect,
                         holds.filter(|_| takes_output(source, redirect)),
                     );
+                    for access in &mut self.facts.accesses[first_access..] {
+                        access.takes_output = effect.writes();
+                    }
                 }
             }
         }
@@ -103,6 +107,7 @@ impl Shell<'_> {
         let access = Access::new(self.locate(name), effect, span, self.step);
         self.facts.accesses.push(Access {
             holds,
+            is_spelled_out: shown == name,
             private_mode: self.state.private_umask,
             ..access
         });

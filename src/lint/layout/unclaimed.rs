@@ -1,0 +1,44 @@
+//! Folders such as `commands` that no known host or plugin claims.
+
+use std::path::Path;
+
+use super::folders_between;
+use super::host::{is_in_a_manual, is_markdown, lowercase_name};
+use crate::catalog::hosts::HOSTS;
+use crate::text::slashed;
+
+/// As in `agents/web/css/tester.md`.
+const MAX_FOLDERS_UP: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Likeness {
+    Enough,
+    /// Its text has to tell.
+    Possible,
+}
+
+/// How much the file's path looks like a prompt's.
+pub fn likeness(file: &Path, top: &Path) -> Option<Likeness> {
+    let name = lowercase_name(file);
+    if name.ends_with(".mdc") {
+        return Some(Likeness::Possible);
+    }
+    let folders = Some(file)
+        .filter(|_| is_markdown(&name))
+        .map(|file| folders_between(top, file))?;
+    let home = (0..folders.len())
+        .rev()
+        .take(MAX_FOLDERS_UP)
+        .find(|&index| HOSTS.prompt_folders.contains(folders[index]))?;
+    let is_unread = |folder: &String| slashed(file).contains(folder);
+    if is_in_a_manual(file, top) || HOSTS.unread_folders.iter().any(is_unread) {
+        return None;
+    }
+    let is_hidden = folders[..home].iter().any(|name| name.starts_with('.'));
+    // What belongs to a skill was found with its `SKILL.md`.
+    Some(match folders[home] {
+        "prompts" => Likeness::Enough,
+        folder if is_hidden && folder != "skills" => Likeness::Enough,
+        _ => Likeness::Possible,
+    })
+}
