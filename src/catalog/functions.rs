@@ -18,7 +18,7 @@ pub struct FunctionSpec {
     #[serde(default)]
     pub has_mode: bool,
     pub gives: Option<Gives>,
-    /// It keeps only a part of its receiver, as a date is of a timestamp.
+    /// It keeps only a part of its receiver or argument, as a date is of a timestamp.
     #[serde(default)]
     pub shortens: bool,
     /// Its arguments are a command line.
@@ -42,6 +42,7 @@ pub enum Gives {
     Joined,
     /// Its receiver, or else its argument.
     Same,
+    Receiver,
     Folder,
     /// Its receiver with its argument at the end.
     Extended,
@@ -67,5 +68,14 @@ static BY_NAME: LazyLock<HashMap<&str, &FunctionSpec>> = LazyLock::new(|| {
 /// `owner` is what stands before the last dot, and is empty if there is no dot.
 pub fn find(owner: &str, name: &str) -> Option<&'static FunctionSpec> {
     let qualified = BY_NAME.get(format!("{owner}.{name}").as_str());
-    qualified.or_else(|| BY_NAME.get(name)).copied()
+    let family = || {
+        let ending = ["Error", "Exception"]
+            .into_iter()
+            .find(|ending| name.ends_with(ending))?;
+        BY_NAME.get(ending)
+    };
+    qualified
+        .or_else(|| BY_NAME.get(name))
+        .or_else(family)
+        .copied()
 }

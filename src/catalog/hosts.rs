@@ -32,6 +32,7 @@ pub struct Hosts {
     pub dot_spellings: Vec<String>,
     pub undotted: BTreeSet<String>,
     pub manual_folders: BTreeSet<String>,
+    pub installer_words: Vec<String>,
     pub fixture_folders: BTreeSet<String>,
     pub test_folders: BTreeSet<String>,
     pub unbundled_folders: BTreeSet<String>,

@@ -58,6 +58,12 @@ impl FileFacts {
         self.steps.shrink_to_fit();
     }
 
+    /// Takes back the latest access, if that only put the name in a variable.
+    pub(super) fn forget_naming(&mut self, name: &Name) {
+        self.accesses
+            .pop_if(|access| access.effect == Effect::Name && access.name == *name);
+    }
+
     pub fn is_out_of_reach(&self, offset: usize) -> bool {
         let started = &self.out_of_reach[..self
             .out_of_reach
@@ -109,7 +115,7 @@ pub struct Access {
     pub is_copy: bool,
     /// A command has it as it is, and not through a variable.
     pub is_spelled_out: bool,
-    /// What a command prints goes into it.
+    /// If it is written, then with all that a command puts out.
     pub takes_output: bool,
     /// It is downloaded.
     pub is_fetched: bool,

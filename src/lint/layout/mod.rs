@@ -10,6 +10,7 @@ use foldhash::{HashMap, HashSet};
 use super::syntax::Language;
 use crate::catalog::hosts::HOSTS;
 use crate::text::paths::{has_name, is_within};
+use crate::text::words;
 pub use host::{is_markdown, is_prose, is_published, is_read_by_gemini, ruled_folder, title};
 use host::{is_readme, lowercase_name};
 use unclaimed::Likeness;
@@ -293,6 +294,11 @@ pub fn may_be_a_script(file: &Path) -> bool {
         }
         None => !name.contains('.') && !name.starts_with(char::is_uppercase),
     }
+}
+
+/// `install.sh`, `hooks_installer.js` and the skill `setup`.
+pub fn is_an_installer(file: &Path) -> bool {
+    words::any_in(&title(file), &HOSTS.installer_words)
 }
 
 /// A test, or what one works on.

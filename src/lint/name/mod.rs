@@ -153,25 +153,29 @@ impl Name {
     }
 
     pub fn is_secret(&self) -> bool {
-        meaning::is_secret(self.file_name())
+        meaning::is_secret(&self.telling_file_name())
     }
 
     pub fn is_scratch(&self) -> bool {
         meaning::is_scratch(self.file_name())
     }
 
-    /// Its holes count only if there is nothing else to go by.
     pub fn is_lock(&self) -> bool {
+        meaning::is_lock(&self.telling_file_name())
+    }
+
+    /// Its holes count only if there is nothing else to go by.
+    fn telling_file_name(&self) -> String {
         let literal = self
             .holes()
             .fold(self.file_name().to_owned(), |name, hole| {
                 name.replace(hole, " ")
             });
-        meaning::is_lock(if literal.contains(char::is_alphabetic) {
-            &literal
+        if literal.contains(char::is_alphabetic) {
+            literal
         } else {
-            self.file_name()
-        })
+            self.file_name().to_owned()
+        }
     }
 
     /// Dot directories and the like hold what is installed or configured once.

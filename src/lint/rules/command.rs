@@ -35,8 +35,10 @@ fn triggers(catalog: &Catalog) -> Vec<Trigger> {
 fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     let mut faults = Vec::new();
     for (file, command) in model.commands() {
-        for (rule, pattern) in
-            matches(model.catalog).filter(|(_, pattern)| applies(pattern, command))
+        let is_excepted =
+            |pattern: &Match| pattern.except_set_up && model.installers.contains(&file);
+        for (rule, pattern) in matches(model.catalog)
+            .filter(|(_, pattern)| applies(pattern, command) && !is_excepted(pattern))
         {
             let Some(resource) = resource(pattern, command) else {
                 continue;

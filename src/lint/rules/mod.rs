@@ -19,8 +19,8 @@ use std::collections::HashSet;
 
 use super::extract::trigger::{Hit, Trigger};
 use super::extract::{FileFacts, Invocation};
-use super::index::{self, Index, Resource, Use};
-use super::layout::Audience;
+use super::index::{self, File, Index, Resource, Use};
+use super::layout::{Audience, is_an_installer};
 use super::name::Name;
 use super::weigh::Confidence;
 use crate::catalog::Catalog;
@@ -60,6 +60,8 @@ pub struct Model<'p> {
     files: Vec<&'p FileFacts>,
     resources: Vec<Resource<'p>>,
     readmes: HashSet<usize>,
+    /// The files whose name says that they are for one-time set-up.
+    installers: HashSet<usize>,
 }
 
 impl<'p> Model<'p> {
@@ -69,14 +71,20 @@ impl<'p> Model<'p> {
             resources: index::join(&files),
             files,
             readmes: HashSet::new(),
+            installers: HashSet::new(),
         }
     }
 
     pub fn of(index: &'p Index) -> Self {
-        let readmes =
-            (0..index.files.len()).filter(|&file| index.files[file].audience == Audience::Readme);
+        let those = |holds: fn(&File) -> bool| {
+            let numbers = 0..index.files.len();
+            numbers.filter(|&file| holds(&index.files[file])).collect()
+        };
         Self {
-            readmes: readmes.collect(),
+            readmes: those(|file| file.audience == Audience::Readme),
+            installers: those(|file| {
+                !file.facts.commands.is_empty() && is_an_installer(&file.path)
+            }),
             ..Self::new(&index.project.catalog, index.facts())
         }
     }

@@ -3,6 +3,7 @@
 
 use super::{Hit, Trigger};
 use crate::catalog::vocabulary::NAMES;
+use crate::lint::extract::OUTPUT_FLAGS;
 use crate::lint::index::Use;
 use crate::lint::name::{Key, Name, Scope, meaning, spelling};
 use crate::text::{self, words};
@@ -12,7 +13,11 @@ const MAX_BYTES_APART: usize = 1500;
 const LONGEST_NAME: usize = 200;
 
 pub fn trigger() -> Trigger {
-    let writers = [">".to_owned(), "tee ".to_owned()];
+    let words = OUTPUT_FLAGS
+        .iter()
+        .chain(&["tee"])
+        .map(|word| format!("{word} "));
+    let writers: Vec<_> = words.chain([">".to_owned()]).collect();
     Trigger::on(&writers)
         .when(names_a_file_that_recurs)
         .for_names(may_be_an_output, &writers)
@@ -34,6 +39,7 @@ pub fn is_in(uses: &[Use]) -> bool {
     let is_taken_up = |pair: &[&Use]| {
         let (write, read) = (pair[0].access, pair[1].access);
         write.takes_output
+            && write.effect.writes()
             && !write.is_set_up
             && read.effect.reads()
             && read.span.start.abs_diff(write.span.end) < MAX_BYTES_APART

@@ -158,6 +158,16 @@ impl Lowering<'_> {
             | "object_assignment_pattern" => {
                 Form::Assign(key(&["left", "name"])?, part(&["right", "value"])?)
             }
+            "augmented_assignment" | "augmented_assignment_expression" => {
+                field(node, &["operator"]).filter(|operator| operator.kind() == "+=")?;
+                let both = Expression {
+                    range: range_in(self.text, node),
+                    form: Form::Joined(self.children(node)),
+                };
+                Form::Assign(key(&["left"])?, Box::new(both))
+            }
+            // A path in it is only data.
+            "assert_statement" => Form::Other(Vec::new()),
             "function_definition"
             | "function_declaration"
             | "function_expression"

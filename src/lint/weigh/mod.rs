@@ -48,7 +48,7 @@ impl Sign {
             Self::Destination => (1, "something goes to it"),
             Self::InReadme => (-2, "a README describes more than it orders"),
             Self::Brought => (-1, "it may stand for a file that the user brings"),
-            Self::OnlyLookedAt => (-1, "it is only listed, or given to a dry run"),
+            Self::OnlyLookedAt => (-1, "it is only listed, looked for, or given to a dry run"),
             Self::SetUp => (
                 -5,
                 "set-up only makes the directory, or fetches an installer",
@@ -131,7 +131,9 @@ impl<'r> Scales<'r> {
         let mut signs = strongest.cloned().unwrap_or_default();
         let is_described = self.is_a_programs && is_readme;
         signs.add_if(is_described, Sign::OthersFile);
-        if self.is_changed && acts_on_it && !is_described {
+        let is_only_looked_for = acts_on_it && scripts::only_look_for(uses);
+        signs.add_if(is_only_looked_for, Sign::OnlyLookedAt);
+        if self.is_changed && acts_on_it && !is_described && !is_only_looked_for {
             signs.add(Sign::Changed);
         } else if name.is_pattern() {
             // What is done by pattern is for other rules.

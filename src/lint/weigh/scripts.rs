@@ -20,6 +20,13 @@ pub fn mean_to_share(resource: &Resource) -> bool {
         || is_any_entry(resource)
 }
 
+/// One script only tests whether it is there.
+pub fn only_look_for(uses: &[Use]) -> bool {
+    let looks = |access: &Access| matches!(access.effect, Effect::Name | Effect::Probe);
+    uses.iter()
+        .all(|used| used.access.in_script && looks(used.access))
+}
+
 /// In `join(tmpdir, entry)`, the caller or a listing has chosen all of the name.
 fn is_any_entry(resource: &Resource) -> bool {
     let below = resource.name.below_root();

@@ -11,6 +11,8 @@ use crate::text::{self, Excerpt};
 /// As in `docker compose exec`.
 const MAX_WORDS_OF_A_NAME: usize = 3;
 
+const MESSAGE_OPENINGS: [&str; 4] = ["⚠", "❌", "Error:", "ERROR:"];
+
 pub enum Content {
     Step(Excerpt, Kind),
     /// A prompt or a template, to be read as a document of its own.
@@ -65,6 +67,9 @@ pub fn read(
                 Content::Other
             };
         }
+        "" | "text" | "txt" | "plaintext" | "plain" if is_a_message(code.text()) => {
+            return Content::Other;
+        }
         "" | "text" | "txt" | "plaintext" | "plain" => {
             if !has_prompts(code.text()) && !starts_as_shell(code.text(), table) {
                 return Content::Markdown(code);
@@ -94,6 +99,12 @@ fn first_command(code: &str) -> Option<&str> {
     let is_code = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
     let (at, _) = text::lines(code).find(|(_, line)| is_code(line))?;
     Some(code[at..].trim_start())
+}
+
+/// What the reader is to show, or will be shown. A block with a good example as well is a comparison.
+fn is_a_message(code: &str) -> bool {
+    let opens_it = |opening: &&str| code.trim_start().starts_with(opening);
+    MESSAGE_OPENINGS.iter().any(opens_it) && !code.contains('✅')
 }
 
 fn step(mut code: Excerpt, kind: Kind) -> Content {

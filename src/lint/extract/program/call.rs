@@ -43,9 +43,9 @@ impl Call<'_> {
     }
 
     fn is_on_a_moment(&self) -> bool {
-        self.receiver
-            .as_ref()
-            .is_some_and(|receiver| receiver.text == MOMENT)
+        let is_scaled = self.written.contains('*');
+        let given = self.receiver.as_ref().or(self.in_order().next());
+        given.is_some_and(|given| given.text == MOMENT) && !is_scaled
     }
 
     /// As in `terminal(command="make")`, which is how a text shows the call of an agent's tool.
@@ -275,11 +275,19 @@ fn result(gives: Gives, call: &Call) -> Option<Value> {
             let items: Vec<_> = list.items().into_iter().map(|(text, _)| text).collect();
             Value::known(&items.join(&glue.text), range)
         }
+        // `parts.join("-")`.
+        (Gives::Joined, None, [glue])
+            if !glue.text.contains(char::is_alphanumeric) && call.receiver.is_some() =>
+        {
+            return None;
+        }
         (Gives::Joined, ..) => {
             let all: Vec<_> = subject.into_iter().chain(&arguments).cloned().collect();
             (!all.is_empty()).then(|| Value::path(&all, range))?
         }
-        (Gives::Same, Some(value), _) | (Gives::Same, None, [value, ..]) => value.clone(),
+        (Gives::Same | Gives::Receiver, Some(value), _) | (Gives::Same, None, [value, ..]) => {
+            value.clone()
+        }
         (Gives::Folder, _, [path]) if path.is_temp() => {
             Value::known(&format!("{}/..", path.text), range)
         }

@@ -15,6 +15,8 @@ mod state;
 mod variables;
 mod word;
 
+use std::ops::Range;
+
 use anyhow::Result;
 use function::Functions;
 use record::takes_output;
@@ -27,6 +29,7 @@ use crate::lint::name::{Name, spelling};
 use crate::lint::syntax::shell::statement::{self, Statement};
 use crate::text::Excerpt;
 pub use exact::START;
+pub use operands::OUTPUT_FLAGS;
 pub use pipeline::sorts_by_time;
 pub use state::locate;
 use variables::{Value, Variable};
@@ -117,7 +120,7 @@ struct Shell<'a> {
 #[derive(Clone)]
 struct Argument {
     value: Value,
-    range: std::ops::Range<usize>,
+    range: Range<usize>,
 }
 
 impl Shell<'_> {
@@ -201,7 +204,8 @@ impl Shell<'_> {
                 exported,
                 is_conditional,
             } => {
-                let values = self.evaluate_all(source, values)?;
+                let mut values = self.evaluate_all(source, values)?;
+                self.extend_if_told(source, name, &mut values);
                 let is_in_doubt = self.variables.is_exact && *is_conditional;
                 let values = if is_in_doubt { &[] } else { &values[..] };
                 self.assign(source, name.clone(), values, *exported);
@@ -210,10 +214,26 @@ impl Shell<'_> {
         }
     }
 
+    /// `name+=text`, unless that adds to an array.
+    fn extend_if_told(&mut self, source: &Excerpt, name: &Range<usize>, values: &mut [Argument]) {
+        let after = &source.text()[name.end..];
+        let ([added], true) = (values, after.starts_with("+=") && !after.starts_with("+=(")) else {
+            return;
+        };
+        let held = self
+            .variables
+            .expand(&format!("${{{}}}", &source.text()[name.clone()]));
+        let text = std::mem::take(&mut added.value.text);
+        added.value.push(&held);
+        added.value.push(&text);
+        // What it held so far was only a start.
+        self.facts.forget_naming(&Name::parse(&held));
+    }
+
     fn assign(
         &mut self,
         source: &Excerpt,
-        name: std::ops::Range<usize>,
+        name: Range<usize>,
         values: &[Argument],
         exported: bool,
     ) {
