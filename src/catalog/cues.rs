@@ -226,7 +226,7 @@ pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
         .take_while(|hit| hit.range.end >= before.len());
     let opens = !before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '`')
         || before.ends_with("ly")
-        || verb.cue == Cue::Write && text[verb.range.clone()].contains(' ')
+        || matches!(verb.cue, Cue::Write | Cue::Read) && text[verb.range.clone()].contains(' ')
         // "When done write it to X" lacks only its comma.
         || hits[0].cue == Cue::Condition && hits[0].range.start < 3 && !text.contains(',') && has_object(hits, index)
         || previous

@@ -115,8 +115,8 @@ pub struct Access {
     pub is_copy: bool,
     /// A command has it as it is, and not through a variable.
     pub is_spelled_out: bool,
-    /// If it is written, then with all that a command puts out.
-    pub takes_output: bool,
+    /// It is the target of a redirect, or of `tee`.
+    pub is_redirected: bool,
     /// It is downloaded.
     pub is_fetched: bool,
     /// The step keeps it from other users.
@@ -142,7 +142,7 @@ impl Access {
             holds: None,
             is_copy: false,
             is_spelled_out: false,
-            takes_output: false,
+            is_redirected: false,
             is_fetched: false,
             private_mode: false,
             is_set_up: false,

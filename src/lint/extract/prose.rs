@@ -57,8 +57,8 @@ pub fn read(
         let is_many =
             text[range.clone()].ends_with('/') || spelling::is_pattern(&text[range.clone()]);
         let is_target = verb.is_some_and(|verb| is_destination(&range, verb, hits, &words));
-        let says_append =
-            verb.is_some_and(|verb| words[verb.range.clone()].eq_ignore_ascii_case("append"));
+        let says =
+            |word| verb.is_some_and(|verb| words[verb.range.clone()].eq_ignore_ascii_case(word));
         let before = words[..range.start].trim_end_matches(MARKUP);
         let is_run = verbs
             .iter()
@@ -68,7 +68,7 @@ pub fn read(
             _ if is_tested => Effect::Probe,
             Some(Cue::Read) if is_many && says_newest => Effect::PickNewest,
             Some(Cue::Edit) if is_target => Effect::Edit,
-            Some(Cue::Write) if is_target && says_append => Effect::Append,
+            Some(Cue::Write) if is_target && says("append") => Effect::Append,
             Some(Cue::Write) if is_target => Effect::Overwrite,
             Some(Cue::Delete) => Effect::Delete,
             Some(Cue::Read) if says_produced => Effect::Consume,
@@ -81,10 +81,15 @@ pub fn read(
                 .any(|hit| hit.cue == cue && hit.range.end == before.len())
         };
         let earlier = &verbs[..verbs.partition_point(|verb| verb.range.end <= range.start)];
+        let reach = if effect.reads() {
+            MAX_WORDS_FROM_VERB
+        } else {
+            MAX_WORDS_FROM_ORDER
+        };
         let is_ordered = earlier.last().is_some_and(|verb| {
             words[verb.range.end..range.start]
                 .split_whitespace()
-                .nth(MAX_WORDS_FROM_ORDER)
+                .nth(reach)
                 .is_none()
         });
         let mut access = Access {
@@ -100,6 +105,10 @@ pub fn read(
             Sign::Destination,
         );
         access.signs.add_if(is_ordered, Sign::Ordered);
+        // "See X" points to where something is described.
+        access
+            .signs
+            .add_if(effect == Effect::Read && !says("see"), Sign::ToBeRead);
         access
     };
     let matters = |Access { name, .. }: &Access| !name.may_be_the_projects_own() || name.is_lock();
@@ -112,16 +121,29 @@ fn is_labelled(before: &str, hits: &[Hit], stance: &Stance) -> bool {
         .trim_end_matches(MARKUP)
         .strip_suffix([':', '：', '=', '→'])
     else {
-        return stance.is_listed_as_a_place && !before.contains(char::is_alphabetic);
+        return stance.is_listed_as_a_place && !before.contains(char::is_alphabetic)
+            || is_where_output_goes(before, hits);
+    };
+    let is_its_end = |hit: &Hit| {
+        let rest = label.get(hit.range.start..);
+        rest.is_some_and(|rest| text::words::of(rest).nth(MAX_LABEL_WORDS).is_none())
     };
     let names_a_place = hits
         .iter()
-        .any(|hit| hit.cue == Cue::Place && hit.range.end <= label.len());
+        .any(|hit| hit.cue == Cue::Place && is_its_end(hit));
     // In a code block, such a line is more often output or a setting.
-    is_a_path_argument(label, before)
-        || names_a_place
-            && !stance.is_in_a_code_block
-            && text::words::of(label).nth(MAX_LABEL_WORDS).is_none()
+    is_a_path_argument(label, before) || names_a_place && !stance.is_in_a_code_block
+}
+
+/// "Screenshots go to X".
+fn is_where_output_goes(before: &str, hits: &[Hit]) -> bool {
+    let subject = [" go to", " goes to", " go in", " goes in"]
+        .iter()
+        .find_map(|verb| before.strip_suffix(verb));
+    subject.is_some_and(|subject| {
+        hits.iter()
+            .any(|hit| hit.cue == Cue::Place && hit.range.end == subject.len())
+    })
 }
 
 /// `shoot(path: X)`, or with `=` under any key that is not one for text.

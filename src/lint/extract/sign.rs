@@ -9,6 +9,7 @@ pub enum Sign {
     Labelled,
     Ordered,
     Destination,
+    ToBeRead,
     InReadme,
     Brought,
     OnlyLookedAt,

@@ -5,7 +5,7 @@ use crate::catalog::Catalog;
 use crate::catalog::commands::Effect;
 use crate::catalog::cues::{self, Cue};
 use crate::lint::extract::sorts_by_time;
-use crate::lint::name::{Key, Scope};
+use crate::lint::name::{Key, Name, Scope};
 
 pub(super) const CHECK: Check = Check { triggers, faults };
 
@@ -22,10 +22,18 @@ fn triggers(_: &Catalog) -> Vec<Trigger> {
 fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     (model.resources.iter())
         .filter(|resource| matches!(resource.scope, Scope::Temp | Scope::Home))
+        .filter(|resource| !is_the_users_own(resource.name))
         .flat_map(|resource| &resource.uses)
         .filter(|used| {
             used.access.effect == Effect::PickNewest && used.access.name.key() <= Key::Weak
         })
         .map(|used| Fault::of_use("newest-file", used))
         .collect()
+}
+
+/// No run writes there.
+fn is_the_users_own(name: &Name) -> bool {
+    ["~/Desktop/", "~/Pictures/"]
+        .iter()
+        .any(|folder| name.as_str().starts_with(folder))
 }

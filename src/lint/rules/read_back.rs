@@ -1,9 +1,8 @@
-//! A part of `unqualified-output`: in the checkout, an output is working data if the next commands take it up,
-//! whatever it is called.
+//! A part of `unqualified-output`: in the checkout, a redirected output is working data if the next commands take it
+//! up, whatever it is called. What a flag such as `--output` names is as often the result of the work.
 
 use super::{Hit, Trigger};
 use crate::catalog::vocabulary::NAMES;
-use crate::lint::extract::OUTPUT_FLAGS;
 use crate::lint::index::Use;
 use crate::lint::name::{Key, Name, Scope, meaning, spelling};
 use crate::text::{self, words};
@@ -13,11 +12,7 @@ const MAX_BYTES_APART: usize = 1500;
 const LONGEST_NAME: usize = 200;
 
 pub fn trigger() -> Trigger {
-    let words = OUTPUT_FLAGS
-        .iter()
-        .chain(&["tee"])
-        .map(|word| format!("{word} "));
-    let writers: Vec<_> = words.chain([">".to_owned()]).collect();
+    let writers = [">".to_owned(), "tee ".to_owned()];
     Trigger::on(&writers)
         .when(names_a_file_that_recurs)
         .for_names(may_be_an_output, &writers)
@@ -38,7 +33,7 @@ pub fn is_in(uses: &[Use]) -> bool {
     let is_spelled_out = |used: &&Use| used.access.is_spelled_out && !used.access.in_script;
     let is_taken_up = |pair: &[&Use]| {
         let (write, read) = (pair[0].access, pair[1].access);
-        write.takes_output
+        write.is_redirected
             && write.effect.writes()
             && !write.is_set_up
             && read.effect.reads()

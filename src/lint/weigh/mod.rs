@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::extract::{Sign, Signs};
 use super::index::{Resource, Use};
-use super::name::{Key, meaning};
+use super::name::{Key, Name, meaning};
 use crate::catalog::commands::Effect;
 use crate::catalog::vocabulary::NAMES;
 use crate::text::words;
@@ -46,6 +46,7 @@ impl Sign {
             Self::Labelled => (2, "a label gives it as a place for output"),
             Self::Ordered => (1, "the sentence is an order"),
             Self::Destination => (1, "something goes to it"),
+            Self::ToBeRead => (1, "the reader is to take something from it"),
             Self::InReadme => (-2, "a README describes more than it orders"),
             Self::Brought => (-1, "it may stand for a file that the user brings"),
             Self::OnlyLookedAt => (-1, "it is only listed, looked for, or given to a dry run"),
@@ -66,10 +67,7 @@ impl Sign {
                 -9,
                 "it is shared on purpose: a lock, or a script's log, daemon or cache",
             ),
-            Self::MadeUp => (
-                -9,
-                "it ends as `mktemp` ends a name, so it is one past run's",
-            ),
+            Self::MadeUp => (-9, "a part of it is random, so it is one past run's"),
             Self::Elided => (-9, "a part of it is left out"),
         }
     }
@@ -135,8 +133,8 @@ impl<'r> Scales<'r> {
         signs.add_if(is_only_looked_for, Sign::OnlyLookedAt);
         if self.is_changed && acts_on_it && !is_described && !is_only_looked_for {
             signs.add(Sign::Changed);
-        } else if name.is_pattern() {
-            // What is done by pattern is for other rules.
+        } else if name.is_pattern() && !takes_in_matches(name, uses) {
+            // What else is done by pattern is for other rules.
             return Signs::default();
         } else {
             let is_an_input = uses.iter().all(|used| used.access.effect.reads());
@@ -155,11 +153,7 @@ impl<'r> Scales<'r> {
                 is_an_input && name.key() == Key::Weak && uses[0].access.in_script,
                 Sign::Brought,
             );
-            let below = name.below_root();
-            signs.add_if(
-                meaning::is_an_instance(below) || meaning::was_made_up(below),
-                Sign::Instance,
-            );
+            signs.add_if(meaning::is_an_instance(name.below_root()), Sign::Instance);
             signs.add_if(self.resource.holds_others, Sign::HoldsOthers);
         }
         let is_an_installer = uses.iter().any(|used| used.access.is_fetched)
@@ -174,15 +168,17 @@ impl<'r> Scales<'r> {
             Sign::SetUp,
         );
         signs.add_if(self.is_on_purpose, Sign::OnPurpose);
-        let ending = name.top().and_then(|top| top.rsplit_once('.'));
-        signs.add_if(
-            ending.is_some_and(|(_, ending)| meaning::was_made_up(ending)),
-            Sign::MadeUp,
-        );
+        signs.add_if(meaning::was_made_up(name.below_root()), Sign::MadeUp);
         signs.add_if(
             uses.iter().all(|used| used.access.name.is_elided()),
             Sign::Elided,
         );
         signs
     }
+}
+
+/// `cat /tmp/audit-*.json`, as opposed to a look at all of `/tmp/*`.
+fn takes_in_matches(name: &Name, uses: &[Use]) -> bool {
+    let reads_it = |used: &Use| used.access.effect == Effect::Read && !used.access.in_prose;
+    name.below_root().starts_with(|c| c != '*') && uses.iter().all(reads_it)
 }

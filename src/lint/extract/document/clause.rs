@@ -195,7 +195,11 @@ impl Splitter<'_> {
                 _ => {}
             },
             Cue::Condemn => {
-                self.switch(self.last_long_pause(), State::Forbidding);
+                let start = self
+                    .open_bracket(at)
+                    .unwrap_or(0)
+                    .max(self.last_long_pause());
+                self.switch(start, State::Forbidding);
                 if self.sentence[at..].starts_with(cues::is_unspaced) {
                     // These languages put the negation last, so it closes its clause.
                     self.switch(hit.range.end, State::Directing);
@@ -225,6 +229,13 @@ impl Splitter<'_> {
         }
         self.first_verb.get_or_insert(at);
         self.verb = Some(at);
+    }
+
+    fn open_bracket(&self, at: usize) -> Option<usize> {
+        let last = self.sentence[..at].rfind(['(', ')', '（', '）'])?;
+        self.sentence[last..]
+            .starts_with(['(', '（'])
+            .then_some(last)
     }
 
     fn last_long_pause(&self) -> usize {

@@ -6,7 +6,7 @@ use super::{Kind, Mood, command_line, context, directive};
 use crate::catalog::commands::{CommandTable, Runs};
 use crate::lint::syntax::program::Dialect;
 use crate::lint::syntax::shell::{has_prompts, has_shebang};
-use crate::text::{self, Excerpt};
+use crate::text::{self, Excerpt, words};
 
 /// As in `docker compose exec`.
 const MAX_WORDS_OF_A_NAME: usize = 3;
@@ -50,6 +50,9 @@ pub fn read(
         _ if code.text().lines().any(|line| line.starts_with("@test ")) => return Content::Other,
         "python" | "javascript" | "js" | "" | "text" if has_shebang(code.text()) => {
             Kind::ShellBlock
+        }
+        "bash" | "sh" | "shell" if starts_with_a_tool_call(code.text()) => {
+            return Content::Markdown(code);
         }
         "bash" | "sh" | "shell" | "zsh" | "ksh" | "shellscript" | "console" | "terminal"
         | "sh-session" | "shell-session" | "shellsession" => Kind::ShellBlock,
@@ -99,6 +102,14 @@ fn first_command(code: &str) -> Option<&str> {
     let is_code = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
     let (at, _) = text::lines(code).find(|(_, line)| is_code(line))?;
     Some(code[at..].trim_start())
+}
+
+/// `Write(path="x")`, as opposed to `Write() {`.
+fn starts_with_a_tool_call(code: &str) -> bool {
+    let first = first_command(code).unwrap_or_default();
+    let arguments = first[words::leading_identifier(first).len()..].strip_prefix('(');
+    first.starts_with(char::is_uppercase)
+        && arguments.is_some_and(|rest| !rest.trim_start().starts_with(')'))
 }
 
 /// What the reader is to show, or will be shown. A block with a good example as well is a comparison.

@@ -13,6 +13,7 @@ use crate::text::{self, Excerpt, words};
 const LABEL_WORDS: usize = 6;
 /// "It prints a line like this:" announces output, where "It prints nothing if the lock is stale, so clear that:" does not.
 const MAX_WORDS_TO_SAMPLE: usize = 6;
+const CHARACTERS_PER_WORD: usize = 3;
 const LONGEST_OPENING_LABEL: usize = 48;
 
 /// What one block says about those that it introduces.
@@ -180,12 +181,22 @@ pub fn label_mood(text: &str) -> Option<Mood> {
     }
 }
 
+/// Roughly, in scripts that are written without spaces.
+fn word_count(text: &str) -> usize {
+    let unspaced = text
+        .chars()
+        .filter(|&c| cues::is_unspaced(c) && c.is_alphabetic());
+    words::of(text)
+        .count()
+        .max(unspaced.count() / CHARACTERS_PER_WORD)
+}
+
 fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
-    let length = words::of(text).count();
+    let length = word_count(text);
     if length > LABEL_WORDS {
         return opening_label(text);
     }
-    let others = |hit: &Hit| length.saturating_sub(words::of(&text[hit.range.clone()]).count());
+    let others = |hit: &Hit| length.saturating_sub(word_count(&text[hit.range.clone()]));
     for hit in hits {
         match hit.cue {
             Cue::Condition => return None,
@@ -287,7 +298,7 @@ fn lead_in_mood(sentence: &str, hits: &[Hit]) -> Option<Mood> {
         hits.iter()
             .any(|hit| hit.cue == cue && last.range.contains(&hit.range.start))
     };
-    let words_after = |hit: &Hit| words::of(&sentence[hit.range.end..]).count();
+    let words_after = |hit: &Hit| word_count(&sentence[hit.range.end..]);
     let ends_it = |hit: &Hit| words_after(hit) == 0 && !sentence[hit.range.end..].contains(CODE);
     let is_forbidden = |verb: &Hit| {
         let before = sentence[..verb.range.start]

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{Program, Purpose, Value};
 use crate::catalog::commands::Effect;
+use crate::catalog::cues::{self, Cue};
 use crate::catalog::functions::{self, FunctionSpec, Gives};
 use crate::catalog::vocabulary::ARGUMENTS;
 use crate::lint::extract::shell;
@@ -231,8 +232,27 @@ impl<'a> Program<'a> {
                 Purpose::Shown => Effect::Name,
             };
             self.touch(value, effect);
+            if *key == "prompt" || matches!(name, "Task" | "Agent") && key.is_empty() {
+                self.hand_over(value);
+            }
         }
         None
+    }
+
+    /// The temp paths in a prompt for another agent.
+    fn hand_over(&mut self, prompt: &Value) {
+        let written = self.text(&prompt.range);
+        let is_meant = |(_, line): &(usize, &str)| !cues::has(line, Cue::Forbid);
+        for (at, line) in temp::lines(written).filter(is_meant) {
+            for path in temp::paths(line) {
+                let start = prompt.range.start + at;
+                let value = Value::known(&line[path.clone()], start + path.start..start + path.end);
+                // What the program fills in may be a run's own.
+                if !value.text.contains("${") {
+                    self.touch(&value, Effect::Consume);
+                }
+            }
+        }
     }
 }
 

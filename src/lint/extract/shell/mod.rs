@@ -29,7 +29,6 @@ use crate::lint::name::{Name, spelling};
 use crate::lint::syntax::shell::statement::{self, Statement};
 use crate::text::Excerpt;
 pub use exact::START;
-pub use operands::OUTPUT_FLAGS;
 pub use pipeline::sorts_by_time;
 pub use state::locate;
 use variables::{Value, Variable};

@@ -11,9 +11,6 @@ use crate::lint::extract::{Language, Reading, Sign, code};
 use crate::lint::name::{Key, hole, meaning, spelling, temp};
 use crate::text::Excerpt;
 
-/// Those after which a file is all that the command puts out.
-pub const OUTPUT_FLAGS: [&str; 3] = ["-o", "--out", "--output"];
-
 impl Shell<'_> {
     /// By itself on a line, a path is more often shown than run. A program in `bin` was installed there.
     pub(super) fn touch_program(&mut self, source: &Excerpt, words: &[Argument]) {
@@ -50,7 +47,6 @@ impl Shell<'_> {
                 ("find", Role::Path(effect)) => found(value, &texts, effect),
                 _ => None,
             };
-            let first_own = self.facts.accesses.len();
             self.apply(
                 source,
                 program,
@@ -59,12 +55,6 @@ impl Shell<'_> {
                 role,
                 prints,
             )?;
-            let follows_an_output_flag = texts[..*index]
-                .last()
-                .is_some_and(|flag| OUTPUT_FLAGS.contains(flag));
-            for access in &mut self.facts.accesses[first_own..] {
-                access.takes_output |= follows_an_output_flag;
-            }
         }
         if !is_slash_command
             && !roles

@@ -44,7 +44,7 @@ impl Shell<'_> {
                         holds.filter(|_| takes_output(source, redirect)),
                     );
                     for access in &mut self.facts.accesses[first_access..] {
-                        access.takes_output = true;
+                        access.is_redirected = true;
                     }
                 }
             }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use tree_sitter::Node;
 
+use super::placeholder::without_pseudo_code;
 use super::{MAX_DEPTH, tree};
 use crate::lint::syntax::{named_children, range_in};
 use crate::text::words;
@@ -82,7 +83,7 @@ pub enum Part {
 }
 
 pub fn parse(text: &str) -> Result<Vec<Statement>> {
-    let tree = tree(text);
+    let tree = tree(&without_pseudo_code(text));
     let lowering = Lowering {
         text,
         depth: Cell::new(0),
