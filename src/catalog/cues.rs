@@ -20,6 +20,7 @@ pub enum Cue {
     Pointer,
     Good,
     Sample,
+    Speaker,
     Narrate,
     Predicate,
     Determiner,

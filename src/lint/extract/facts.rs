@@ -117,6 +117,8 @@ pub struct Access {
     pub is_spelled_out: bool,
     /// It is the target of a redirect, or of `tee`.
     pub is_redirected: bool,
+    /// Its variable says so.
+    pub is_a_cache: bool,
     /// It is downloaded.
     pub is_fetched: bool,
     /// The step keeps it from other users.
@@ -143,6 +145,7 @@ impl Access {
             is_copy: false,
             is_spelled_out: false,
             is_redirected: false,
+            is_a_cache: false,
             is_fetched: false,
             private_mode: false,
             is_set_up: false,

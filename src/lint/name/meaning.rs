@@ -73,18 +73,11 @@ pub fn is_an_instance(path: &str) -> bool {
     numbers.any(|number| number.matches(char::is_numeric).count() >= DIGITS_OF_A_DATE)
 }
 
-/// `tmp.k3XfQ9`, or with a uuid. `Base64Url` has its capitals and digits in better order.
+/// `tmp.k3XfQ9` or `job-7082d613`. `Base64Url` has its capitals and digits in better order.
 pub fn was_made_up(path: &str) -> bool {
     const SHORTEST_RANDOM_WORD: usize = 6;
     const SHORTEST_SYLLABLE: usize = 3;
-    const UUID: [usize; 5] = [8, 4, 4, 4, 12];
-    let lengths = path.split(|c: char| !c.is_ascii_hexdigit()).map(str::len);
-    let has_a_uuid = || {
-        lengths
-            .collect::<Vec<_>>()
-            .windows(UUID.len())
-            .any(|five| five == UUID)
-    };
+    const SHORTEST_DIGEST: usize = 8;
     let is_random = |word: &str| {
         let kinds = [char::is_uppercase, char::is_lowercase, char::is_numeric];
         let mut runs = word.split(|c: char| !c.is_lowercase());
@@ -95,5 +88,11 @@ pub fn was_made_up(path: &str) -> bool {
             && word.len() >= SHORTEST_RANDOM_WORD
             && runs.all(|letters| letters.len() < SHORTEST_SYLLABLE)
     };
-    words::of(path).any(is_random) || has_a_uuid()
+    let is_a_digest = |word: &str| {
+        word.len() >= SHORTEST_DIGEST
+            && word.chars().all(|c| c.is_ascii_hexdigit())
+            && word.contains(char::is_alphabetic)
+            && word.contains(char::is_numeric)
+    };
+    words::of(path).any(|word| is_random(word) || is_a_digest(word))
 }

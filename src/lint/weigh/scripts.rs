@@ -90,7 +90,9 @@ fn is_a_marker_or_cache(resource: &Resource) -> bool {
         && !resource.has(|effect| {
             effect.may_write() && !matches!(effect, Effect::Create | Effect::MakeDirectory)
         });
-    let is_a_cache = name.as_str().contains("cache") && !name.is_secret();
+    let is_called_a_cache =
+        name.as_str().contains("cache") || resource.uses.iter().any(|used| used.access.is_a_cache);
+    let is_a_cache = is_called_a_cache && !name.is_secret();
     let falls_back = name
         .holes()
         .any(|hole| hole.contains(":-") && !hole.contains("USER"));

@@ -166,6 +166,8 @@ impl Splitter<'_> {
     fn pause(&mut self, at: usize, pause: Pause) {
         self.in_condition = false;
         match (self.state, pause) {
+            // What is ruled out may be spelled out in brackets.
+            (State::Rejecting, _) if self.sentence[at..].starts_with("(`") => {}
             (State::Rejecting, _) => self.switch(at, self.resumed),
             (State::Forbidding, Pause::Long) | (State::Narrating, Pause::Colon | Pause::Long) => {
                 self.switch(at, State::Directing)

@@ -11,6 +11,7 @@ use crate::text::{self, Excerpt};
 
 /// How far the words around a command can be from it, and how long one without backticks can be.
 const NEARBY: usize = 1000;
+const LONGEST_SPEAKER: usize = 20;
 /// In "if you `git stash`, …" the command is the condition, and not what to do then.
 const MAX_WORDS_INTO_CONDITION: usize = 4;
 
@@ -78,9 +79,10 @@ pub fn read(
     for range in clause::sentences(&masked, one_per_line) {
         let sentence = &masked[range.clone()];
         labelled = context::opening_label(sentence).or(labelled);
+        let quoted = is_quotation(sentence).then_some(Mood::Mention);
         for mut clause in clause::clauses(sentence) {
             if clause.mood == Mood::Do {
-                clause.mood = labelled.unwrap_or_default();
+                clause.mood = quoted.or(labelled).unwrap_or_default();
             }
             let is_the_remedy = labelled == Some(Mood::Do) || clause.insists(sentence);
             let own = |mood| Own {
@@ -116,6 +118,13 @@ fn is_gloss(sentence: &str) -> bool {
         .strip_prefix(CODE)
         .map(|rest| rest.trim_start_matches([CODE, '*', ' ']));
     after.is_some_and(|after| after.starts_with([':', '：', '—', '–']) || after.starts_with("- "))
+}
+
+/// "User: read it", or "Response: `{…}`".
+fn is_quotation(sentence: &str) -> bool {
+    let start = text::head(sentence.trim_start(), LONGEST_SPEAKER);
+    let label = start.split_once([':', '：']).map_or("", |(label, _)| label);
+    text::words::of(label).count() == 1 && cues::has(label, Cue::Speaker)
 }
 
 /// With no verb to ask for it, a command that plays a part in a statement is only talked about:

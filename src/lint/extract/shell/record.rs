@@ -107,6 +107,7 @@ impl Shell<'_> {
         let access = Access::new(self.locate(name), effect, span, self.step);
         self.facts.accesses.push(Access {
             holds,
+            is_a_cache: shown.contains("cache") || shown.contains("CACHE"),
             is_spelled_out: shown == name,
             private_mode: self.state.private_umask,
             ..access

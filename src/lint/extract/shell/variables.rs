@@ -151,6 +151,13 @@ impl Variables {
             {
                 format!("${name}")
             }
+            (Some(value), Some(_))
+                if self.in_script
+                    && may_be_empty(value)
+                    && hole::is_an_id_with_a_fallback(expansion) =>
+            {
+                expansion.to_owned()
+            }
             (Some(value), _) if self.in_script && says_more_than(value, expansion) => {
                 value.to_owned()
             }
@@ -184,6 +191,11 @@ impl Variables {
         resolved.push(rest);
         resolved.text
     }
+}
+
+/// It comes from a command that reads it, and does not make it up.
+fn may_be_empty(value: &str) -> bool {
+    value.starts_with("$(") && !is_private_name(value) && !meaning::is_digest(value)
 }
 
 fn says_more_than(value: &str, expansion: &str) -> bool {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind, packed};
+use aho_corasick::{AhoCorasick, MatchKind, packed};
+use memchr::memmem::Finder;
 
 /// The vectorised search looks at this many bytes of each literal, or at as many as the shortest has.
 const FINGERPRINT: usize = 4;
@@ -19,29 +20,33 @@ enum Searcher {
     /// Much quicker to build, but not every processor can run it.
     Vectorised(packed::Searcher),
     Automaton(AhoCorasick),
+    /// For a literal that is too short for the others to be quick.
+    Single(Box<Finder<'static>>),
 }
 
 impl Searcher {
     fn new(literals: Vec<&String>) -> Self {
-        // The shortest start with so few bytes that the automaton is quicker, as it skips to those.
-        let are_long = literals
-            .iter()
-            .all(|literal| literal.len() >= FINGERPRINT - 1);
-        let vectorised = are_long.then(|| packed::Searcher::new(&literals)).flatten();
-        vectorised.map(Self::Vectorised).unwrap_or_else(|| {
-            let automaton = AhoCorasick::builder()
-                .match_kind(MatchKind::LeftmostFirst)
-                .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-                .build(literals);
-            Self::Automaton(automaton.expect("the list is small"))
-        })
+        if let [only] = literals[..] {
+            return Self::Single(Box::new(Finder::new(only).into_owned()));
+        }
+        packed::Searcher::new(&literals)
+            .map(Self::Vectorised)
+            .unwrap_or_else(|| {
+                let automaton = AhoCorasick::builder()
+                    .match_kind(MatchKind::LeftmostFirst)
+                    .build(literals);
+                Self::Automaton(automaton.expect("the list is small"))
+            })
     }
 
-    fn find(&self, text: &[u8]) -> Option<aho_corasick::Match> {
-        match self {
-            Self::Vectorised(searcher) => searcher.find(text),
-            Self::Automaton(searcher) => searcher.find(text),
-        }
+    /// Where the first one starts, and which of its literals that is.
+    fn find(&self, text: &[u8]) -> Option<(usize, usize)> {
+        let found = match self {
+            Self::Vectorised(searcher) => searcher.find(text)?,
+            Self::Automaton(searcher) => searcher.find(text)?,
+            Self::Single(finder) => return Some((finder.find(text)?, 0)),
+        };
+        Some((found.start(), found.pattern().as_usize()))
     }
 }
 
@@ -61,10 +66,11 @@ impl Search {
             let hand = turn % hands.len();
             hands[hand].extend(alike);
         }
-        let (shortest, short) = short
+        let (shortest, short): (Vec<_>, _) = short
             .into_iter()
             .partition(|&index| literals[index].len() < FINGERPRINT - 1);
-        hands.extend([short, shortest]);
+        hands.push(short);
+        hands.extend(shortest.into_iter().map(|index| vec![index]));
         let hands = hands.iter().filter(|hand| !hand.is_empty());
         let searchers = hands.map(|hand| searcher(hand)).collect();
         Self {
@@ -78,8 +84,8 @@ impl Search {
         let (text, mut found) = (text.as_bytes().to_ascii_lowercase(), Vec::new());
         for (searcher, indexes) in &self.searchers {
             let mut from = 0;
-            while let Some(first) = searcher.find(&text[from..]) {
-                let (at, indexes) = (from + first.start(), &indexes[first.pattern().as_usize()..]);
+            while let Some((start, first)) = searcher.find(&text[from..]) {
+                let (at, indexes) = (from + start, &indexes[first..]);
                 // Those that start with the first one come straight after it.
                 let literals = indexes.iter().map(|&index| (&self.literals[index], index));
                 let longer = literals

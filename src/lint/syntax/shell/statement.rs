@@ -282,10 +282,20 @@ impl Lowering<'_> {
             Some(Statement::Pipeline(members)) => members,
             first => first.into_iter().collect(),
         };
-        parts
-            .iter()
-            .for_each(|&part| self.statement(part, &mut members));
+        // In `a 2>&1 | b | c || d`, the grammar gives all of `b | c || d` as one part.
+        let mut after = Vec::new();
+        for &part in parts {
+            let mut statements = Vec::new();
+            self.statement(part, &mut statements);
+            let mut statements = statements.into_iter();
+            match statements.next() {
+                Some(Statement::Pipeline(more)) => members.extend(more),
+                first => members.extend(first),
+            }
+            after.extend(statements);
+        }
         out.push(Statement::Pipeline(members));
+        out.append(&mut after);
     }
 
     fn declaration(&self, node: Node, out: &mut Vec<Statement>) {
