@@ -189,7 +189,7 @@ fn one_name_in_two_skills_is_no_hand_off() {
         ("skills/a/SKILL.md", &writer),
         ("skills/b/SKILL.md", reader),
     ]);
-    project.run(ALL).fails(0, "in 1 file");
+    project.run(ALL).fails(1, "in 1 file");
     assert!(!project.read("skills/a/SKILL.md").contains("worktree"));
     assert_eq!(project.read("skills/b/SKILL.md"), reader);
 }

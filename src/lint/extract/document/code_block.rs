@@ -55,13 +55,16 @@ pub fn read(
             return Content::Markdown(code);
         }
         "bash" | "sh" | "shell" | "zsh" | "ksh" | "shellscript" | "console" | "terminal"
-        | "sh-session" | "shell-session" | "shellsession" => Kind::ShellBlock,
+        | "sh-session" | "shell-session" | "shellsession" | "shell-script" | "cli" | "command" => {
+            Kind::ShellBlock
+        }
         "fish" => Kind::OtherShell,
         "powershell" | "pwsh" | "ps1" | "ps" | "bat" | "batch" | "cmd" => Kind::WindowsShell,
         "python" | "py" | "python3" => program(Dialect::Python),
         "javascript" | "js" | "mjs" | "node" => program(Dialect::JavaScript),
         "typescript" | "ts" => program(Dialect::TypeScript),
         "markdown" | "md" | "prompt" => return Content::Markdown(code),
+        "xml" if code.text().contains("<execute_command>") => return Content::Markdown(code),
         "diff" | "patch" => {
             code = added_lines(&code);
             return if starts_as_shell(code.text(), table) {

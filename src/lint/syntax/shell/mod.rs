@@ -3,6 +3,7 @@
 
 pub mod order;
 mod placeholder;
+mod pseudo_code;
 pub mod shape;
 pub mod statement;
 

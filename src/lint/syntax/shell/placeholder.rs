@@ -1,8 +1,4 @@
-//! Hides `<pr number>`, `{{args}}` and pseudo-code from the shell parser, behind filler of the same length.
-
-use std::borrow::Cow;
-
-use memchr::memmem;
+//! Hides `<pr number>` and `{{args}}` from the shell parser, behind filler of the same length.
 
 use crate::lint::name::hole;
 use crate::text;
@@ -22,22 +18,6 @@ pub fn mask(shell: &str) -> String {
             masked_to = at + length;
             // Neither an identifier, which would extend a `$variable` before it, nor syntax.
             text::fill(&mut masked, start..masked_to, '%');
-        }
-    }
-    masked
-}
-
-/// `for each file:` would open a loop that never ends, and take the rest of the block with it.
-pub fn without_pseudo_code(shell: &str) -> Cow<'_, str> {
-    let mut masked = Cow::from(shell);
-    for end in memmem::find_iter(shell.as_bytes(), ":\n") {
-        let start = text::line_start(shell, end);
-        let line = &shell[start..=end];
-        let keyword = text::words::leading_identifier(line.trim_start());
-        // With more syntax, it may be shell that ends in the command `:`, or in a string or a comment.
-        let is_plain = !line.contains([';', '#', '"', '\'']) && !line.ends_with(" :");
-        if is_plain && matches!(keyword, "for" | "if" | "elif" | "else" | "while") {
-            text::fill(masked.to_mut(), start..end + 1, ' ');
         }
     }
     masked

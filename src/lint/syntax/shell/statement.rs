@@ -8,8 +8,7 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use tree_sitter::Node;
 
-use super::placeholder::without_pseudo_code;
-use super::{MAX_DEPTH, tree};
+use super::{MAX_DEPTH, pseudo_code, tree};
 use crate::lint::syntax::{named_children, range_in};
 use crate::text::words;
 
@@ -83,7 +82,12 @@ pub enum Part {
 }
 
 pub fn parse(text: &str) -> Result<Vec<Statement>> {
-    let tree = tree(&without_pseudo_code(text));
+    let first = tree(text);
+    let masked = first
+        .root_node()
+        .has_error()
+        .then(|| pseudo_code::mask(text));
+    let tree = masked.flatten().map_or(first, |masked| tree(&masked));
     let lowering = Lowering {
         text,
         depth: Cell::new(0),
