@@ -36,5 +36,6 @@ pub struct Hosts {
     pub fixture_folders: BTreeSet<String>,
     pub test_folders: BTreeSet<String>,
     pub unbundled_folders: BTreeSet<String>,
+    pub shipped_folders: BTreeSet<String>,
     pub folders: BTreeMap<String, Vec<String>>,
 }

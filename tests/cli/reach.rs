@@ -161,6 +161,12 @@ fn scripts_lead_to_what_they_source_call_and_import() {
 }
 
 #[test]
+fn an_import_in_a_code_block_leads_nowhere() {
+    let text = "Run this:\n\n```python\nimport app\nopen('/tmp/a', 'w')\n```\n";
+    assert!(!reaches(&[("AGENTS.md", text)], "app.py"));
+}
+
+#[test]
 fn a_manual_about_agents_is_no_rule_file() {
     assert!(!reaches(&[], "docs/agents.md"));
     assert!(!reaches(&[], "site/docs/hosts/gemini.md"));
@@ -213,6 +219,8 @@ fn a_folder_that_no_host_claims_holds_prompts_if_they_read_so() {
         ("kit/notes/ship.md", command),
         (".github/workflows/ship.md", command),
         ("fixtures/commands/ship.md", command),
+        ("prompts/CHANGELOG.md", ""),
+        (".venv/lib/agents/ship.md", command),
     ] {
         assert!(!is_read(path, text), "{path}");
     }

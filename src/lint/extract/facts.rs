@@ -115,7 +115,7 @@ pub struct Access {
     pub is_copy: bool,
     /// A command has it as it is, and not through a variable.
     pub is_spelled_out: bool,
-    /// It is the target of a redirect, or of `tee`.
+    /// It is the target of a redirect, or of a plain `tee`.
     pub is_redirected: bool,
     /// Its variable says so.
     pub is_a_cache: bool,

@@ -96,9 +96,10 @@ pub fn read(
             in_prose: true,
             ..Access::new(name, effect, clause.span(range), step)
         };
-        access
-            .signs
-            .add_if(is_labelled(before, hits, stance), Sign::Labelled);
+        access.signs.add_if(
+            is_labelled(before, hits, stance, !earlier.is_empty()),
+            Sign::Labelled,
+        );
         access.signs.add_if(
             (follows(Cue::Destination) || follows(Cue::Direct) && after.starts_with("as "))
                 && !effect.reads(),
@@ -116,7 +117,7 @@ pub fn read(
 }
 
 /// "Temp file: X", "Captures → X", `shoot(path="X")`, or X alone under "Output".
-fn is_labelled(before: &str, hits: &[Hit], stance: &Stance) -> bool {
+fn is_labelled(before: &str, hits: &[Hit], stance: &Stance, is_in_an_order: bool) -> bool {
     let Some(label) = before
         .trim_end_matches(MARKUP)
         .strip_suffix([':', '：', '=', '→'])
@@ -125,8 +126,11 @@ fn is_labelled(before: &str, hits: &[Hit], stance: &Stance) -> bool {
             || is_where_output_goes(before, hits);
     };
     let is_its_end = |hit: &Hit| {
-        let rest = label.get(hit.range.start..);
-        rest.is_some_and(|rest| text::words::of(rest).nth(MAX_LABEL_WORDS).is_none())
+        let start = if is_in_an_order { hit.range.start } else { 0 };
+        hit.range.end <= label.len()
+            && text::words::of(&label[start..])
+                .nth(MAX_LABEL_WORDS)
+                .is_none()
     };
     let names_a_place = hits
         .iter()

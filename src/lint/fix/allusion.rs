@@ -11,7 +11,9 @@ use crate::text::Span;
 
 /// How far an allusion can be from the path that it is about.
 const NEARBY: usize = 250;
-const PREPOSITIONS: [&str; 5] = [" to ", " in ", " into ", " under ", "(to "];
+const PREPOSITIONS: [&str; 7] = [
+    " to ", " in ", " into ", " under ", "(to ", " use ", "(use ",
+];
 
 #[derive(Clone, Copy)]
 pub struct Allusion {

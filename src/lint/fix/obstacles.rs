@@ -88,6 +88,7 @@ pub fn check(
     )?;
     let steps = group.accesses.iter().map(|access| access.step).collect();
     page.strays.check(page.source, &group.families, &steps)?;
+    require(!purpose::is_a_signal(page, group), Withheld::Signal)?;
     let roots: HashSet<_> = group
         .accesses
         .iter()

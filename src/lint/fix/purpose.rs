@@ -42,6 +42,15 @@ pub fn is_kept_state(group: &Group) -> bool {
     effects.clone().next() == Some(Effect::Probe) || effects.all(|effect| effect == Effect::Append)
 }
 
+/// The text only touches it, so something else is waiting for it.
+pub fn is_a_signal(page: &Page, group: &Group) -> bool {
+    let is_touched = |access: &&Access| {
+        let before = &page.source[..access.span.start];
+        before.trim_end_matches([' ', '"']).ends_with("touch")
+    };
+    group.accesses.iter().all(is_touched)
+}
+
 fn check_name(
     page: &Page,
     Access { name, effect, .. }: &Access,

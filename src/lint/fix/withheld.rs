@@ -41,6 +41,8 @@ pub enum Withheld {
     Deliberate,
     #[error("it seems to be kept from one run to the next")]
     KeptState,
+    #[error("it is only touched, so it is a signal for something that looks for it where it is")]
+    Signal,
     #[error("it is handed to a container, a service or a setting, which may need it where it is")]
     Outsider,
     #[error(

@@ -50,6 +50,14 @@ pub fn audience(file: &Path, top: &Path) -> Option<Audience> {
 /// It lies where no host looks for the project's own instructions, so it is there to be installed elsewhere.
 pub fn is_published(file: &Path, root: &Path) -> bool {
     let below = file.strip_prefix(root).unwrap_or(file);
+    let mut above_the_host = super::folders_between(root, file)
+        .into_iter()
+        .take_while(|name| !name.starts_with('.'));
+    if above_the_host.any(|name| HOSTS.shipped_folders.contains(name))
+        && ruled_folder(file) != file.parent()
+    {
+        return true;
+    }
     let is_hidden = below
         .iter()
         .any(|name| name.as_encoded_bytes().starts_with(b"."));

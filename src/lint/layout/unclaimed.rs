@@ -23,9 +23,10 @@ pub fn likeness(file: &Path, top: &Path) -> Option<Likeness> {
     if name.ends_with(".mdc") {
         return Some(Likeness::Possible);
     }
-    let folders = Some(file)
-        .filter(|_| is_markdown(&name))
-        .map(|file| folders_between(top, file))?;
+    if !is_markdown(&name) || name.starts_with("changelog") || name.starts_with("license") {
+        return None;
+    }
+    let folders = folders_between(top, file);
     let home = (0..folders.len())
         .rev()
         .take(MAX_FOLDERS_UP)
@@ -35,10 +36,11 @@ pub fn likeness(file: &Path, top: &Path) -> Option<Likeness> {
         return None;
     }
     let is_hidden = folders[..home].iter().any(|name| name.starts_with('.'));
-    // What belongs to a skill was found with its `SKILL.md`.
     Some(match folders[home] {
+        // What belongs to a skill was found with its `SKILL.md`.
+        "skills" => Likeness::Possible,
         "prompts" => Likeness::Enough,
-        folder if is_hidden && folder != "skills" => Likeness::Enough,
+        _ if is_hidden => Likeness::Enough,
         _ => Likeness::Possible,
     })
 }

@@ -82,9 +82,7 @@ impl<'p> Model<'p> {
         };
         Self {
             readmes: those(|file| file.audience == Audience::Readme),
-            installers: those(|file| {
-                !file.facts.commands.is_empty() && is_an_installer(&file.path)
-            }),
+            installers: those(|file| !file.facts.steps.is_empty() && is_an_installer(&file.path)),
             ..Self::new(&index.project.catalog, index.facts())
         }
     }

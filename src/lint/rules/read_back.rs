@@ -3,6 +3,7 @@
 
 use super::{Hit, Trigger};
 use crate::catalog::vocabulary::NAMES;
+use crate::lint::extract::Sign;
 use crate::lint::index::Use;
 use crate::lint::name::{Key, Name, Scope, meaning, spelling};
 use crate::text::{self, words};
@@ -19,31 +20,31 @@ pub fn trigger() -> Trigger {
 }
 
 fn names_a_file_that_recurs(hit: &Hit) -> bool {
-    let rest = hit.after.trim_start_matches([' ', '"', '\'']);
-    let is_in_a_name = |c: char| c.is_ascii_alphanumeric() || "._-/".contains(c);
+    let rest = hit.after.trim_start_matches([' ', '|', '"', '\'']);
     let head = text::head(rest, LONGEST_NAME);
-    let path =
-        head[..head.len() - head.trim_start_matches(is_in_a_name).len()].trim_end_matches('.');
+    let path = head
+        .split(|c| !is_in_a_plain_name(c))
+        .next()
+        .unwrap_or(head)
+        .trim_end_matches('.');
     let later = || text::head(&rest[path.len()..], MAX_BYTES_APART + LONGEST_NAME);
     has_an_outputs_ending(path) && later().contains(spelling::file_name(path))
 }
 
 /// `uses` are those of one file.
-pub fn is_in(uses: &[Use]) -> bool {
-    let is_spelled_out = |used: &&Use| used.access.is_spelled_out && !used.access.in_script;
-    let is_taken_up = |pair: &[&Use]| {
-        let (write, read) = (pair[0].access, pair[1].access);
-        write.is_redirected
-            && write.effect.writes()
-            && !write.is_set_up
-            && read.effect.reads()
-            && read.span.start.abs_diff(write.span.end) < MAX_BYTES_APART
-    };
-    let spelled = || uses.iter().filter(is_spelled_out).collect::<Vec<_>>();
-    may_be_an_output(&uses[0].access.name) && spelled().windows(2).any(is_taken_up)
+pub fn is_taken_up(name: &Name, uses: &[Use]) -> bool {
+    let accesses = uses.iter().map(|used| used.access);
+    let spelled = accesses.filter(|access| access.is_spelled_out && !access.in_script);
+    let mut pairs = spelled.clone().zip(spelled.skip(1));
+    may_be_an_output(name)
+        && pairs.any(|(write, read)| {
+            let is_output = write.is_redirected && write.effect.writes() && !write.is_set_up;
+            let is_input = read.effect.reads() && !read.signs.has(Sign::OnlyLookedAt);
+            is_output && is_input && read.span.start.abs_diff(write.span.end) < MAX_BYTES_APART
+        })
 }
 
-/// It is at the top of the checkout or in a hidden folder, and is not named as the project's own.
+/// It is at the top of the checkout or in a hidden folder, and is named neither as the project's own nor as an example.
 fn may_be_an_output(name: &Name) -> bool {
     let (path, file) = (name.as_str(), name.file_name());
     let is_the_projects = || {
@@ -51,13 +52,21 @@ fn may_be_an_output(name: &Name) -> bool {
             || NAMES.deliverables.iter().any(|own| file.starts_with(own))
             || words::any_in(path, &NAMES.home_settings)
     };
-    name.scope() == Some(Scope::Checkout)
-        && name.key() == Key::Constant
+    let is_an_example = || {
+        file.starts_with("file.")
+            || words::any_in(file, &NAMES.stand_ins)
+            || meaning::is_an_instance(path)
+    };
+    (name.scope(), name.key()) == (Some(Scope::Checkout), Key::Constant)
         && has_an_outputs_ending(file)
+        && path.chars().all(is_in_a_plain_name)
         && (path == file || path.starts_with('.'))
         && !is_the_projects()
-        && !meaning::is_an_instance(path)
-        && !words::any_in(file, &NAMES.stand_ins)
+        && !is_an_example()
+}
+
+fn is_in_a_plain_name(c: char) -> bool {
+    c.is_alphanumeric() || "._-/".contains(c)
 }
 
 fn has_an_outputs_ending(path: &str) -> bool {

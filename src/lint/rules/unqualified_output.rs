@@ -84,6 +84,7 @@ fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
         .filter(|resource| is_constant(resource.name));
     resources
         .flat_map(|resource| resource.by_file().filter_map(|uses| fault(resource, uses)))
+        .filter(|fault| !model.installers.contains(&fault.site.file))
         .collect()
 }
 
@@ -127,7 +128,9 @@ fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Option<Fault<'p>> {
         {
             return None;
         }
-        Scope::Checkout if is_deleted || name.is_scratch() && is_read || read_back::is_in(uses) => {
+        Scope::Checkout
+            if is_deleted || name.is_scratch() && is_read || read_back::is_taken_up(name, uses) =>
+        {
             "all agents in the checkout"
         }
         Scope::Checkout if is_stray(name) => {

@@ -8,7 +8,9 @@ use std::ops::Range;
 use super::Mood;
 use crate::catalog::cues::{self, Cue, Hit};
 use crate::lint::syntax::markdown::CODE;
-use crate::text::words;
+use crate::text::{self, words};
+
+const LONGEST_ASIDE: usize = 300;
 
 pub struct Clause {
     pub range: Range<usize>,
@@ -198,7 +200,7 @@ impl Splitter<'_> {
             },
             Cue::Condemn => {
                 let start = self
-                    .open_bracket(at)
+                    .start_of_aside(at)
                     .unwrap_or(0)
                     .max(self.last_long_pause());
                 self.switch(start, State::Forbidding);
@@ -233,11 +235,12 @@ impl Splitter<'_> {
         self.verb = Some(at);
     }
 
-    fn open_bracket(&self, at: usize) -> Option<usize> {
-        let last = self.sentence[..at].rfind(['(', ')', '（', '）'])?;
-        self.sentence[last..]
-            .starts_with(['(', '（'])
-            .then_some(last)
+    /// After an order, what stands in brackets is an aside.
+    fn start_of_aside(&self, at: usize) -> Option<usize> {
+        let near = text::tail(&self.sentence[..at], LONGEST_ASIDE);
+        let bracket = at - near.len() + near.rfind(['(', ')', '（', '）'])?;
+        let follows_an_order = self.first_verb.is_some_and(|verb| verb < bracket);
+        (follows_an_order && self.sentence[bracket..].starts_with(['(', '（'])).then_some(bracket)
     }
 
     fn last_long_pause(&self) -> usize {

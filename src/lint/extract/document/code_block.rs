@@ -181,7 +181,7 @@ fn added_lines(diff: &Excerpt) -> Excerpt {
     diff.select(kept.map(|(at, line)| at + 1..(at + line.len() + 1).min(diff.text().len())))
 }
 
-/// Lines that a comment marks as a bad example, as sample output, or as meant for another machine.
+/// Lines that a comment or a label marks as a bad example, as sample output, or as meant for another machine.
 fn disowned_lines(code: &str) -> Vec<Range<usize>> {
     let mut blanks = Vec::new();
     let mut mood = Mood::Do;
@@ -202,7 +202,11 @@ fn disowned_lines(code: &str) -> Vec<Range<usize>> {
         let trailing = line
             .rsplit_once(" # ")
             .and_then(|(_, comment)| context::opening_label(comment).or(label(comment)));
-        if comment.is_none() && trailing.unwrap_or(mood) != Mood::Do {
+        let leading = trimmed
+            .split_once(": ")
+            .filter(|(word, _)| !word.contains(' '));
+        let own = trailing.or_else(|| label(leading?.0));
+        if comment.is_none() && own.unwrap_or(mood) != Mood::Do {
             blanks.push(at..at + line.len());
         }
         after_gap = trimmed.is_empty();

@@ -162,12 +162,16 @@ impl<'o> Context<'o> {
     }
 }
 
-/// "Check the trace", as opposed to "See this:" and "Output:".
+/// "Check the trace", as opposed to "Check passed" and "See the following:".
 fn is_an_order(label: &str, hits: &[Hit]) -> bool {
+    let starts_an_object =
+        |word: &str| matches!(word, "for" | "if" | "whether") || cues::has(word, Cue::Object);
     let orders = |index: usize| {
         matches!(hits[index].cue, Cue::Direct | Cue::Read | Cue::Delete)
             && cues::is_imperative(label, hits, index)
-            && words::of(&label[hits[index].range.end..]).next().is_some()
+            && words::of(&label[hits[index].range.end..])
+                .next()
+                .is_some_and(starts_an_object)
     };
     !points_ahead(label, hits) && (0..hits.len()).any(orders)
 }

@@ -93,6 +93,7 @@ pub struct Stance {
 }
 
 impl Stance {
+    /// In a code block, no step undoes what is said of the block as a whole.
     fn without(self, mood: Mood) -> Self {
         if self.mood != mood || self.is_in_a_code_block {
             return self;

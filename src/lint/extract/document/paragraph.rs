@@ -84,7 +84,9 @@ pub fn read(
             if clause.mood == Mood::Do {
                 clause.mood = quoted.or(labelled).unwrap_or_default();
             }
-            let is_the_remedy = labelled == Some(Mood::Do) || clause.insists(sentence);
+            // An item that starts with "Always" is itself the mistake.
+            let is_the_remedy =
+                labelled == Some(Mood::Do) || !steps.is_empty() && clause.insists(sentence);
             let own = |mood| Own {
                 mood,
                 is_the_remedy,

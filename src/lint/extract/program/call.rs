@@ -242,13 +242,15 @@ impl<'a> Program<'a> {
     /// The temp paths in a prompt for another agent.
     fn hand_over(&mut self, prompt: &Value) {
         let written = self.text(&prompt.range);
+        // Not a path that the program goes on to fill in or extend.
+        let whole = temp::paths(&prompt.text).into_iter();
+        let whole: Vec<_> = whole.map(|path| &prompt.text[path]).collect();
         let is_meant = |(_, line): &(usize, &str)| !cues::has(line, Cue::Forbid);
         for (at, line) in temp::lines(written).filter(is_meant) {
             for path in temp::paths(line) {
                 let start = prompt.range.start + at;
                 let value = Value::known(&line[path.clone()], start + path.start..start + path.end);
-                // What the program fills in may be a run's own.
-                if !value.text.contains("${") {
+                if whole.contains(&&*value.text) {
                     self.touch(&value, Effect::Consume);
                 }
             }

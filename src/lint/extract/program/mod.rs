@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use super::calls::Calls;
 use super::shell::Variables;
-use super::{Access, Link, LinkKind, Reading};
+use super::{Access, Language, Link, LinkKind, Reading};
 use crate::catalog::commands::Effect;
 use crate::lint::name::{Key, Name, hole, meaning, spelling, temp};
 use crate::lint::syntax::program::{self, Dialect, Expression, Form, Function};
@@ -308,7 +308,11 @@ impl<'a> Program<'a> {
         Ok(results.into_iter().nth(temp))
     }
 
+    /// What a few lines in another file import is more often the application than a part of the procedure.
     fn load(&mut self, module: &str, range: &Range<usize>) {
+        if !matches!(self.reading.facts.language, Language::Program(_)) {
+            return;
+        }
         let link = match self.dialect {
             Dialect::Python => Some(Link::to_python_module(
                 module,

@@ -146,6 +146,12 @@ fn guess_operand(program: &str, operands: &[&str], position: usize) -> Role {
     if !looks_like_path(operand) {
         return Role::Text;
     }
+    // After `--`, flags are those of the command that is run.
+    let is_an_output_flag =
+        |word: &&str| word.starts_with("--") && words::any_in(word, &ARGUMENTS.output_flags);
+    if earlier.last().is_some_and(is_an_output_flag) {
+        return Role::Path(Effect::Overwrite);
+    }
     let nearby = || earlier.iter().rev().take(MAX_OPERANDS_BACK);
     let mut verbs = std::iter::once(&program).chain(nearby().filter(|word| !word.contains(' ')));
     let writes = verbs

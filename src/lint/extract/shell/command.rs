@@ -91,7 +91,7 @@ impl Shell<'_> {
                 .iter()
                 .any(|copying| copying == program);
             access.is_fetched |= matches!(program, "curl" | "wget") && access.effect.writes();
-            access.is_redirected |= program == "tee";
+            access.is_redirected |= program == "tee" && words.len() == 2;
             access.is_of_a_daemon |= is_left_running;
             if access.effect.writes() {
                 (access.holds, access.is_plain) = (access.holds.or(secret), is_plain);

@@ -201,10 +201,17 @@ impl Shell<'_> {
                 name,
                 values,
                 exported,
+                extends,
                 is_conditional,
             } => {
                 let mut values = self.evaluate_all(source, values)?;
-                self.extend_if_told(source, name, &mut values);
+                if let Some(added) = values.first_mut().filter(|_| *extends) {
+                    // Without the branch, the name stays as it is.
+                    if *is_conditional && !self.variables.is_exact {
+                        return Ok(Value::default());
+                    }
+                    self.extend_variable(&source.text()[name.clone()], &mut added.value);
+                }
                 let is_in_doubt = self.variables.is_exact && *is_conditional;
                 let values = if is_in_doubt { &[] } else { &values[..] };
                 self.assign(source, name.clone(), values, *exported);
@@ -213,19 +220,12 @@ impl Shell<'_> {
         }
     }
 
-    /// `name+=text`, unless that adds to an array.
-    fn extend_if_told(&mut self, source: &Excerpt, name: &Range<usize>, values: &mut [Argument]) {
-        let after = &source.text()[name.end..];
-        let ([added], true) = (values, after.starts_with("+=") && !after.starts_with("+=(")) else {
-            return;
-        };
-        let held = self
-            .variables
-            .expand(&format!("${{{}}}", &source.text()[name.clone()]));
-        let text = std::mem::take(&mut added.value.text);
-        added.value.push(&held);
-        added.value.push(&text);
-        // What it held so far was only a start.
+    /// Puts what the variable holds in front of what is added to it.
+    fn extend_variable(&mut self, name: &str, added: &mut Value) {
+        let held = self.variables.expand(&format!("${{{name}}}"));
+        let text = std::mem::take(&mut added.text);
+        added.push(&held);
+        added.push(&text);
         self.facts.forget_naming(&Name::parse(&held));
     }
 

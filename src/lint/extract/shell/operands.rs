@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::arguments::{self, Roles};
 use super::{Argument, Shell};
 use crate::catalog::commands::{Effect, Private, Role, program_name};
+use crate::catalog::cues::{self, Cue};
 use crate::catalog::vocabulary::ARGUMENTS;
 use crate::lint::extract::program::{self, Purpose};
 use crate::lint::extract::{Language, Reading, Sign, code};
@@ -77,7 +78,13 @@ impl Shell<'_> {
             self.touch(source, &arguments[index], &name, Effect::Overwrite, None);
         }
 
-        let only_looks = program == "ls" || texts.contains(&"--dry-run");
+        let only_shows_or_keeps = program == "cat" && !self.state.captured
+            || program == "git" && texts.first() == Some(&"add");
+        for access in &mut self.facts.accesses[first_access..] {
+            let is_looked_at = only_shows_or_keeps && access.name.may_be_the_projects_own();
+            access.signs.add_if(is_looked_at, Sign::OnlyLookedAt);
+        }
+        let only_looks = matches!(program, "ls" | "du") || texts.contains(&"--dry-run");
         for access in self.facts.accesses[first_access..]
             .iter_mut()
             .filter(|access| access.name.is_in_temp())
@@ -109,7 +116,7 @@ impl Shell<'_> {
                 self.facts.accesses[first_access..]
                     .iter_mut()
                     .for_each(|access| access.signs.add(Sign::Brought));
-            } else if is_a_prompt && !self.variables.is_exact {
+            } else if is_a_prompt && !self.variables.is_exact && !cues::has(before, Cue::Forbid) {
                 self.touch(source, argument, &text[range], Effect::Read, None);
             }
         }

@@ -41,9 +41,11 @@ impl<'p> Naming<'p> {
         Topic(words): &Topic,
         [small, capital]: [&str; 2],
     ) -> String {
-        // Not `build_dir_dir`.
-        let repeats_it = words.len() > 1 && words.last().is_some_and(|last| last.ends_with(small));
-        let stem = words[..words.len() - usize::from(repeats_it)].join("_");
+        let stem = match &words[..] {
+            // Not `build_workdir_dir`.
+            [others @ .., last] if !others.is_empty() && last.ends_with(small) => others.join("_"),
+            all => all.join("_"),
+        };
         let name = if is_in_capitals(scene.block.code).unwrap_or(self.is_in_capitals) {
             format!("{}_{capital}", stem.to_ascii_uppercase())
         } else {

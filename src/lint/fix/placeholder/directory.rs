@@ -19,6 +19,7 @@ use crate::text;
 /// The sentence stands this near to the first use, in bytes, if a few more sentences can see to that.
 const WITHIN_SIGHT: usize = 2500;
 const MAX_SENTENCES: usize = 3;
+const LONGEST_PREFIX: usize = 24;
 
 pub struct Directory {
     spelling: Spelling,
@@ -162,8 +163,9 @@ fn command(page: &Page, sharing: Sharing, style: FixStyle) -> String {
         (Sharing::PerRun, FixStyle::Promptlint) => "promptlint scratch".to_owned(),
         (Sharing::PerRun, FixStyle::Mktemp) => {
             let title = title(page.path);
-            let is_telling =
-                ruled_folder(page.path).is_none() && title.contains(char::is_lowercase);
+            let is_telling = ruled_folder(page.path).is_none()
+                && title.contains(char::is_lowercase)
+                && title.len() <= LONGEST_PREFIX;
             let name = if is_telling {
                 pastable_name(&title)
             } else {

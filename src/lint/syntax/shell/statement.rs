@@ -30,6 +30,8 @@ pub enum Statement {
         name: Range<usize>,
         values: Vec<Word>,
         exported: bool,
+        /// `name+=text`, which is not for an array.
+        extends: bool,
         is_conditional: bool,
     },
 }
@@ -234,6 +236,7 @@ impl Lowering<'_> {
                     name,
                     values,
                     exported: false,
+                    extends: false,
                     is_conditional: self.in_branch.get(),
                 });
                 self.nested(|| {
@@ -319,10 +322,12 @@ impl Lowering<'_> {
             let values = node
                 .child_by_field_name("value")
                 .map(|value| self.word(value));
+            let after = &self.text[self.range(name).end..];
             out.push(Statement::Assign {
                 name: self.range(name),
                 values: values.into_iter().collect(),
                 exported,
+                extends: after.starts_with("+=") && !after.starts_with("+=("),
                 is_conditional: self.in_branch.get(),
             });
         }
