@@ -156,7 +156,7 @@ fn read_steps(steps: &[Step], table: &CommandTable, facts: &mut FileFacts) -> Re
         }
         for command in &mut facts.commands[commands..] {
             // A function that set-up defines is called in the course of later tasks.
-            command.is_set_up = step.stance.set_up && !command.in_function;
+            command.is_set_up |= step.stance.set_up && !command.in_function;
         }
     }
     Ok(())

@@ -31,9 +31,9 @@ fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
         .collect()
 }
 
-/// No run writes there.
+/// The user and the desktop's programs write there, and no run does.
 fn is_the_users_own(name: &Name) -> bool {
-    ["~/Desktop/", "~/Pictures/"]
+    ["~/Desktop/", "~/Pictures/", "~/Library/"]
         .iter()
         .any(|folder| name.as_str().starts_with(folder))
 }

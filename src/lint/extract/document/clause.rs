@@ -192,7 +192,7 @@ impl Splitter<'_> {
             }
             Cue::Narrate if self.state == State::Directing => match (self.verb, self.pause) {
                 (None, Some((pause, Pause::Colon))) => self.switch(pause, State::Narrating),
-                (None, _) => self.switch(self.last_long_pause(), State::Narrating),
+                (None, _) => self.switch(self.start_of_statement(at), State::Narrating),
                 (Some(verb), Some((pause, _))) if verb < pause => {
                     self.switch(pause, State::Narrating)
                 }
@@ -202,7 +202,7 @@ impl Splitter<'_> {
                 let start = self
                     .start_of_aside(at)
                     .unwrap_or(0)
-                    .max(self.last_long_pause());
+                    .max(self.start_of_statement(at));
                 self.switch(start, State::Forbidding);
                 if self.sentence[at..].starts_with(cues::is_unspaced) {
                     // These languages put the negation last, so it closes its clause.
@@ -243,9 +243,15 @@ impl Splitter<'_> {
         (follows_an_order && self.sentence[bracket..].starts_with(['(', '（'])).then_some(bracket)
     }
 
-    fn last_long_pause(&self) -> usize {
+    /// The last long pause, unless that only ends an aside between the subject and the verb at `verb`.
+    fn start_of_statement(&self, verb: usize) -> usize {
+        let ends_an_aside = |at: usize| {
+            self.sentence[at..verb].trim_end() == "—"
+                && self.first_verb.is_none()
+                && text::tail(&self.sentence[..at], LONGEST_ASIDE).contains('—')
+        };
         self.pause
-            .filter(|&(_, pause)| pause == Pause::Long)
+            .filter(|&(at, pause)| pause == Pause::Long && !ends_an_aside(at))
             .map_or(self.start, |(at, _)| at)
     }
 

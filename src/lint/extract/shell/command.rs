@@ -237,6 +237,7 @@ impl Shell<'_> {
                 || self.state.has_made_a_repository && !self.variables.in_script,
             span: source.span(words[0].range.start..words[words.len() - 1].range.end),
             step: self.step,
+            is_set_up: self.state.has_signed_in,
             ..Invocation::default()
         }
     }

@@ -15,6 +15,8 @@ pub struct State {
     pub folder: String,
     pub exported: Value,
     pub has_made_a_repository: bool,
+    /// A person has to do that, so what follows it is set-up.
+    pub has_signed_in: bool,
     pub private_umask: bool,
     /// `>` fails if the file exists, which makes it an atomic lock.
     pub no_clobber: bool,
@@ -58,6 +60,9 @@ impl Shell<'_> {
                 .iter()
                 .for_each(|name| self.variables.set(name, Variable::default())),
             ("git", ["init" | "clone", ..]) => self.state.has_made_a_repository = true,
+            ("gcloud" | "gh", ["auth", "login"]) | ("az", ["login"]) => {
+                self.state.has_signed_in = true
+            }
             ("set", _) => {
                 self.state.no_clobber |= arguments == ["-C"] || arguments == ["-o", "noclobber"]
             }
