@@ -106,10 +106,11 @@ pub fn read(
             Sign::Destination,
         );
         access.signs.add_if(is_ordered, Sign::Ordered);
-        // "See X" points to where something is described.
-        access
-            .signs
-            .add_if(effect == Effect::Read && !says("see"), Sign::ToBeRead);
+        // "See X" and "check X" are as often about what something else has left.
+        access.signs.add_if(
+            effect == Effect::Read && !says("see") && !says("check"),
+            Sign::ToBeRead,
+        );
         access
     };
     let matters = |Access { name, .. }: &Access| !name.may_be_the_projects_own() || name.is_lock();

@@ -22,13 +22,15 @@ const MAX_FAMILIES: usize = 50;
 const BANNER_LINES: usize = 3;
 /// How far before a path on its line a change of user is looked for.
 const LONGEST_COMMAND: usize = 300;
-const USER_CHANGES: [&str; 6] = [
+const USER_CHANGES: [&str; 7] = [
     "sudo -u",
     "sudo -iu",
     "sudo --user",
     "su -",
     "runuser ",
     "doas -u",
+    // It gives up root before it opens its file.
+    "tcpdump ",
 ];
 
 pub fn check_file(page: &Page) -> Result<(), Withheld> {

@@ -6,7 +6,7 @@ use super::{Withheld, require};
 use crate::catalog::programs::PURPOSES;
 use crate::lint::extract::FileFacts;
 use crate::lint::extract::document::Kind;
-use crate::lint::name::{Family, Name, hole, spelling, temp};
+use crate::lint::name::{Family, Key, Name, hole, spelling, temp};
 use crate::text::{Span, words};
 
 /// Each is compared with each path that could move, and no real file comes near this.
@@ -144,6 +144,10 @@ pub fn names_bare_root(code: &str) -> bool {
 
 /// `app.sql` gives `app.sql.gz` and `page` gives `page-1.png`; `$name.json` and `{a,b}.json` may be `a.json`.
 fn may_derive(name: &str, other: &Name) -> bool {
+    // A program fills in all of `%(id)s`, and the text has to spell the result in some other way.
+    if name.starts_with("%(") && other.key() > Key::Constant {
+        return true;
+    }
     let (loosely, other) = (other.loose_family(), other.top().unwrap_or_default());
     // `<worktree>` says what it stands for, and is no name of another path.
     let is_a_placeholder = other.starts_with('<') && hole::length(other) == Some(other.len());

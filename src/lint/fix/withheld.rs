@@ -13,6 +13,8 @@ pub enum Withheld {
         "it is in a template or an example, whose reader may never see how the directory is made"
     )]
     InTemplate,
+    #[error("a script shares it with other steps, and has no reader to fill in a directory")]
+    InScript,
     #[error("the block would still race on `{0}`")]
     RaceStays(String),
     #[error("the string that holds it has no room for a paragraph")]

@@ -24,7 +24,10 @@ pub fn length(text: &str) -> Option<usize> {
         [b'<', next, ..] if !b"/<( ".contains(next) => bracketed(text, '<', '>'),
         [b'{', ..] => bracketed(text, '{', '}'),
         [b'[', next, ..] if next.is_ascii_alphabetic() => bracketed(text, '[', ']'),
-        [b'%', b'(', ..] => Some(1 + bracketed(&text[1..], '(', ')')?),
+        [b'%', b'(', ..] => {
+            let end = 1 + bracketed(&text[1..], '(', ')')?;
+            Some(end + usize::from(text[end..].starts_with(['s', 'd'])))
+        }
         [b'%', ..] => {
             let end = 1 + words::leading_identifier(&text[1..]).len();
             text[1..]

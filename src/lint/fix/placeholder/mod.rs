@@ -17,6 +17,7 @@ use crate::catalog::programs::PROGRAMS;
 use crate::config::FixStyle;
 use crate::lint::extract::Access;
 use crate::lint::name::hole;
+use crate::lint::syntax::shell::has_shebang;
 use crate::text::{self, words};
 pub use directory::Directory;
 use rewrite::Rewrite;
@@ -48,6 +49,12 @@ impl Move {
     pub fn of(page: &Page, group: &Group, sharing: Sharing) -> Result<Self, Withheld> {
         let is_quoted = |access: &&Access| page.facts.steps[access.step].stance.is_in_a_code_block;
         require(!group.accesses.iter().all(is_quoted), Withheld::InTemplate)?;
+        let is_in_a_script =
+            |access: &&Access| has_shebang(page.facts.steps[access.step].text.text());
+        require(
+            !group.accesses.iter().any(is_in_a_script),
+            Withheld::InScript,
+        )?;
         let loses_its_key = !is_made_in_each_step(group);
         let rewrite = |mention: &Mention| {
             let written = mention.below(page);
