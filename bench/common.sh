@@ -21,6 +21,17 @@ ratio() {
     'BEGIN { printf "%-52s %6.2f   (%s / %s %s)\n", label, a / b, a, b, unit }'
 }
 
+# versus LABEL RUNS A B: prints the ratio of two commands' times. They take turns, as a shared machine's speed drifts.
+versus() {
+  local first=() second=()
+  for _ in 1 2 3 4 5; do
+    first+=("$(median --runs "$2" "$3")") second+=("$(median --runs "$2" "$4")")
+  done
+  ratio "$1" "$(middle "${first[@]}")" "$(middle "${second[@]}")"
+}
+
+middle() { printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"; }
+
 commit_all() {
   git init --quiet
   git add --all

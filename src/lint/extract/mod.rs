@@ -144,6 +144,8 @@ fn read_steps(steps: &[Step], table: &CommandTable, facts: &mut FileFacts) -> Re
         let in_script = facts.language.is_script() || step.kind == Kind::Hook;
         for access in &mut facts.accesses[accesses..] {
             (access.is_set_up, access.in_script) = (step.stance.set_up, in_script);
+            // A document that is quoted is more often an example than a step.
+            access.is_redirected &= !step.stance.is_in_a_code_block;
             if access.name.is_in_temp() && !matches!(step.kind, Kind::Prose | Kind::Program(_)) {
                 access.signs.add(match access.effect {
                     Effect::Name if in_script || matches!(step.kind, Kind::Script(_)) => {

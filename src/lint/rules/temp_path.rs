@@ -52,7 +52,13 @@ fn in_each_file<'p>(model: &Model<'p>, resource: &Resource<'p>) -> Vec<Fault<'p>
             ..fault(resource, uses)
         })
     };
-    let mut faults: Vec<_> = resource.by_file().filter_map(weighed).collect();
+    let is_set_up = |uses: &&[Use]| {
+        let only_makes_it =
+            |used: &Use| matches!(used.access.effect, Effect::MakeDirectory | Effect::Name);
+        model.installers.contains(&uses[0].file) && uses.iter().all(only_makes_it)
+    };
+    let in_tasks = resource.by_file().filter(|uses| !is_set_up(uses));
+    let mut faults: Vec<_> = in_tasks.filter_map(weighed).collect();
     for fault in &mut faults {
         fault
             .related

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::process::Child;
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 use walkdir::WalkDir;
 
 use super::{ALL, BLOCK};
@@ -99,6 +99,18 @@ fn terminate(mut child: Child) {
     Run::after(child);
 }
 
+fn while_stopped(child: &mut Child, act: impl FnOnce()) {
+    if child.try_wait().unwrap().is_some() {
+        return act();
+    }
+    let pid = Pid::from_child(child);
+    kill_process(pid, Signal::STOP).unwrap();
+    let has_halted = WaitIdOptions::STOPPED | WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+    waitid(WaitId::Pid(pid), has_halted).unwrap();
+    act();
+    kill_process(pid, Signal::CONT).unwrap();
+}
+
 fn count_files(project: &Sandbox) -> usize {
     WalkDir::new(&project.root)
         .into_iter()
@@ -112,15 +124,14 @@ fn an_edit_during_the_run_is_kept() {
     let project = many_blocks();
     let mut child = project.start_in(".", "check --fix --format concise");
     wait_until(&mut child, || has_started_writing(&project));
-    for number in 0..MANY {
-        let path = project.root.join(format!("{number:03}/AGENTS.md"));
-        fs::File::options()
-            .append(true)
-            .open(path)
-            .unwrap()
-            .write_all(b"Mine.\n")
-            .unwrap();
-    }
+    // Stopped, it cannot swap a file between the opening and the write, where no rename can keep the edit.
+    while_stopped(&mut child, || {
+        for number in 0..MANY {
+            let path = project.root.join(format!("{number:03}/AGENTS.md"));
+            let mut file = fs::File::options().append(true).open(path).unwrap();
+            file.write_all(b"Mine.\n").unwrap();
+        }
+    });
     Run::after(child);
     assert!((0..MANY).all(|number| {
         project
