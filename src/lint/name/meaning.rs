@@ -55,8 +55,13 @@ pub fn is_digest(code: &str) -> bool {
 
 /// `photo.jpg` and `my-data.txt` stand for whatever the user has.
 pub fn is_brought(file_name: &str) -> bool {
-    words::any_in(file_name, &NAMES.stand_ins)
+    is_a_stand_in(file_name)
         || ends_in(file_name, &NAMES.brought_endings) && !words::any_in(file_name, &NAMES.results)
+}
+
+/// `example.json` and `file.txt`.
+pub fn is_a_stand_in(file_name: &str) -> bool {
+    words::any_in(file_name, &NAMES.stand_ins) || file_name.starts_with("file.")
 }
 
 /// `daemon.log` belongs to some other system, where `build.log` is a run's own.

@@ -52,11 +52,7 @@ fn may_be_an_output(name: &Name) -> bool {
             || NAMES.deliverables.iter().any(|own| file.starts_with(own))
             || words::any_in(path, &NAMES.home_settings)
     };
-    let is_an_example = || {
-        file.starts_with("file.")
-            || words::any_in(file, &NAMES.stand_ins)
-            || meaning::is_an_instance(path)
-    };
+    let is_an_example = || meaning::is_a_stand_in(file) || meaning::is_an_instance(path);
     (name.scope(), name.key()) == (Some(Scope::Checkout), Key::Constant)
         && has_an_outputs_ending(file)
         && path.chars().all(is_in_a_plain_name)
