@@ -42,6 +42,7 @@ pub enum Gives {
     Joined,
     /// Its receiver, or else its argument.
     Same,
+    /// Its receiver, whatever its arguments are.
     Receiver,
     Folder,
     /// Its receiver with its argument at the end.

@@ -24,6 +24,7 @@ use crate::lint::extract::{FileFacts, Language};
 use crate::lint::index::{File, Index, Origin, Problem};
 use crate::lint::layout::{Audience, Layout, manifests, may_matter};
 use crate::lint::reach::Atlas;
+use crate::text::paths::is_within;
 use discover::Discovery;
 pub use discover::why_unread;
 use loader::{Entry, Loaded, Loader};
@@ -92,7 +93,7 @@ impl<'p> Workspace<'p> {
         let unreadable = tree
             .iter()
             .flat_map(|tree| &tree.unreadable)
-            .filter(|(path, _)| is_within(path, &directories));
+            .filter(|(path, _)| is_in_any(path, &directories));
         problems.extend(
             unreadable
                 .cloned()
@@ -111,7 +112,7 @@ impl<'p> Workspace<'p> {
         ) in entries
         {
             let is_named = named.contains(&path) && (is_found || !request.force_exclude);
-            let is_selected = is_named || is_found && is_within(&path, &directories);
+            let is_selected = is_named || is_found && is_in_any(&path, &directories);
             let is_optional = matches!(audience, Audience::Script | Audience::Settings);
             match file {
                 Ok(Some(number)) => {
@@ -234,8 +235,8 @@ fn trace_to_bundler(file: &mut File, layout: &Layout, texts: &Texts) {
     );
 }
 
-fn is_within(path: &Path, directories: &[PathBuf]) -> bool {
+fn is_in_any(path: &Path, directories: &[PathBuf]) -> bool {
     directories
         .iter()
-        .any(|directory| path.starts_with(directory))
+        .any(|directory| is_within(path, directory))
 }

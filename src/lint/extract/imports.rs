@@ -29,8 +29,8 @@ pub fn find(file: &Excerpt) -> Vec<Link> {
         .chain(kiro)
         .filter_map(|at| Some((at, text_file(&text[at..])?)))
         .collect();
-    if !imports.is_empty() {
-        let mut code: Vec<_> = Outline::parse(text).code_ranges().collect();
+    if let Some(last) = imports.iter().map(|&(at, _)| at).max() {
+        let mut code: Vec<_> = Outline::parse_past(text, last).code_ranges().collect();
         code.sort_by_key(|range| range.end);
         let is_code = |at| {
             code.get(code.partition_point(|range| range.end <= at))

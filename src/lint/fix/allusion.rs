@@ -11,7 +11,7 @@ use crate::text::Span;
 
 /// How far an allusion can be from the path that it is about.
 const NEARBY: usize = 250;
-const PREPOSITIONS: [&str; 7] = [
+const LEAD_INS: [&str; 7] = [
     " to ", " in ", " into ", " under ", "(to ", " use ", "(use ",
 ];
 
@@ -71,7 +71,7 @@ fn bare_roots(text: &str) -> Vec<(Range<usize>, usize)> {
     let in_line = |(start, line): (usize, &str)| -> Vec<_> {
         let bare = |(at, _): (usize, &str)| {
             let root = temp::root(&line[at..])?;
-            let is_led_to = PREPOSITIONS
+            let is_led_to = LEAD_INS
                 .iter()
                 .any(|word| line[..at].trim_end_matches('`').ends_with(word));
             let is_bare = spelling::length(line[at + root..].trim_start_matches('/')) == 0;

@@ -53,7 +53,7 @@ impl<'p> Page<'p> {
     pub fn new(index: &'p Index, number: usize) -> Self {
         let (path, facts) = (&index.files[number].path, &index.files[number].facts);
         let source = facts.source.text.as_str();
-        let head = markdown::frontmatter(source).map_or("", |head| &source[head.yaml]);
+        let head = markdown::frontmatter_yaml(source);
         let in_frontmatter = temp::paths(head)
             .into_iter()
             .map(|range| Name::parse(&head[range]).family())

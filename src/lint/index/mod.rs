@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::extract::FileFacts;
 use super::layout::{Audience, is_published, ruled_folder};
-use super::syntax::markdown::frontmatter;
+use super::syntax::markdown::frontmatter_yaml;
 use crate::config::{FixStyle, Project};
 pub use resource::{Resource, Use, join};
 
@@ -127,12 +127,8 @@ impl<'p> Index<'p> {
             facts,
             ..
         } = &self.files[file];
-        let text = facts.source.text.as_str();
-        let is_licensed = frontmatter(text).is_some_and(|head| {
-            text[head.yaml]
-                .lines()
-                .any(|line| line.starts_with("license:"))
-        });
+        let mut settings = frontmatter_yaml(&facts.source.text).lines();
+        let is_licensed = settings.any(|line| line.starts_with("license:"));
         let is_for_others = *audience == Audience::Readme
             || is_licensed
             || is_published(path, &self.project.root)

@@ -49,7 +49,7 @@ pub fn audience(file: &Path, top: &Path) -> Option<Audience> {
 
 /// It lies where no host looks for the project's own instructions, so it is there to be installed elsewhere.
 pub fn is_published(file: &Path, root: &Path) -> bool {
-    let below = file.strip_prefix(root).unwrap_or(file);
+    // As in `templates/.claude/commands`, whose own rule file is for those who work on the templates.
     let mut above_the_host = super::folders_between(root, file)
         .into_iter()
         .take_while(|name| !name.starts_with('.'));
@@ -58,6 +58,7 @@ pub fn is_published(file: &Path, root: &Path) -> bool {
     {
         return true;
     }
+    let below = file.strip_prefix(root).unwrap_or(file);
     let is_hidden = below
         .iter()
         .any(|name| name.as_encoded_bytes().starts_with(b"."));

@@ -30,6 +30,10 @@ pub fn is_lock(file_name: &str) -> bool {
     words::any_in(file_name, &NAMES.locks) && !words::any_in(file_name, &NAMES.package_locks)
 }
 
+pub fn has_an_outputs_ending(path: &str) -> bool {
+    path.contains('.') && ends_in(path, &NAMES.output_endings)
+}
+
 fn ends_in(name: &str, endings: &[String]) -> bool {
     endings.iter().any(|ending| name.ends_with(ending))
 }

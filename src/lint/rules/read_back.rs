@@ -28,7 +28,7 @@ fn names_a_file_that_recurs(hit: &Hit) -> bool {
         .unwrap_or(head)
         .trim_end_matches('.');
     let later = || text::head(&rest[path.len()..], MAX_BYTES_APART + LONGEST_NAME);
-    has_an_outputs_ending(path) && later().contains(spelling::file_name(path))
+    meaning::has_an_outputs_ending(path) && later().contains(spelling::file_name(path))
 }
 
 /// `uses` are those of one file.
@@ -54,7 +54,7 @@ fn may_be_an_output(name: &Name) -> bool {
     };
     let is_an_example = || meaning::is_a_stand_in(file) || meaning::is_an_instance(path);
     (name.scope(), name.key()) == (Some(Scope::Checkout), Key::Constant)
-        && has_an_outputs_ending(file)
+        && meaning::has_an_outputs_ending(file)
         && path.chars().all(is_in_a_plain_name)
         && (path == file || path.starts_with('.'))
         && !is_the_projects()
@@ -63,9 +63,4 @@ fn may_be_an_output(name: &Name) -> bool {
 
 fn is_in_a_plain_name(c: char) -> bool {
     c.is_alphanumeric() || "._-/".contains(c)
-}
-
-fn has_an_outputs_ending(path: &str) -> bool {
-    let mut endings = NAMES.output_endings.iter();
-    path.contains('.') && endings.any(|ending| path.ends_with(ending))
 }

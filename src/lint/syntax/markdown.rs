@@ -174,6 +174,11 @@ pub fn frontmatter(text: &str) -> Option<Frontmatter> {
     })
 }
 
+/// Empty if there is none.
+pub fn frontmatter_yaml(text: &str) -> &str {
+    frontmatter(text).map_or("", |head| &text[head.yaml])
+}
+
 #[derive(Default)]
 struct Builder {
     blocks: Vec<Block>,

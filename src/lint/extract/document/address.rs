@@ -4,7 +4,7 @@ use crate::catalog::hosts::HOSTS;
 use crate::lint::syntax::markdown;
 
 pub fn reads_like_a_prompt(text: &str) -> bool {
-    let head = markdown::frontmatter(text).map_or("", |head| &text[head.yaml]);
+    let head = markdown::frontmatter_yaml(text);
     let keys = || {
         head.lines()
             .filter_map(|line| Some(line.split_once(':')?.0))

@@ -254,7 +254,9 @@ impl Reader<'_> {
                         document.select(lines.iter().cloned()),
                     );
                     let mut stance = context.stance(block);
-                    if code_block::goes_elsewhere(code.text(), self.commands) {
+                    if stance.mood == Mood::Elsewhere
+                        && code_block::goes_elsewhere(code.text(), self.commands)
+                    {
                         stance = stance.without(Mood::Elsewhere);
                     }
                     match code_block::read(fence, code, context.tells_to_run(block), self.commands)

@@ -16,7 +16,7 @@ const LONGEST_SPEAKER: usize = 20;
 const MAX_WORDS_INTO_CONDITION: usize = 4;
 
 /// What a step's own sentence says of it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Own {
     pub mood: Mood,
     /// It is what to do instead, even in a list of mistakes.

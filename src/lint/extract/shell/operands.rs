@@ -100,10 +100,12 @@ impl Shell<'_> {
 
     /// A temp path is handed over even as a part of an argument, as in `dest=/tmp/x` or a URL's query.
     fn touch_within(&mut self, source: &Excerpt, program: &str, argument: &Argument) {
-        let is_a_prompt = ARGUMENTS
-            .agent_commands
-            .iter()
-            .any(|agent| agent == program);
+        let is_a_prompt = || {
+            ARGUMENTS
+                .agent_commands
+                .iter()
+                .any(|agent| agent == program)
+        };
         let text = &argument.value.text;
         for range in temp::paths(text) {
             let before = text[..range.start].trim_end_matches(['"', '\'', '\\']);
@@ -116,7 +118,7 @@ impl Shell<'_> {
                 self.facts.accesses[first_access..]
                     .iter_mut()
                     .for_each(|access| access.signs.add(Sign::Brought));
-            } else if is_a_prompt && !self.variables.is_exact && !cues::has(before, Cue::Forbid) {
+            } else if is_a_prompt() && !self.variables.is_exact && !cues::has(before, Cue::Forbid) {
                 self.touch(source, argument, &text[range], Effect::Read, None);
             }
         }
