@@ -35,6 +35,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Report what two agents would collide on
     Check(check::Arguments),
@@ -90,9 +91,6 @@ impl ConfigOption {
 pub fn main() -> ExitCode {
     let outcome = if keeper::is_called_for() {
         keeper::keep().map(|()| 0)
-    } else if std::env::args_os().skip(1).eq(["hook"]) {
-        // It runs before every call of an agent, and to build the parser would take a tenth of its time.
-        run(Command::Hook(ConfigOption { config: None }))
     } else {
         run(Cli::parse().command)
     };

@@ -144,8 +144,9 @@ impl<'w> Walker<'w> {
 }
 
 fn list(folder: &Path) -> io::Result<Vec<(PathBuf, FileType)>> {
+    // A copy has no spare room, and every path is kept.
     let with_kind = |entry: io::Result<DirEntry>| {
-        entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)))
+        entry.and_then(|entry| Ok((entry.path().as_path().to_owned(), entry.file_type()?)))
     };
     // What was deleted a moment ago is no longer there to be checked.
     let is_gone = |entry: &io::Result<_>| {

@@ -160,6 +160,10 @@ impl<'p> FilePlan<'p> {
         }
     }
 
+    pub fn shrink(&mut self) {
+        self.page.iter_mut().for_each(Page::forget_shapes);
+    }
+
     pub fn lacks_a_grant(&self) -> bool {
         self.tasks
             .iter()

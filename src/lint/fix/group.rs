@@ -103,6 +103,11 @@ impl<'p> Page<'p> {
             && (self.in_shell(span)).is_some_and(|(shape, at)| shape.is_in_a_function(at))
     }
 
+    /// A tree is many times the size of its block. One that is needed again is parsed again.
+    pub fn forget_shapes(&mut self) {
+        self.shapes.fill_with(OnceCell::new);
+    }
+
     fn in_shell(&self, span: Span) -> Option<(&Shape<'p>, usize)> {
         let is_shell = |(_, step): &(usize, &Step)| {
             matches!(
