@@ -25,6 +25,10 @@ pub enum Cue {
     Predicate,
     Determiner,
     Leader,
+    Actor,
+    NoOrder,
+    Subject,
+    Gloss,
     Destination,
     Filler,
     Execute,
@@ -211,40 +215,6 @@ impl Entry {
 
 pub fn has(text: &str, cue: Cue) -> bool {
     find(text).iter().any(|hit| hit.cue == cue)
-}
-
-/// Whether the verb at `hits[index]` directs the reader. English spells an order like a noun or a
-/// statement, so there it must open its clause: "then save it", but not "the dev build".
-pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
-    let verb = &hits[index];
-    if !verb.is_english {
-        return true;
-    }
-    let before = text[..verb.range.start].trim_end_matches([' ', '\n', '*']);
-    let mut previous = hits[..index]
-        .iter()
-        .rev()
-        .take_while(|hit| hit.range.end >= before.len());
-    let opens = !before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '`')
-        || before.ends_with("ly")
-        || matches!(verb.cue, Cue::Write | Cue::Read) && text[verb.range.clone()].contains(' ')
-        // "When done write it to X" lacks only its comma.
-        || hits[0].cue == Cue::Condition && hits[0].range.start < 3 && !text.contains(',') && has_object(hits, index)
-        || previous
-            .any(|hit| matches!(hit.cue, Cue::Leader | Cue::Contrast) && hit.range.end == before.len());
-    let mut next = hits[index..]
-        .iter()
-        .take_while(|hit| hit.range.start <= verb.range.end + 1);
-    opens && !next.any(|hit| hit.cue == Cue::Narrate && hit.range.start > verb.range.end)
-}
-
-/// Whether "it", "the" or the like comes straight after the verb at `hits[index]`.
-fn has_object(hits: &[Hit], index: usize) -> bool {
-    let next = hits[index].range.end + 1;
-    hits[index..]
-        .iter()
-        .take_while(|hit| hit.range.start <= next)
-        .any(|hit| hit.cue == Cue::Object && hit.range.start == next)
 }
 
 /// Whether a character belongs to a script that puts no spaces around its words or particles.

@@ -6,7 +6,7 @@ use super::finding::Finding;
 use super::index::{self, File, Index, Use};
 use super::layout::Audience;
 use super::name::{Key, Scope};
-use super::weigh::{Confidence, Scales};
+use super::weigh::{Confidence, Genre, Scales};
 use crate::text::{self, Span};
 
 const LONGEST_QUOTE: usize = 70;
@@ -75,8 +75,7 @@ pub fn line(index: &Index, file: usize, line: Span, findings: &[Finding]) -> Vec
             .filter(|used| used.file == file)
             .copied()
             .collect();
-        let signs =
-            Scales::new(resource).weigh(&uses, index.files[file].audience == Audience::Readme);
+        let signs = Scales::new(resource).weigh(&uses, Genre::of(&index.files[file]));
         said.extend(
             signs
                 .iter()
@@ -102,7 +101,7 @@ pub fn line(index: &Index, file: usize, line: Span, findings: &[Finding]) -> Vec
         commands.map(|command| format!("run {}", text::head(&command.line(), LONGEST_QUOTE))),
     );
     if facts.is_out_of_reach(line.end.saturating_sub(1)) {
-        said.push("It runs on another machine, or under a lock.".into());
+        said.push("What it runs is on another machine, in a container or under a lock.".into());
     }
     let comments = facts
         .suppressions

@@ -88,3 +88,11 @@ fn a_finding_of_low_confidence_is_a_strict_note() {
     assert_eq!(brief(""), [r#""error" "high""#]);
     assert_eq!(brief("--strict"), [r#""error" "high""#, r#""note" "low""#]);
 }
+
+#[test]
+fn it_says_that_an_installer_only_makes_its_directory() {
+    let project = Sandbox::with(&[(".claude/commands/setup.md", "Run `mkdir -p /tmp/spool`.\n")]);
+    let said = project.run("why .claude/commands/setup.md:1").ok();
+    assert!(said.contains("set-up only makes the directory"), "{said}");
+    assert!(said.contains("low confidence"), "{said}");
+}

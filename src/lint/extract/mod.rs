@@ -9,6 +9,7 @@ pub mod code;
 mod derivation;
 pub mod document;
 mod facts;
+mod grammar;
 mod imports;
 mod link;
 mod pointer;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::document::{Mood, Step};
+use super::grammar;
 use super::{Language, Link, LinkKind};
 use crate::catalog::cues::{self, Cue};
 use crate::catalog::hosts::HOSTS;
@@ -23,7 +24,7 @@ pub fn read(step: &Step) -> Vec<Link> {
     let says = |cue| hits.iter().any(|hit| hit.cue == cue);
     let orders = |cue| {
         let is_an_order =
-            |index: usize| hits[index].cue == cue && cues::is_imperative(&words, &hits, index);
+            |index: usize| hits[index].cue == cue && grammar::is_imperative(&words, &hits, index);
         mood == Mood::Do && (0..hits.len()).any(is_an_order)
     };
     let opens_it =

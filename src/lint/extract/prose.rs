@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::document::{Stance, Step};
 use super::shell::Variables;
-use super::{Access, Sign};
+use super::{Access, Sign, grammar};
 use crate::catalog::commands::Effect;
-use crate::catalog::cues::{self, Cue, Hit};
+use crate::catalog::cues::{Cue, Hit};
 use crate::catalog::vocabulary::ARGUMENTS;
 use crate::lint::name::{Name, meaning, spelling, temp};
 use crate::text;
@@ -40,11 +40,8 @@ pub fn read(
     for range in code_spans(text).chain(paths.iter().cloned()) {
         text::fill(&mut words, range, '`');
     }
-    let hits = cues::find(&words);
-    let verbs: Vec<_> = (0..hits.len())
-        .filter(|&index| hits[index].cue.is_verb() && cues::is_imperative(&words, &hits, index))
-        .map(|index| &hits[index])
-        .collect();
+    let hits = grammar::cues(&words);
+    let verbs = grammar::orders(&words, &hits);
     let says_produced = hits.iter().any(|hit| hit.cue == Cue::Produced);
     let says_newest = hits.iter().any(|hit| hit.cue == Cue::Newest);
     let access = |range: Range<usize>| {
@@ -92,14 +89,16 @@ pub fn read(
                 .nth(reach)
                 .is_none()
         });
+        let is_in_an_order = !earlier.is_empty();
+        // The call may stand in a code span, which `words` masks.
+        let call = if is_in_an_order { text } else { &words };
+        let is_labelled = is_labelled(before, hits, stance, is_in_an_order)
+            || is_a_path_argument(&call[..range.start]);
         let mut access = Access {
             in_prose: true,
             ..Access::new(name, effect, clause.span(range), step)
         };
-        access.signs.add_if(
-            is_labelled(before, hits, stance, !earlier.is_empty()),
-            Sign::Labelled,
-        );
+        access.signs.add_if(is_labelled, Sign::Labelled);
         access.signs.add_if(
             (follows(Cue::Destination) || follows(Cue::Direct) && after.starts_with("as "))
                 && !effect.reads(),
@@ -117,7 +116,7 @@ pub fn read(
     paths.into_iter().map(access).filter(matters).collect()
 }
 
-/// "Temp file: X", "Captures → X", `shoot(path="X")`, or X alone under "Output".
+/// "Temp file: X", "Captures → X", or X alone under "Output".
 fn is_labelled(before: &str, hits: &[Hit], stance: &Stance, is_in_an_order: bool) -> bool {
     let Some(label) = before
         .trim_end_matches(MARKUP)
@@ -137,7 +136,7 @@ fn is_labelled(before: &str, hits: &[Hit], stance: &Stance, is_in_an_order: bool
         .iter()
         .any(|hit| hit.cue == Cue::Place && is_its_end(hit));
     // In a code block, such a line is more often output or a setting.
-    is_a_path_argument(label, before) || names_a_place && !stance.is_in_a_code_block
+    names_a_place && !stance.is_in_a_code_block
 }
 
 /// "Screenshots go to X".
@@ -152,13 +151,17 @@ fn is_where_output_goes(before: &str, hits: &[Hit]) -> bool {
 }
 
 /// `shoot(path: X)`, or with `=` under any key that is not one for text.
-fn is_a_path_argument(label: &str, before: &str) -> bool {
+fn is_a_path_argument(before: &str) -> bool {
+    let before = before.trim_end_matches(MARKUP);
+    let Some(label) = before.strip_suffix([':', '=']) else {
+        return false;
+    };
     let key = text::words::trailing_identifier(label.trim_end_matches(MARKUP));
     let Some((callee, _)) = label.rsplit_once('(') else {
         return false;
     };
     let tool = text::words::trailing_identifier(callee);
-    let is_a_keyword = !tool.is_empty() && before.trim_end_matches(MARKUP).ends_with('=');
+    let is_a_keyword = !tool.is_empty() && before.ends_with('=');
     let names_a_path = text::words::any_in(key, &ARGUMENTS.path_keys)
         || is_a_keyword && !text::words::any_in(key, &ARGUMENTS.text_keys);
     names_a_path && !meaning::is_remote(tool)
@@ -206,11 +209,11 @@ fn code_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// The verb before the path. Japanese, Korean and German may put it after instead.
-fn verb_for<'h>(path: &Range<usize>, verbs: &[&'h Hit], words: &str) -> Option<&'h Hit> {
+fn verb_for<'h>(path: &Range<usize>, verbs: &'h [Hit], words: &str) -> Option<&'h Hit> {
     let (before, after) =
         verbs.split_at(verbs.partition_point(|verb| verb.range.start < path.start));
     let is_specific =
-        |verb: &&&Hit| matches!(verb.cue, Cue::Write | Cue::Edit | Cue::Read | Cue::Delete);
+        |verb: &&Hit| matches!(verb.cue, Cue::Write | Cue::Edit | Cue::Read | Cue::Delete);
     let next = after.iter().take(MAX_CUES_AWAY).find(is_specific);
     let is_verb_last = next.is_some_and(|verb| {
         text::head(&words[path.end..verb.range.end], MAX_BYTES_TO_VERB).contains(is_kana_or_hangul)
@@ -221,7 +224,7 @@ fn verb_for<'h>(path: &Range<usize>, verbs: &[&'h Hit], words: &str) -> Option<&
         .take(MAX_VERBS_BACK)
         .find(is_specific)
         .filter(|_| !is_verb_last);
-    previous.or(next.filter(|verb| !verb.is_english)).copied()
+    previous.or(next.filter(|verb| !verb.is_english))
 }
 
 /// "Copy it to X" writes X. "Copy it from X" does not.

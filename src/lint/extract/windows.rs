@@ -11,7 +11,8 @@ pub fn commands(script: &Excerpt, step: usize) -> Vec<Invocation> {
             quoted ^= c == '"' || c == '\'';
             !quoted && ";|&{}".contains(c)
         };
-        let mut fed_by = "";
+        // Where the member of a pipeline starts, here and outside each open brace.
+        let (mut member, mut outer, mut fed_by) = (at, Vec::new(), "");
         for statement in line.split('#').next().unwrap_or(line).split(is_separator) {
             let in_function = line.trim_start().starts_with("function ");
             commands.extend(
@@ -21,8 +22,14 @@ pub fn commands(script: &Excerpt, step: usize) -> Vec<Invocation> {
                     ..command
                 }),
             );
-            fed_by = statement;
-            at += statement.len() + 1;
+            let end = at + statement.len();
+            at = end + 1;
+            match script.text().as_bytes().get(end) {
+                Some(b'|') => (fed_by, member) = (&script.text()[member..end], at),
+                Some(b'{') => outer.push(std::mem::replace(&mut member, at)),
+                Some(b'}') => member = outer.pop().unwrap_or(at),
+                _ => (fed_by, member) = ("", at),
+            }
         }
     }
     commands

@@ -30,6 +30,14 @@ impl<'p> Resource<'p> {
     pub fn has(&self, effect: impl Fn(Effect) -> bool) -> bool {
         self.uses.iter().any(|used| effect(used.access.effect))
     }
+
+    /// In "write it to `/tmp/probe-*.js`", the star is a placeholder.
+    pub fn is_left_to_the_reader(&self) -> bool {
+        let is_told = |used: &Use| used.access.in_prose && used.access.effect == Effect::Overwrite;
+        self.name.is_pattern()
+            && !self.name.file_name().starts_with('*')
+            && self.uses.iter().any(is_told)
+    }
 }
 
 /// A temp path that is changed, and so stands for what lies in it.

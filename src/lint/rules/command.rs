@@ -36,7 +36,7 @@ fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     let mut faults = Vec::new();
     for (file, command) in model.commands() {
         let is_excepted =
-            |pattern: &Match| pattern.except_set_up && model.installers.contains(&file);
+            |pattern: &Match| pattern.except_set_up && model.genres[file].is_an_installer;
         for (rule, pattern) in matches(model.catalog)
             .filter(|(_, pattern)| applies(pattern, command) && !is_excepted(pattern))
         {

@@ -15,14 +15,11 @@ mod unqualified_output;
 pub mod unused_suppression;
 mod world_readable;
 
-use std::collections::HashSet;
-
 use super::extract::trigger::{Hit, Trigger};
 use super::extract::{FileFacts, Invocation};
-use super::index::{self, File, Index, Resource, Use};
-use super::layout::{Audience, is_an_installer};
+use super::index::{self, Index, Resource, Use};
 use super::name::Name;
-use super::weigh::Confidence;
+use super::weigh::{Confidence, Genre};
 use crate::catalog::Catalog;
 use crate::catalog::commands::Effect;
 use crate::text::Span;
@@ -59,9 +56,8 @@ pub struct Model<'p> {
     catalog: &'p Catalog,
     files: Vec<&'p FileFacts>,
     resources: Vec<Resource<'p>>,
-    readmes: HashSet<usize>,
-    /// The files whose name says that they are for one-time set-up.
-    installers: HashSet<usize>,
+    /// One for each file.
+    genres: Vec<Genre>,
 }
 
 impl<'p> Model<'p> {
@@ -69,20 +65,14 @@ impl<'p> Model<'p> {
         Self {
             catalog,
             resources: index::join(&files),
+            genres: vec![Genre::default(); files.len()],
             files,
-            readmes: HashSet::new(),
-            installers: HashSet::new(),
         }
     }
 
     pub fn of(index: &'p Index) -> Self {
-        let those = |holds: fn(&File) -> bool| {
-            let numbers = 0..index.files.len();
-            numbers.filter(|&file| holds(&index.files[file])).collect()
-        };
         Self {
-            readmes: those(|file| file.audience == Audience::Readme),
-            installers: those(|file| !file.facts.steps.is_empty() && is_an_installer(&file.path)),
+            genres: index.files.iter().map(Genre::of).collect(),
             ..Self::new(&index.project.catalog, index.facts())
         }
     }

@@ -45,20 +45,14 @@ fn in_each_file<'p>(model: &Model<'p>, resource: &Resource<'p>) -> Vec<Fault<'p>
     let scales = Scales::new(resource);
     let weighed = |uses: &[Use]| {
         let confidence = scales
-            .weigh(uses, model.readmes.contains(&uses[0].file))
+            .weigh(uses, model.genres[uses[0].file])
             .confidence()?;
         Some(Fault {
             confidence,
             ..fault(resource, uses)
         })
     };
-    let is_set_up = |uses: &&[Use]| {
-        let only_makes_it =
-            |used: &Use| matches!(used.access.effect, Effect::MakeDirectory | Effect::Name);
-        model.installers.contains(&uses[0].file) && uses.iter().all(only_makes_it)
-    };
-    let in_tasks = resource.by_file().filter(|uses| !is_set_up(uses));
-    let mut faults: Vec<_> = in_tasks.filter_map(weighed).collect();
+    let mut faults: Vec<_> = resource.by_file().filter_map(weighed).collect();
     for fault in &mut faults {
         fault
             .related
@@ -94,6 +88,9 @@ fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Fault<'p> {
         } else {
             fault
         };
+    }
+    if resource.is_left_to_the_reader() {
+        return Fault::of_uses("weak-key", resource.name, uses).detail("*");
     }
     let fault = Fault::of_uses("fixed-temp-path", resource.name, uses);
     let effect = fault.site.effect.unwrap_or(Effect::Name);

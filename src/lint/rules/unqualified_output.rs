@@ -6,12 +6,13 @@ use crate::catalog::Catalog;
 use crate::catalog::commands::Effect;
 use crate::catalog::vocabulary::{ARGUMENTS, NAMES};
 use crate::lint::index::{Resource, Use};
-use crate::lint::name::{Key, Name, Scope};
+use crate::lint::name::{Key, Name, Scope, meaning};
 use crate::text::words;
 
 pub(super) const CHECK: Check = Check { triggers, faults };
 
 const RULE: &str = "unqualified-output";
+const IN_THE_CHECKOUT: &str = "all agents in the checkout";
 
 fn triggers(catalog: &Catalog) -> Vec<Trigger> {
     let mut triggers = vec![
@@ -24,7 +25,7 @@ fn triggers(catalog: &Catalog) -> Vec<Trigger> {
         Trigger::on(["=~\n", "=~;", "=..\n", "=..;"]),
         read_back::trigger(),
         Trigger::on(NAMES.scratch.iter().chain(&NAMES.messages))
-            .when(|hit| hit.is_word() && (hit.is_a_value() || may_name(hit, Name::is_scratch))),
+            .when(|hit| hit.is_word() && (hit.is_a_value() || may_name(hit, is_working_data))),
     ];
     let (table, flags) = (
         catalog.commands(),
@@ -84,15 +85,17 @@ fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
         .filter(|resource| is_constant(resource.name));
     resources
         .flat_map(|resource| resource.by_file().filter_map(|uses| fault(resource, uses)))
-        .filter(|fault| !model.installers.contains(&fault.site.file))
+        .filter(|fault| !model.genres[fault.site.file].is_an_installer)
         .collect()
 }
 
 fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Option<Fault<'p>> {
     let name = resource.name;
-    let written = uses
-        .iter()
-        .position(|used| used.access.effect == Effect::Overwrite && !used.access.is_set_up)?;
+    let is_written = |used: &Use| used.access.effect == Effect::Overwrite && !used.access.is_set_up;
+    let Some(written) = uses.iter().position(is_written) else {
+        return is_composed_by_the_reader(resource, uses)
+            .then(|| Fault::of_uses(RULE, name, uses).detail(IN_THE_CHECKOUT));
+    };
     let later = |wanted: fn(Effect) -> bool| {
         uses[written..]
             .iter()
@@ -113,7 +116,7 @@ fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Option<Fault<'p>> {
         {
             return None;
         }
-        Scope::Home if name.is_scratch() || is_of_one_run(name) => "all of the user's runs",
+        Scope::Home if is_working_data(name) || is_of_one_run(name) => "all of the user's runs",
         Scope::Home
             if may_be_home_data(name) && (is_loose(name) || is_read || is_plugin_data(name)) =>
         {
@@ -129,9 +132,11 @@ fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Option<Fault<'p>> {
             return None;
         }
         Scope::Checkout
-            if is_deleted || name.is_scratch() && is_read || read_back::is_taken_up(name, uses) =>
+            if is_deleted
+                || is_working_data(name) && is_read
+                || read_back::is_taken_up(name, uses) =>
         {
-            "all agents in the checkout"
+            IN_THE_CHECKOUT
         }
         Scope::Checkout if is_stray(name) => {
             return Some(Fault::of_uses(RULE, name, uses).variant("unread"));
@@ -139,6 +144,33 @@ fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Option<Fault<'p>> {
         _ => return None,
     };
     Some(Fault::of_uses(RULE, name, uses).detail(shared_by))
+}
+
+/// `--body-file pr-body.md` needs no step that writes it. `body.md` may only say what the flag takes.
+fn is_composed_by_the_reader(resource: &Resource, uses: &[Use]) -> bool {
+    let name = resource.name;
+    let is_handed_over =
+        |used: &Use| used.access.effect == Effect::Consume && !used.access.in_script;
+    let is_particular = words::of(name.as_str()).count() > ["body", "md"].len();
+    resource.scope == Scope::Checkout
+        && is_working_data(name)
+        && is_particular
+        && [".md", ".txt"]
+            .iter()
+            .any(|ending| name.as_str().ends_with(ending))
+        && uses.iter().any(is_handed_over)
+}
+
+/// By its own name, or by that of a folder such as `tmp`.
+fn is_working_data(name: &Name) -> bool {
+    let is_for_scratch = |folder: &str| {
+        NAMES
+            .scratch
+            .iter()
+            .any(|word| word == folder.trim_start_matches('.'))
+    };
+    let mut folders = name.as_str().rsplit('/').skip(1);
+    name.is_scratch() || folders.any(is_for_scratch) && !meaning::is_an_instance(name.as_str())
 }
 
 fn is_constant(name: &Name) -> bool {

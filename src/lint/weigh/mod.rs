@@ -8,7 +8,8 @@ mod scripts;
 use serde::Serialize;
 
 use super::extract::{Sign, Signs};
-use super::index::{Resource, Use};
+use super::index::{File, Resource, Use};
+use super::layout::{Audience, is_an_installer};
 use super::name::{Key, Name, meaning};
 use crate::catalog::commands::Effect;
 use crate::catalog::vocabulary::NAMES;
@@ -84,6 +85,23 @@ impl Signs {
     }
 }
 
+/// What a file's name says of all that is in it.
+#[derive(Clone, Copy, Default)]
+pub struct Genre {
+    is_readme: bool,
+    /// It is for one-time set-up.
+    pub is_an_installer: bool,
+}
+
+impl Genre {
+    pub fn of(file: &File) -> Self {
+        Self {
+            is_readme: file.audience == Audience::Readme,
+            is_an_installer: !file.facts.steps.is_empty() && is_an_installer(&file.path),
+        }
+    }
+}
+
 /// What holds of a resource in whichever file, as finding that out takes a look at all its uses.
 pub struct Scales<'r> {
     resource: &'r Resource<'r>,
@@ -101,7 +119,7 @@ impl<'r> Scales<'r> {
             // Most programs that are handed a socket connect to it.
             Effect::Use if words::any_in(name.file_name(), &NAMES.sockets) => false,
             _ => effect.may_write() && !(name.is_pattern() && name.key() == Key::Constant),
-        });
+        }) || resource.is_left_to_the_reader();
         let is_on_purpose =
             resource.has(|effect| effect == Effect::Lock) || scripts::mean_to_share(resource);
         let mut changers = resource
@@ -118,8 +136,8 @@ impl<'r> Scales<'r> {
     }
 
     /// `uses` are those of one file.
-    pub fn weigh(&self, uses: &[Use], is_readme: bool) -> Signs {
-        let name = self.resource.name;
+    pub fn weigh(&self, uses: &[Use], genre: Genre) -> Signs {
+        let (name, is_readme) = (self.resource.name, genre.is_readme);
         let acts_on_it = uses.iter().any(|used| used.access.effect != Effect::Name);
         // Two weak hints in two places are no strong one.
         let strongest = uses
@@ -156,15 +174,8 @@ impl<'r> Scales<'r> {
             signs.add_if(meaning::is_an_instance(name.below_root()), Sign::Instance);
             signs.add_if(self.resource.holds_others, Sign::HoldsOthers);
         }
-        let is_an_installer = uses.iter().any(|used| used.access.is_fetched)
-            && words::any_in(name.file_name(), &NAMES.installers);
-        let is_only_made = |used: &Use| {
-            let effect = used.access.effect;
-            used.access.is_set_up
-                && (is_an_installer || matches!(effect, Effect::MakeDirectory | Effect::Name))
-        };
         signs.add_if(
-            acts_on_it && uses.iter().all(is_only_made) && uses.len() == self.resource.uses.len(),
+            (acts_on_it || genre.is_an_installer) && self.is_only_set_up(uses, genre),
             Sign::SetUp,
         );
         signs.add_if(self.is_on_purpose, Sign::OnPurpose);
@@ -174,6 +185,17 @@ impl<'r> Scales<'r> {
             Sign::Elided,
         );
         signs
+    }
+
+    fn is_only_set_up(&self, uses: &[Use], genre: Genre) -> bool {
+        let fetches_an_installer = uses.iter().any(|used| used.access.is_fetched)
+            && words::any_in(self.resource.name.file_name(), &NAMES.installers);
+        let only_makes_it =
+            |used: &Use| matches!(used.access.effect, Effect::MakeDirectory | Effect::Name);
+        let is_a_step_of_it =
+            |used: &Use| used.access.is_set_up && (fetches_an_installer || only_makes_it(used));
+        genre.is_an_installer && uses.iter().all(only_makes_it)
+            || uses.len() == self.resource.uses.len() && uses.iter().all(is_a_step_of_it)
     }
 }
 

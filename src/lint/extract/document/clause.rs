@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::Mood;
 use crate::catalog::cues::{self, Cue, Hit};
+use crate::lint::extract::grammar;
 use crate::lint::syntax::markdown::CODE;
 use crate::text::{self, words};
 
@@ -94,7 +95,7 @@ enum State {
 }
 
 pub fn clauses(sentence: &str) -> Vec<Clause> {
-    let hits = cues::find(sentence);
+    let hits = grammar::cues(sentence);
     let mut splitter = Splitter {
         sentence,
         hits: &hits,
@@ -210,7 +211,7 @@ impl Splitter<'_> {
                 }
             }
             Cue::Contrast if self.state != State::Narrating => self.switch(at, State::Directing),
-            cue if cue.is_verb() && cues::is_imperative(self.sentence, self.hits, index) => {
+            cue if cue.is_verb() && grammar::is_imperative(self.sentence, self.hits, index) => {
                 self.verb(hit)
             }
             _ => {}

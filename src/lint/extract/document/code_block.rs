@@ -51,7 +51,10 @@ pub fn read(
         "python" | "javascript" | "js" | "" | "text" if has_shebang(code.text()) => {
             Kind::ShellBlock
         }
-        "bash" | "sh" | "shell" if starts_with_a_tool_call(code.text()) => {
+        "bash" | "sh" | "shell" if first_call(code.text()).is_some() => {
+            return Content::Markdown(code);
+        }
+        "python" if first_call(code.text()).is_some_and(is_a_tool_call) => {
             return Content::Markdown(code);
         }
         "bash" | "sh" | "shell" | "zsh" | "ksh" | "shellscript" | "console" | "terminal"
@@ -107,12 +110,18 @@ fn first_command(code: &str) -> Option<&str> {
     Some(code[at..].trim_start())
 }
 
-/// `Write(path="x")`, as opposed to `Write() {`.
-fn starts_with_a_tool_call(code: &str) -> bool {
-    let first = first_command(code).unwrap_or_default();
-    let arguments = first[words::leading_identifier(first).len()..].strip_prefix('(');
-    first.starts_with(char::is_uppercase)
-        && arguments.is_some_and(|rest| !rest.trim_start().starts_with(')'))
+/// The name and what follows its bracket in `write(path="x")`, as opposed to `write() {`.
+fn first_call(code: &str) -> Option<(&str, &str)> {
+    let first = first_command(code)?;
+    let name = words::leading_identifier(first);
+    let arguments = first[name.len()..].strip_prefix('(')?.trim_start();
+    (!name.is_empty() && !arguments.starts_with(')')).then_some((name, arguments))
+}
+
+/// No program starts with `Read(path="x")`, which would make an object only to drop it.
+fn is_a_tool_call((name, arguments): (&str, &str)) -> bool {
+    let after_a_key = &arguments[words::leading_identifier(arguments).len()..];
+    name.starts_with(char::is_uppercase) && after_a_key.starts_with('=')
 }
 
 /// What the reader is to show, or will be shown. A block with a good example as well is a comparison.

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::{Mood, Stance, clause};
 use crate::catalog::cues::{self, Cue, Hit};
+use crate::lint::extract::grammar;
 use crate::lint::syntax::markdown::{Block, Body, CODE, Outline};
 use crate::text::{self, Excerpt, words};
 
@@ -25,6 +26,7 @@ struct Label {
     is_an_order: bool,
     says_follow: bool,
     says_place: bool,
+    says_gloss: bool,
     start: usize,
 }
 
@@ -77,12 +79,15 @@ impl<'o> Context<'o> {
             .first()
             .is_some_and(|label| label.says_run || label.is_an_order);
         let still_holds = |&(mood, _): &(Mood, usize)| mood != Mood::Mention || !is_asked_for;
-        let decided = ((self.is_translated(block) || self.only_names_commands(block))
-            .then_some((Mood::Mention, block.range.start)))
-        .or_else(|| near.iter().find_map(verdict))
-        .or(tag.map(|(range, mood)| (*mood, range.start)))
-        .or_else(|| headings.iter().find_map(verdict).filter(still_holds))
-        .filter(|_| self.outer.mood == Mood::Do);
+        let is_a_description = self.is_translated(block)
+            || self.only_names_commands(block)
+            || near.first().is_some_and(|column| column.says_gloss) && self.is_beside_code(block);
+        let decided = is_a_description
+            .then_some((Mood::Mention, block.range.start))
+            .or_else(|| near.iter().find_map(verdict))
+            .or(tag.map(|(range, mood)| (*mood, range.start)))
+            .or_else(|| headings.iter().find_map(verdict).filter(still_holds))
+            .filter(|_| self.outer.mood == Mood::Do);
         let nearest = near.first().or(headings.first());
         let row_says_place = self
             .row_head(block)
@@ -108,6 +113,14 @@ impl<'o> Context<'o> {
             .partition_point(|block| block.range.start < cell.range.start)
             .checked_sub(1)?;
         (cell.column == Some(1) && blocks[before].column == Some(0)).then_some(before)
+    }
+
+    /// The row is about an option, a command or a function.
+    fn is_beside_code(&self, cell: &Block) -> bool {
+        self.row_head(cell).is_some_and(|head| {
+            let head = self.outline.prose(&self.outline.blocks[head]).masked;
+            head.starts_with(CODE) && words::of(&head).next().is_none()
+        })
     }
 
     /// `git stash` in a first column is what its row is about. With a flag or a path, it is there to be copied.
@@ -156,6 +169,7 @@ impl<'o> Context<'o> {
                 is_an_order: is_an_order(last, &hits),
                 start: self.outline.blocks[index].range.start,
                 says_place: hits.iter().any(|hit| hit.cue == Cue::Place),
+                says_gloss: hits.iter().any(|hit| hit.cue == Cue::Gloss),
                 says_follow: hits.iter().any(|hit| hit.cue == Cue::Follow),
             }
         })
@@ -168,7 +182,7 @@ fn is_an_order(label: &str, hits: &[Hit]) -> bool {
         |word: &str| matches!(word, "for" | "if" | "whether") || cues::has(word, Cue::Object);
     let orders = |index: usize| {
         matches!(hits[index].cue, Cue::Direct | Cue::Read | Cue::Delete)
-            && cues::is_imperative(label, hits, index)
+            && grammar::is_imperative(label, hits, index)
             && words::of(&label[hits[index].range.end..])
                 .next()
                 .is_some_and(starts_an_object)
@@ -198,7 +212,7 @@ fn word_count(text: &str) -> usize {
 fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
     let length = word_count(text);
     if length > LABEL_WORDS {
-        return opening_label(text);
+        return opening_label(text).or_else(|| label_mood(without_aside(text)?));
     }
     let others = |hit: &Hit| length.saturating_sub(word_count(&text[hit.range.clone()]));
     for hit in hits {
@@ -221,6 +235,14 @@ fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
         }
     }
     None
+}
+
+/// "Forbidden commands (however long the reason):" without its brackets.
+fn without_aside(label: &str) -> Option<&str> {
+    let closed = label
+        .trim_end_matches([':', '*', ' ', '\n'])
+        .strip_suffix(')')?;
+    Some(closed.split_once(" (")?.0)
 }
 
 /// "Bad examples" and "Push (unsafe)" judge what follows. "Find bad links" and "Unsafe code audit" do not.

@@ -6,6 +6,7 @@ use super::clause::{self, Clause};
 use super::{Kind, Mood, command_line, context, tool_call};
 use crate::catalog::commands::CommandTable;
 use crate::catalog::cues::{self, Cue};
+use crate::lint::extract::grammar;
 use crate::lint::syntax::markdown::{CODE, Prose};
 use crate::text::{self, Excerpt};
 
@@ -188,7 +189,7 @@ fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
         })
     };
     let is_topic = before.is_empty() && (after.starts_with('+') || !next.is_empty() && !joins_on());
-    if is_subject || is_object || is_topic {
+    if is_subject || is_object || is_topic || grammar::tells_a_story(lead) {
         Mood::Mention
     } else {
         Mood::Do

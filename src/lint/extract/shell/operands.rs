@@ -70,6 +70,11 @@ impl Shell<'_> {
                 self.touch_within(source, program, argument);
             }
         }
+        if program == "mktemp" && !self.variables.is_exact {
+            arguments
+                .iter()
+                .for_each(|argument| self.touch_parent(source, argument));
+        }
         // In the checkout, a clone or a download is the project's own business.
         let implied = arguments::implied_output(program, &texts, roles);
         if let Some((index, name)) =
@@ -96,6 +101,24 @@ impl Shell<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A folder that `mktemp` is given, by itself or in a template, is there to hold private names.
+    fn touch_parent(&mut self, source: &Excerpt, argument: &Argument) {
+        let path = argument.value.text.trim_start_matches("--tmpdir=");
+        let folder = match path.rsplit_once('/') {
+            Some((folder, template)) if template.contains("XXX") => folder,
+            _ => path,
+        };
+        if temp::root(folder).is_some_and(|root| root < folder.len()) {
+            self.touch(
+                source,
+                argument,
+                &format!("{folder}/$(mktemp)"),
+                Effect::Name,
+                None,
+            );
+        }
     }
 
     /// A temp path is handed over even as a part of an argument, as in `dest=/tmp/x` or a URL's query.

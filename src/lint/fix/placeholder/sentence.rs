@@ -25,10 +25,7 @@ static COMMON_WORDS: LazyLock<HashMap<&str, usize>> = LazyLock::new(|| {
 pub fn wording_for(file: &str) -> &'static Wording {
     let (sample, languages) = (text::head(file, SAMPLE), &SENTENCES.language);
     let mut words = vec![0; languages.len()];
-    for &language in sample
-        .split([' '])
-        .filter_map(|word| COMMON_WORDS.get(word))
-    {
+    for &language in sample.split(' ').filter_map(|word| COMMON_WORDS.get(word)) {
         words[language] += 1;
     }
     let letters: Vec<_> = sample.chars().filter(|c| !c.is_ascii()).collect();

@@ -1,0 +1,91 @@
+//! Tells the verbs that direct the reader from the other words of a sentence, by where they stand.
+
+use crate::catalog::cues::{self, Cue, Hit};
+use crate::text::words;
+
+const INFLECTIONS: [&str; 4] = ["s", "ed", "ing", "ly"];
+
+/// The cues of a sentence. "Each subagent saves it" narrates nothing: it orders, as "save it" does.
+pub fn cues(text: &str) -> Vec<Hit> {
+    let mut hits = cues::find(text);
+    for index in 1..hits.len() {
+        let (actor, verb) = (&hits[index - 1], &hits[index]);
+        let is_its_deed = (actor.cue, verb.cue) == (Cue::Actor, Cue::Narrate)
+            && actor.range.end + 1 == verb.range.start;
+        let stem = text[verb.range.clone()].trim_end_matches('s');
+        if is_its_deed && cues::has(stem, Cue::Write) {
+            hits[index].cue = Cue::Write;
+        }
+    }
+    hits
+}
+
+/// The verbs that direct the reader, in order. One that no table lists shows itself by its object: "sketch the plan".
+pub fn orders(text: &str, hits: &[Hit]) -> Vec<Hit> {
+    let order = |(index, hit): (usize, &Hit)| match hit.cue {
+        Cue::Object => unlisted_verb(text, hit),
+        cue => (cue.is_verb() && is_imperative(text, hits, index)).then(|| hit.clone()),
+    };
+    hits.iter().enumerate().filter_map(order).collect()
+}
+
+fn unlisted_verb(text: &str, object: &Hit) -> Option<Hit> {
+    let before = text[..object.range.start].strip_suffix(' ')?;
+    let verb = words::trailing_identifier(before);
+    let start = before.len() - verb.len();
+    let lead = before[..start].trim_end_matches([' ', '\n', '*']);
+    let opens_a_clause =
+        lead.is_empty() || lead.ends_with([',', ':', ';']) || lead.ends_with(" then");
+    let is_a_bare_word = verb.len() > 2
+        && verb.chars().all(char::is_alphabetic)
+        && !INFLECTIONS.iter().any(|ending| verb.ends_with(ending));
+    (opens_a_clause && is_a_bare_word && cues::find(verb).is_empty()).then_some(Hit {
+        cue: Cue::Direct,
+        range: start..before.len(),
+        is_english: true,
+    })
+}
+
+/// "One worker reached for", with no colon that would present what follows.
+pub fn tells_a_story(opening: &str) -> bool {
+    let mut words = words::of(opening);
+    words
+        .next()
+        .is_some_and(|first| cues::has(first, Cue::Subject))
+        && words.any(|word| word.ends_with("ed") && !word.ends_with("eed"))
+        && !opening.contains([':', '→', '—'])
+}
+
+/// Whether the verb at `hits[index]` directs the reader. English spells an order like a noun or a
+/// statement, so there it must open its clause: "then save it", but not "the dev build".
+pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
+    let verb = &hits[index];
+    if !verb.is_english {
+        return true;
+    }
+    let before = text[..verb.range.start].trim_end_matches([' ', '\n', '*']);
+    let mut previous = hits[..index]
+        .iter()
+        .rev()
+        .take_while(|hit| hit.range.end >= before.len());
+    let opens = !before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '`')
+        || before.ends_with("ly")
+        || matches!(verb.cue, Cue::Write | Cue::Read) && text[verb.range.clone()].contains(' ')
+        // "When done write it to X" lacks only its comma.
+        || hits[0].cue == Cue::Condition && hits[0].range.start < 3 && !text.contains(',') && has_object(hits, index)
+        || previous
+            .any(|hit| matches!(hit.cue, Cue::Leader | Cue::Contrast | Cue::Actor) && hit.range.end == before.len());
+    let mut next = hits[index..]
+        .iter()
+        .take_while(|hit| hit.range.start <= verb.range.end + 1);
+    opens && !next.any(|hit| hit.cue == Cue::Narrate && hit.range.start > verb.range.end)
+}
+
+/// Whether "it", "the" or the like comes straight after the verb at `hits[index]`.
+fn has_object(hits: &[Hit], index: usize) -> bool {
+    let next = hits[index].range.end + 1;
+    hits[index..]
+        .iter()
+        .take_while(|hit| hit.range.start <= next)
+        .any(|hit| hit.cue == Cue::Object && hit.range.start == next)
+}
