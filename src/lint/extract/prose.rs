@@ -6,7 +6,7 @@ use super::document::{Stance, Step};
 use super::shell::Variables;
 use super::{Access, Sign, grammar};
 use crate::catalog::commands::Effect;
-use crate::catalog::cues::{Cue, Hit};
+use crate::catalog::cues::{self, Cue, Hit};
 use crate::catalog::vocabulary::ARGUMENTS;
 use crate::lint::name::{Name, meaning, spelling, temp};
 use crate::text;
@@ -19,6 +19,7 @@ const MAX_WORDS_FROM_ORDER: usize = 7;
 const MAX_LABEL_WORDS: usize = 5;
 const MAX_VERBS_BACK: usize = 2;
 const MAX_BYTES_TO_VERB: usize = 300;
+const LONGEST_PURPOSE: usize = 30;
 
 const MARKUP: [char; 8] = [' ', '\n', '`', '*', '(', ',', '"', '\''];
 
@@ -99,11 +100,14 @@ pub fn read(
             ..Access::new(name, effect, clause.span(range), step)
         };
         access.signs.add_if(is_labelled, Sign::Labelled);
-        access.signs.add_if(
-            (follows(Cue::Destination) || follows(Cue::Direct) && after.starts_with("as "))
-                && !effect.reads(),
-            Sign::Destination,
-        );
+        let receives = follows(Cue::Destination)
+            || follows(Cue::Direct) && gives_it_a_use(after)
+            || earlier.last().is_some_and(|verb| {
+                is_a_new_thing(&words[verb.range.end..before.len().max(verb.range.end)])
+            });
+        access
+            .signs
+            .add_if(receives && !effect.reads(), Sign::Destination);
         access.signs.add_if(is_ordered, Sign::Ordered);
         // "See X" and "check X" are as often about what something else has left.
         access.signs.add_if(
@@ -139,9 +143,23 @@ fn is_labelled(before: &str, hits: &[Hit], stance: &Stance, is_in_an_order: bool
     names_a_place && !stance.is_in_a_code_block
 }
 
+/// What follows the path in "use X as the workspace" and "use X for temporary files".
+fn gives_it_a_use(after: &str) -> bool {
+    let purpose = after
+        .strip_prefix("for ")
+        .map(|rest| text::head(rest, LONGEST_PURPOSE));
+    after.starts_with("as ") || purpose.is_some_and(|purpose| cues::has(purpose, Cue::Place))
+}
+
+/// What stands between the verb and the path in "build a gallery X".
+fn is_a_new_thing(object: &str) -> bool {
+    let noun = object.strip_prefix(" a ").or(object.strip_prefix(" an "));
+    noun.is_some_and(|noun| !cues::has(noun, Cue::Filler) && !cues::has(noun, Cue::NoOrder))
+}
+
 /// "Screenshots go to X".
 fn is_where_output_goes(before: &str, hits: &[Hit]) -> bool {
-    let subject = [" go to", " goes to", " go in", " goes in"]
+    let subject = [" go to", " goes to", " go in", " goes in", " to"]
         .iter()
         .find_map(|verb| before.strip_suffix(verb));
     subject.is_some_and(|subject| {

@@ -33,6 +33,13 @@ pub fn length(text: &str) -> usize {
             break;
         }
     }
+    // No name ends in a dash, so these dots are no part of the sentence.
+    if ["-...", "_..."]
+        .iter()
+        .any(|elision| text[..at].ends_with(elision))
+    {
+        return at;
+    }
     let path = text[..at].trim_end_matches(['.', '?', '\\']);
     path.strip_suffix("**")
         .filter(|path| !path.ends_with('/'))

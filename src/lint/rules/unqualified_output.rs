@@ -146,31 +146,32 @@ fn fault<'p>(resource: &Resource<'p>, uses: &[Use]) -> Option<Fault<'p>> {
     Some(Fault::of_uses(RULE, name, uses).detail(shared_by))
 }
 
-/// `--body-file pr-body.md` needs no step that writes it. `body.md` may only say what the flag takes.
+/// `--body-file pr-body.md` needs no step that writes it.
 fn is_composed_by_the_reader(resource: &Resource, uses: &[Use]) -> bool {
-    let name = resource.name;
+    let (name, path) = (resource.name, resource.name.as_str());
     let is_handed_over =
         |used: &Use| used.access.effect == Effect::Consume && !used.access.in_script;
-    let is_particular = words::of(name.as_str()).count() > ["body", "md"].len();
+    // `body.md` may only say what the flag takes, and what lies in a folder may be the project's own.
+    let is_a_draft = name.is_scratch() && path == name.file_name() && path.contains(['-', '_']);
     resource.scope == Scope::Checkout
-        && is_working_data(name)
-        && is_particular
-        && [".md", ".txt"]
-            .iter()
-            .any(|ending| name.as_str().ends_with(ending))
+        && (is_a_draft || is_in_a_scratch_folder(name))
+        && (path.ends_with(".md") || path.ends_with(".txt"))
+        && !path.contains("template")
         && uses.iter().any(is_handed_over)
 }
 
-/// By its own name, or by that of a folder such as `tmp`.
 fn is_working_data(name: &Name) -> bool {
+    name.is_scratch() || is_in_a_scratch_folder(name)
+}
+
+fn is_in_a_scratch_folder(name: &Name) -> bool {
     let is_for_scratch = |folder: &str| {
         NAMES
             .scratch
             .iter()
             .any(|word| word == folder.trim_start_matches('.'))
     };
-    let mut folders = name.as_str().rsplit('/').skip(1);
-    name.is_scratch() || folders.any(is_for_scratch) && !meaning::is_an_instance(name.as_str())
+    name.as_str().rsplit('/').skip(1).any(is_for_scratch) && !meaning::is_an_instance(name.as_str())
 }
 
 fn is_constant(name: &Name) -> bool {

@@ -201,7 +201,9 @@ impl<'r> Scales<'r> {
 
 /// `cat /tmp/audit-*.json`, as opposed to a look at all of `/tmp/*`.
 fn takes_in_matches(name: &Name, uses: &[Use]) -> bool {
-    let reads_it = |used: &Use| used.access.effect == Effect::Read && !used.access.in_prose;
+    let reads_it = |Use { access, .. }: &Use| {
+        access.effect == Effect::Read && (!access.in_prose || access.signs.has(Sign::ToBeRead))
+    };
     let folders = &name.as_str()[..name.as_str().len() - name.file_name().len()];
     name.file_name().starts_with(|c| c != '*')
         && !folders.contains('*')

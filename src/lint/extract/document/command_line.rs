@@ -40,7 +40,7 @@ pub fn is_inline_command(code: &str) -> bool {
             || code.starts_with("$(") && code.ends_with(')'))
 }
 
-/// `Send it to /tmp/x` is what somebody says, where `Read /tmp/x` calls a tool.
+/// `Send it to /tmp/x` and `/tmp/x not found` are what somebody says, where `Read /tmp/x` calls a tool.
 fn is_a_sentence(code: &str) -> bool {
     let mut words = code.split(' ');
     let is_a_title = |word: &str| {
@@ -51,7 +51,15 @@ fn is_a_sentence(code: &str) -> bool {
         word.ends_with(':') || word.chars().all(char::is_alphabetic) && cues::has(word, Cue::Filler)
     };
     let has_an_operator = code.split(' ').any(|word| OPERATORS.contains(&word));
-    words.next().is_some_and(is_a_title) && !has_an_operator && words.any(is_ordinary)
+    let first = words.next().unwrap_or_default();
+    let is_about_a_path = || {
+        let is_a_statement = |cue| matches!(cue, Cue::Exists | Cue::Predicate | Cue::Reject);
+        temp::root(first).is_some()
+            && cues::find(&code[first.len()..])
+                .first()
+                .is_some_and(|hit| hit.range.start == 1 && is_a_statement(hit.cue))
+    };
+    !has_an_operator && (is_a_title(first) && words.any(is_ordinary) || is_about_a_path())
 }
 
 /// Whether the first line of an untagged block is shell.
