@@ -160,7 +160,7 @@ impl<'p> FilePlan<'p> {
         }
     }
 
-    pub fn shrink(&mut self) {
+    pub fn forget_shapes(&mut self) {
         self.page.iter_mut().for_each(Page::forget_shapes);
     }
 

@@ -27,8 +27,9 @@ pub struct Page<'p> {
     pub facts: &'p FileFacts,
     pub in_frontmatter: Vec<Family>,
     pub strays: Strays<'p>,
-    /// For each step.
+    /// Both for each step.
     shapes: Vec<OnceCell<Shape<'p>>>,
+    has_functions: Vec<OnceCell<bool>>,
 }
 
 pub struct Mention {
@@ -66,6 +67,7 @@ impl<'p> Page<'p> {
             in_frontmatter,
             strays: Strays::of(facts),
             shapes: facts.steps.iter().map(|_| OnceCell::new()).collect(),
+            has_functions: vec![OnceCell::new(); facts.steps.len()],
         }
     }
 
@@ -98,7 +100,9 @@ impl<'p> Page<'p> {
     }
 
     pub fn is_in_a_function(&self, span: Span) -> bool {
-        let may_be = |(_, step): (usize, &Step)| may_define_a_function(step.text.text());
+        let may_be = |(index, step): (usize, &Step)| {
+            *self.has_functions[index].get_or_init(|| may_define_a_function(step.text.text()))
+        };
         self.step_at(span.start).is_some_and(may_be)
             && (self.in_shell(span)).is_some_and(|(shape, at)| shape.is_in_a_function(at))
     }

@@ -137,7 +137,7 @@ pub fn plan(index: &Index, findings: &[Finding], outside: &dyn Outside) -> Vec<R
         if contained(|| plan.choose(&neighbours, &gemini, index, may_grant)).is_none() {
             *plan = FilePlan::default();
         }
-        plan.shrink();
+        plan.forget_shapes();
     };
     plans.par_iter_mut().for_each(|plan| choose(plan, true));
     // A skill is repaired whole: a grant in its `SKILL.md` would let the next run change its other files.
