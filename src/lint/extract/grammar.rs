@@ -68,17 +68,25 @@ pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
         .iter()
         .rev()
         .take_while(|hit| hit.range.end >= before.len());
+    let leads_to_it = |hit: &Hit| {
+        matches!(hit.cue, Cue::Leader | Cue::Contrast | Cue::Actor) && hit.range.end == before.len()
+    };
+    let is_a_whole_phrase =
+        matches!(verb.cue, Cue::Write | Cue::Read) && text[verb.range.clone()].contains(' ');
     let opens = !before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '`')
         || before.ends_with("ly")
-        || matches!(verb.cue, Cue::Write | Cue::Read) && text[verb.range.clone()].contains(' ')
-        // "When done write it to X" lacks only its comma.
-        || hits[0].cue == Cue::Condition && hits[0].range.start < 3 && !text.contains(',') && has_object(hits, index)
-        || previous
-            .any(|hit| matches!(hit.cue, Cue::Leader | Cue::Contrast | Cue::Actor) && hit.range.end == before.len());
+        || is_a_whole_phrase
+        || lacks_only_its_comma(text, hits) && has_object(hits, index)
+        || previous.any(leads_to_it);
     let mut next = hits[index..]
         .iter()
         .take_while(|hit| hit.range.start <= verb.range.end + 1);
     opens && !next.any(|hit| hit.cue == Cue::Narrate && hit.range.start > verb.range.end)
+}
+
+/// "When done write it to X".
+fn lacks_only_its_comma(text: &str, hits: &[Hit]) -> bool {
+    hits[0].cue == Cue::Condition && hits[0].range.start <= "**".len() && !text.contains(',')
 }
 
 /// Whether "it", "the" or the like comes straight after the verb at `hits[index]`.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::document::{Stance, Step};
 use super::shell::Variables;
-use super::{Access, Sign, grammar};
+use super::{Access, Sign, Signs, grammar};
 use crate::catalog::commands::Effect;
 use crate::catalog::cues::{self, Cue, Hit};
 use crate::catalog::vocabulary::ARGUMENTS;
@@ -23,101 +23,158 @@ const LONGEST_PURPOSE: usize = 30;
 
 const MARKUP: [char; 8] = [' ', '\n', '`', '*', '(', ',', '"', '\''];
 
-pub fn read(
-    Step {
-        text: clause,
-        stance,
-        ..
-    }: &Step,
-    step: usize,
-    variables: &Variables,
-) -> Vec<Access> {
-    let text = clause.text();
+pub fn read(step: &Step, index: usize, variables: &Variables) -> Vec<Access> {
+    let text = step.text.text();
     let paths = paths(text);
     if paths.is_empty() {
         return Vec::new();
     }
-    let mut words = text.to_owned();
-    for range in code_spans(text).chain(paths.iter().cloned()) {
-        text::fill(&mut words, range, '`');
-    }
-    let hits = grammar::cues(&words);
-    let verbs = grammar::orders(&words, &hits);
-    let says_produced = hits.iter().any(|hit| hit.cue == Cue::Produced);
-    let says_newest = hits.iter().any(|hit| hit.cue == Cue::Newest);
+    let clause = Clause::new(text, &paths);
     let access = |range: Range<usize>| {
-        let verb = verb_for(&range, &verbs, &words);
-        let after = words[range.end..].trim_start_matches(['`', ' ', '*']);
-        let hits = near(&hits, range.start);
-        let is_tested = hits
-            .iter()
-            .any(|hit| hit.cue == Cue::Exists && hit.range.start == words.len() - after.len());
-        let is_many =
-            text[range.clone()].ends_with('/') || spelling::is_pattern(&text[range.clone()]);
-        let is_target = verb.is_some_and(|verb| is_destination(&range, verb, hits, &words));
-        let says =
-            |word| verb.is_some_and(|verb| words[verb.range.clone()].eq_ignore_ascii_case(word));
-        let before = words[..range.start].trim_end_matches(MARKUP);
-        let is_run = verbs
-            .iter()
-            .any(|verb| verb.cue == Cue::Execute && verb.range.end == before.len());
-        let effect = match verb.map(|verb| verb.cue) {
+        let (name, span) = (
+            Name::parse(&variables.resolve(&text[range.clone()])),
+            step.text.span(range.clone()),
+        );
+        let place = Place::new(&clause, range);
+        let effect = place.effect();
+        Access {
+            in_prose: true,
+            signs: place.signs(effect, &step.stance),
+            ..Access::new(name, effect, span, index)
+        }
+    };
+    let matters = |Access { name, .. }: &Access| !name.may_be_the_projects_own() || name.is_lock();
+    paths.into_iter().map(access).filter(matters).collect()
+}
+
+struct Clause<'t> {
+    text: &'t str,
+    /// The text with its paths and code spans masked.
+    words: String,
+    hits: Vec<Hit>,
+    verbs: Vec<Hit>,
+    says_produced: bool,
+    says_newest: bool,
+}
+
+impl<'t> Clause<'t> {
+    fn new(text: &'t str, paths: &[Range<usize>]) -> Self {
+        let mut words = text.to_owned();
+        for range in code_spans(text).chain(paths.iter().cloned()) {
+            text::fill(&mut words, range, '`');
+        }
+        let hits = grammar::cues(&words);
+        Self {
+            text,
+            verbs: grammar::orders(&words, &hits),
+            says_produced: hits.iter().any(|hit| hit.cue == Cue::Produced),
+            says_newest: hits.iter().any(|hit| hit.cue == Cue::Newest),
+            words,
+            hits,
+        }
+    }
+}
+
+/// One path, and the words around it.
+struct Place<'c> {
+    clause: &'c Clause<'c>,
+    range: Range<usize>,
+    before: &'c str,
+    after: &'c str,
+    near: &'c [Hit],
+    /// The one that says what is done to it.
+    verb: Option<&'c Hit>,
+    /// The last verb before it, of whatever kind.
+    order: Option<&'c Hit>,
+}
+
+impl<'c> Place<'c> {
+    fn new(clause: &'c Clause, range: Range<usize>) -> Self {
+        let Clause {
+            words, hits, verbs, ..
+        } = clause;
+        Self {
+            clause,
+            before: words[..range.start].trim_end_matches(MARKUP),
+            after: words[range.end..].trim_start_matches(['`', ' ', '*']),
+            near: near(hits, range.start),
+            verb: verb_for(&range, verbs, words),
+            order: verbs[..verbs.partition_point(|verb| verb.range.end <= range.start)].last(),
+            range,
+        }
+    }
+
+    fn effect(&self) -> Effect {
+        let Clause { text, words, .. } = self.clause;
+        let path = &text[self.range.clone()];
+        let is_many = path.ends_with('/') || spelling::is_pattern(path);
+        let is_target =
+            (self.verb).is_some_and(|verb| is_destination(&self.range, verb, self.near, words));
+        let is_run = (self.order)
+            .is_some_and(|verb| verb.cue == Cue::Execute && verb.range.end == self.before.len());
+        match self.verb.map(|verb| verb.cue) {
             Some(Cue::Write) if is_run => Effect::Overwrite,
-            _ if is_tested => Effect::Probe,
-            Some(Cue::Read) if is_many && says_newest => Effect::PickNewest,
+            _ if self.precedes(Cue::Exists) => Effect::Probe,
+            Some(Cue::Read) if is_many && self.clause.says_newest => Effect::PickNewest,
             Some(Cue::Edit) if is_target => Effect::Edit,
-            Some(Cue::Write) if is_target && says("append") => Effect::Append,
+            Some(Cue::Write) if is_target && self.verb_is("append") => Effect::Append,
             Some(Cue::Write) if is_target => Effect::Overwrite,
             Some(Cue::Delete) => Effect::Delete,
-            Some(Cue::Read) if says_produced => Effect::Consume,
+            Some(Cue::Read) if self.clause.says_produced => Effect::Consume,
             Some(Cue::Read) => Effect::Read,
             _ => Effect::Name,
-        };
-        let name = Name::parse(&variables.resolve(&text[range.clone()]));
-        let follows = |cue| {
-            hits.iter()
-                .any(|hit| hit.cue == cue && hit.range.end == before.len())
-        };
-        let earlier = &verbs[..verbs.partition_point(|verb| verb.range.end <= range.start)];
+        }
+    }
+
+    fn signs(&self, effect: Effect, stance: &Stance) -> Signs {
         let reach = if effect.reads() {
             MAX_WORDS_FROM_VERB
         } else {
             MAX_WORDS_FROM_ORDER
         };
-        let is_ordered = earlier.last().is_some_and(|verb| {
-            words[verb.range.end..range.start]
-                .split_whitespace()
-                .nth(reach)
-                .is_none()
-        });
-        let is_in_an_order = !earlier.is_empty();
-        // The call may stand in a code span, which `words` masks.
-        let call = if is_in_an_order { text } else { &words };
-        let is_labelled = is_labelled(before, hits, stance, is_in_an_order)
-            || is_a_path_argument(&call[..range.start]);
-        let mut access = Access {
-            in_prose: true,
-            ..Access::new(name, effect, clause.span(range), step)
-        };
-        access.signs.add_if(is_labelled, Sign::Labelled);
-        let receives = follows(Cue::Destination)
-            || follows(Cue::Direct) && gives_it_a_use(after)
-            || earlier.last().is_some_and(|verb| {
-                is_a_new_thing(&words[verb.range.end..before.len().max(verb.range.end)])
-            });
-        access
-            .signs
-            .add_if(receives && !effect.reads(), Sign::Destination);
-        access.signs.add_if(is_ordered, Sign::Ordered);
+        let since_order = (self.order)
+            .map(|verb| &self.clause.words[verb.range.end..self.range.start])
+            .filter(|between| between.split_whitespace().nth(reach).is_none());
+        let receives = self.follows(Cue::Destination)
+            || self.follows(Cue::Direct) && gives_it_a_use(self.after)
+            || since_order.is_some_and(is_a_new_thing);
+        let is_labelled = is_labelled(self.before, self.near, stance, self.order.is_some())
+            || self.is_an_argument();
         // "See X" and "check X" are as often about what something else has left.
-        access.signs.add_if(
-            effect == Effect::Read && !says("see") && !says("check"),
-            Sign::ToBeRead,
-        );
-        access
-    };
-    let matters = |Access { name, .. }: &Access| !name.may_be_the_projects_own() || name.is_lock();
-    paths.into_iter().map(access).filter(matters).collect()
+        let is_taken_from =
+            effect == Effect::Read && !self.verb_is("see") && !self.verb_is("check");
+        let mut signs = Signs::default();
+        signs.add_if(is_labelled, Sign::Labelled);
+        signs.add_if(receives && !effect.reads(), Sign::Destination);
+        signs.add_if(since_order.is_some(), Sign::Ordered);
+        signs.add_if(is_taken_from, Sign::ToBeRead);
+        signs
+    }
+
+    /// A call in a code span is only shown, unless the clause is an order.
+    fn is_an_argument(&self) -> bool {
+        let in_its_span = self.clause.text[..self.range.start].rsplit('`').next();
+        is_a_path_argument(self.before)
+            || self.order.is_some() && in_its_span.is_some_and(is_a_path_argument)
+    }
+
+    fn follows(&self, cue: Cue) -> bool {
+        self.near
+            .iter()
+            .any(|hit| hit.cue == cue && hit.range.end == self.before.len())
+    }
+
+    fn precedes(&self, cue: Cue) -> bool {
+        let next = self.clause.words.len() - self.after.len();
+        self.near
+            .iter()
+            .any(|hit| hit.cue == cue && hit.range.start == next)
+    }
+
+    fn verb_is(&self, word: &str) -> bool {
+        (self.verb)
+            .is_some_and(|verb| self.clause.words[verb.range.clone()].eq_ignore_ascii_case(word))
+    }
 }
 
 /// "Temp file: X", "Captures → X", or X alone under "Output".
@@ -157,11 +214,13 @@ fn is_a_new_thing(object: &str) -> bool {
     noun.is_some_and(|noun| !cues::has(noun, Cue::Filler) && !cues::has(noun, Cue::NoOrder))
 }
 
-/// "Screenshots go to X".
+/// "Screenshots go to X", or only "Screenshots to X".
 fn is_where_output_goes(before: &str, hits: &[Hit]) -> bool {
-    let subject = [" go to", " goes to", " go in", " goes in", " to"]
+    let is_terse = |subject: &&str| text::words::of(subject).nth(1).is_none();
+    let subject = [" go to", " goes to", " go in", " goes in"]
         .iter()
-        .find_map(|verb| before.strip_suffix(verb));
+        .find_map(|verb| before.strip_suffix(verb))
+        .or_else(|| before.strip_suffix(" to").filter(is_terse));
     subject.is_some_and(|subject| {
         hits.iter()
             .any(|hit| hit.cue == Cue::Place && hit.range.end == subject.len())
