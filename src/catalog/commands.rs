@@ -24,6 +24,8 @@ pub enum Effect {
     Read,
     /// Reads something that an earlier step must have made, such as a message body.
     Consume,
+    /// Works in a directory that an earlier step must have made.
+    Enter,
     /// Tests whether it exists.
     Probe,
     /// Chooses the most recent of the files that match.
@@ -49,8 +51,13 @@ impl Effect {
     pub fn reads(self) -> bool {
         matches!(
             self,
-            Self::Read | Self::Consume | Self::Probe | Self::PickNewest
+            Self::Read | Self::Consume | Self::Enter | Self::Probe | Self::PickNewest
         )
+    }
+
+    /// It counts on the work of an earlier step.
+    pub fn takes_over(self) -> bool {
+        matches!(self, Self::Consume | Self::Enter)
     }
 
     /// The word for it in reports.
@@ -62,7 +69,7 @@ impl Effect {
             Self::Edit => "edit",
             Self::Delete => "delete",
             Self::Use => "use",
-            Self::Read | Self::Consume | Self::Probe | Self::PickNewest => "read",
+            Self::Read | Self::Consume | Self::Enter | Self::Probe | Self::PickNewest => "read",
             Self::Name => "name",
         }
     }

@@ -40,6 +40,7 @@ pub struct Programs {
 pub struct Calls {
     pub in_the_file: Phrases,
     pub nearby: Phrases,
+    pub single: Phrases,
     pub in_a_comment: Phrases,
     pub hints: Phrases,
     pub doubtful: Phrases,
@@ -52,8 +53,10 @@ pub struct Calls {
 pub struct Purposes {
     pub deliberate: Phrases,
     pub kept: Phrases,
+    pub once: Phrases,
     pub outsiders: Phrases,
     pub privileges: Phrases,
+    pub detours: Phrases,
     pub generated: Phrases,
 }
 

@@ -41,7 +41,7 @@ pub fn shared<'p>(visit: &Visit, plan: &'p Plan) -> Vec<&'p Touch> {
         _ if touch.is_locked => false,
         (Place::File(path), Effect::Overwrite) => is_shared(path) && !is_allowed(visit, path),
         (_, effect) => {
-            touch.destroys() || matches!(effect, Effect::Read | Effect::Consume | Effect::Use)
+            touch.destroys() || effect.takes_over() || matches!(effect, Effect::Read | Effect::Use)
         }
     };
     plan.touches.iter().filter(matters).collect()

@@ -90,6 +90,9 @@ pub fn check(
     )?;
     let steps = group.accesses.iter().map(|access| access.step).collect();
     page.strays.check(page.source, &group.families, &steps)?;
+    if let Some(other) = page.strays.respelling(&group.accesses[0].name) {
+        return Err(Withheld::MayGive(other.to_string()));
+    }
     require(!purpose::is_a_signal(page, group), Withheld::Signal)?;
     let roots: HashSet<_> = group
         .accesses
@@ -155,7 +158,8 @@ fn is_spelled_out(page: &Page, group: &Group) -> bool {
             .is_some_and(|mention| mention.span.overlaps(access.span))
     };
     let may_carry = |access: &Access| {
-        matches!(access.effect, Effect::Name | Effect::Use | Effect::Consume)
+        matches!(access.effect, Effect::Name | Effect::Use)
+            || access.effect.takes_over()
             || page.text(access.span).contains(":-")
     };
     let mut is_carried = false;
@@ -177,10 +181,7 @@ pub fn check_created(page: &Page, group: &Group) -> Result<(), Withheld> {
         .position(|access| access.effect.may_write())
         .ok_or(Withheld::NotCreated)?;
     let (earlier, first) = (&group.accesses[..position], group.accesses[position]);
-    // An unknown command that is given it just once may as well take it as an input, or only show an option.
-    let is_only_passed =
-        group.accesses.len() == 1 && group.mentions.len() == 1 && first.effect == Effect::Use;
-    require(!is_only_passed, Withheld::NotCreated)?;
+    require(!is_only_passed(page, group), Withheld::NotCreated)?;
     require(!purpose::is_kept_state(group), Withheld::KeptState)?;
     let sweeps_first = earlier
         .iter()
@@ -193,4 +194,19 @@ pub fn check_created(page: &Page, group: &Group) -> Result<(), Withheld> {
         !(is_redirect && first.name.is_in_temp() && first.name.is_nested()),
         Withheld::ParentNotMade,
     )
+}
+
+/// An unknown command that is always given it in one way may as well take it as an input, or only show an option.
+fn is_only_passed(page: &Page, group: &Group) -> bool {
+    let word_before = |access: &Access| {
+        let before = &page.source[..access.span.start];
+        before.trim_end_matches('"').split_whitespace().next_back()
+    };
+    let first = group.accesses[0];
+    let is_like_the_first = |access: &&Access| {
+        access.effect == Effect::Use
+            && access.name == first.name
+            && word_before(access) == word_before(first)
+    };
+    group.accesses.len() == group.mentions.len() && group.accesses.iter().all(is_like_the_first)
 }

@@ -112,6 +112,8 @@ fn check_remarks(page: &Page, mention: &Mention) -> Result<(), Withheld> {
             .any(|remark| PURPOSES.deliberate.are_in(remark)),
         Withheld::Deliberate,
     )?;
+    let heading = page.prompt(mention).heading_above(mention.range.start);
+    require(!PURPOSES.once.are_in(heading), Withheld::KeptState)?;
     require(
         !remarks.iter().any(|remark| PURPOSES.kept.are_in(remark)),
         Withheld::KeptState,

@@ -78,6 +78,23 @@ impl<'p> Strays<'p> {
         })
     }
 
+    /// A path that would stay, and that is `name` with its parts written in another way: `<repo>/<pr>` for `$REPO/$PR`.
+    pub fn respelling(&self, name: &Name) -> Option<&Name> {
+        let first_key = |name: &Name| {
+            let hole = name.holes().next()?;
+            Some(
+                hole.trim_matches(|c: char| !c.is_alphanumeric())
+                    .to_lowercase(),
+            )
+        };
+        let is_the_same = |other: &&Name| {
+            other.family() != name.family()
+                && other.loose_family() == name.loose_family()
+                && first_key(other) == first_key(name)
+        };
+        self.unmade.values().copied().find(is_the_same)
+    }
+
     /// `steps` are those in which the families are used.
     pub fn check(
         &self,

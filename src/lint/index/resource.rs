@@ -111,15 +111,13 @@ fn owners<'p>(accesses: impl Iterator<Item = &'p Access>) -> HashMap<&'p str, Ow
     let (mut owners, mut private_roots) = (HashMap::new(), HashSet::new());
     for access @ Access { name, effect, .. } in accesses.filter(|access| access.name.is_in_temp()) {
         private_roots.extend(is_private_root(access).then_some(name));
-        if effect.may_write() || matches!(effect, Effect::Delete | Effect::Consume) {
+        if effect.may_write() || effect.takes_over() || *effect == Effect::Delete {
             let owner = owners.entry(name.as_str()).or_insert(Owner {
                 name,
                 is_only_made: true,
             });
-            owner.is_only_made &= matches!(
-                effect,
-                Effect::MakeDirectory | Effect::Consume | Effect::Use
-            );
+            owner.is_only_made &=
+                effect.takes_over() || matches!(effect, Effect::MakeDirectory | Effect::Use);
         }
     }
     owners.retain(|_, owner| !private_roots.contains(owner.name));

@@ -88,7 +88,7 @@ pub fn participle(site: &Site) -> &'static str {
         Some(Effect::Edit) => "edited",
         Some(Effect::Delete) => "deleted",
         Some(Effect::Use) => "used",
-        Some(Effect::Read | Effect::Consume) => "read",
+        Some(Effect::Read | Effect::Consume | Effect::Enter) => "read",
         Some(Effect::Probe) => "tested",
         Some(Effect::PickNewest) => "picked",
         Some(Effect::Name) => "named",

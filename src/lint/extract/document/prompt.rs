@@ -126,6 +126,13 @@ impl Prompt {
         self.quotes == Quotes::Raw
     }
 
+    /// The first line of the nearest one, or nothing.
+    pub fn heading_above(&self, at: usize) -> &str {
+        let text = self.text.text();
+        let nearest = self.headings().take_while(|(start, _)| *start <= at).last();
+        nearest.map_or("", |(start, _)| &text[start..text::line_end(text, start)])
+    }
+
     fn headings(&self) -> impl Iterator<Item = (usize, HeadingLevel)> {
         self.outermost.iter().filter_map(|(range, tag)| match tag {
             Some(TagEnd::Heading(level)) => Some((range.start, *level)),
@@ -158,6 +165,15 @@ impl Prompt {
                 .last()
                 .filter(|(range, _)| at < range.end)
         };
+        // Between two blocks of code, a paragraph that leads into nothing is about the first.
+        let follows_code = |at: usize| {
+            let above = text[..at]
+                .trim_end()
+                .len()
+                .checked_sub(1)
+                .and_then(block_at);
+            matches!(above, Some((_, Some(TagEnd::CodeBlock))))
+        };
         let mut inside = at;
         loop {
             let block = block_at(inside);
@@ -170,7 +186,9 @@ impl Prompt {
             let belongs_with_it = match block_at(last) {
                 Some((_, Some(TagEnd::Heading(_)) | None)) => false,
                 Some((range, Some(TagEnd::Paragraph))) => {
-                    is_attached || !is_paragraph || clause::ends_in_colon(&text[range.clone()])
+                    is_attached
+                        || clause::ends_in_colon(&text[range.clone()])
+                        || !is_paragraph && !follows_code(range.start)
                 }
                 Some((_, Some(TagEnd::HtmlBlock))) => true,
                 _ => is_attached,

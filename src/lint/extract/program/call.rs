@@ -209,7 +209,7 @@ impl<'a> Program<'a> {
             _ => Value::list(words, call.range.clone()),
         };
         for (_, folder) in call.arguments.iter().filter(|(name, _)| *name == "cwd") {
-            self.touch(folder, Effect::Consume);
+            self.touch(folder, Effect::Enter);
         }
         shell::read_command(&command.command_line(self.source), self.reading.deeper()?)
     }

@@ -131,7 +131,9 @@ impl Shell<'_> {
         };
         let text = &argument.value.text;
         for range in temp::paths(text) {
-            let before = text[..range.start].trim_end_matches(['"', '\'', '\\']);
+            let before = text[..range.start]
+                .trim_end_matches("file://")
+                .trim_end_matches(['"', '\'', '\\']);
             if before.ends_with('=') && !before.contains(' ') || range == (0..text.len()) {
                 self.touch(source, argument, &text[range], Effect::Use, None);
             } else if before.trim_end().ends_with("\":") {

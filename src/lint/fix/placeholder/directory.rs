@@ -7,6 +7,7 @@ use super::rewrite::{Rewrite, Setting};
 use super::sentence::wording_for;
 use super::spelling::{Convention, Spelling};
 use super::{Move, Sharing, program};
+use crate::catalog::programs::PURPOSES;
 use crate::config::FixStyle;
 use crate::lint::extract::document::Prompt;
 use crate::lint::finding::wording::{fill, pastable_name};
@@ -270,9 +271,12 @@ fn introduce(
         .collect()
 }
 
-/// An `rmdir` below the last use, if that is a line of a block with nothing but an `rm`.
+/// An `rmdir` below the last use, if that is a line of a block with nothing but an `rm`, which is run just once.
 fn removal(page: &Page, last: &Rewrite, spelling: &Spelling, grants: &Grants) -> Option<Vec<Edit>> {
     let source = page.source;
+    if PURPOSES.detours.are_in(source) {
+        return None;
+    }
     let line = source
         [text::line_start(source, last.span.start)..text::line_end(source, last.span.end)]
         .trim_end();
