@@ -10,6 +10,7 @@ use super::neighbours::Neighbours;
 use super::placeholder::{self, Move, Sharing, variable};
 use super::sets::Sets;
 use super::{Fix, Risk, Withheld, obstacles, require};
+use crate::catalog::commands::Effect;
 use crate::config::FixStyle;
 use crate::lint::extract::Access;
 use crate::lint::index::Index;
@@ -170,12 +171,8 @@ impl<'p> Chooser<'_, 'p> {
             .families
             .iter()
             .any(|family| self.neighbours.hand_off(page.number, family).is_some());
-        if !is_hand_off
-            || group
-                .accesses
-                .iter()
-                .any(|access| access.effect.may_write())
-        {
+        let may_make = |access: &&Access| access.effect.writes() || access.effect == Effect::Use;
+        if !is_hand_off || group.accesses.iter().any(may_make) {
             obstacles::check_created(page, group)?;
         }
         obstacles::check(page, group, self.neighbours, self.index.project)?;

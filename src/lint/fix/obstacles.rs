@@ -90,7 +90,8 @@ pub fn check(
     )?;
     let steps = group.accesses.iter().map(|access| access.step).collect();
     page.strays.check(page.source, &group.families, &steps)?;
-    if let Some(other) = page.strays.respelling(&group.accesses[0].name) {
+    let mut names = group.accesses.iter().map(|access| &access.name);
+    if let Some(other) = names.find_map(|name| page.strays.respelling(name, &group.families)) {
         return Err(Withheld::MayGive(other.to_string()));
     }
     require(!purpose::is_a_signal(page, group), Withheld::Signal)?;
@@ -181,19 +182,25 @@ pub fn check_created(page: &Page, group: &Group) -> Result<(), Withheld> {
         .position(|access| access.effect.may_write())
         .ok_or(Withheld::NotCreated)?;
     let (earlier, first) = (&group.accesses[..position], group.accesses[position]);
-    require(!is_only_passed(page, group), Withheld::NotCreated)?;
+    require(
+        first.effect != Effect::Edit && !is_only_passed(page, group),
+        Withheld::NotCreated,
+    )?;
     require(!purpose::is_kept_state(group), Withheld::KeptState)?;
     let sweeps_first = earlier
         .iter()
         .any(|access| access.effect == Effect::Delete && access.name.is_pattern());
     require(!sweeps_first, Withheld::SweptFirst)?;
-    let is_redirect = page.source[..first.span.start]
-        .trim_end_matches([' ', '"'])
-        .ends_with('>');
-    require(
-        !(is_redirect && first.name.is_in_temp() && first.name.is_nested()),
-        Withheld::ParentNotMade,
-    )
+    require(!needs_its_folder(page, first), Withheld::ParentNotMade)
+}
+
+/// A command writes a file in a folder, and few make that on the way.
+fn needs_its_folder(page: &Page, write: &Access) -> bool {
+    let before = page.source[..write.span.start].trim_end_matches([' ', '"']);
+    let is_a_file = write.effect == Effect::Overwrite
+        && !write.in_prose
+        && write.name.file_name().contains('.');
+    write.name.is_in_temp() && write.name.is_nested() && (before.ends_with('>') || is_a_file)
 }
 
 /// An unknown command that is always given it in one way may as well take it as an input, or only show an option.

@@ -78,21 +78,10 @@ impl<'p> Strays<'p> {
         })
     }
 
-    /// A path that would stay, and that is `name` with its parts written in another way: `<repo>/<pr>` for `$REPO/$PR`.
-    pub fn respelling(&self, name: &Name) -> Option<&Name> {
-        let first_key = |name: &Name| {
-            let hole = name.holes().next()?;
-            Some(
-                hole.trim_matches(|c: char| !c.is_alphanumeric())
-                    .to_lowercase(),
-            )
-        };
-        let is_the_same = |other: &&Name| {
-            other.family() != name.family()
-                && other.loose_family() == name.loose_family()
-                && first_key(other) == first_key(name)
-        };
-        self.unmade.values().copied().find(is_the_same)
+    /// A path outside the `families` that would stay, and is `name` written in another way.
+    pub fn respelling(&self, name: &Name, families: &[Family]) -> Option<&Name> {
+        let mut others = self.unmade.values().copied();
+        others.find(|other| respells(other, name) && !families.contains(&other.family()))
     }
 
     /// `steps` are those in which the families are used.
@@ -175,4 +164,22 @@ fn may_derive(name: &str, other: &Name) -> bool {
             && (!rest.starts_with(char::is_alphabetic) || !stem.ends_with(char::is_alphanumeric))
     });
     extends_stem || loosely.is_some_and(|pattern| pattern.covers(&Family::Temp(name.to_owned())))
+}
+
+/// `<repo>/<pr>` for `$REPO/$PR`, or `<folder>/plan.md` for `review/plan.md`.
+fn respells(other: &Name, name: &Name) -> bool {
+    let first_key = |name: &Name| {
+        let hole = name.holes().next()?;
+        Some(
+            hole.trim_matches(|c: char| !c.is_alphanumeric())
+                .to_lowercase(),
+        )
+    };
+    let abridges_the_folder =
+        other.is_nested() && name.is_nested() && other.file_name() == name.file_name();
+    let patterns = other.loose_family().zip(name.loose_family());
+    patterns.is_some_and(|(loose, own)| {
+        abridges_the_folder && loose.covers(&own)
+            || loose == own && first_key(other) == first_key(name)
+    })
 }

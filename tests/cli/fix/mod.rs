@@ -182,6 +182,19 @@ fn a_fix_says_what_it_leaves_in_its_block() {
 }
 
 #[test]
+fn a_fix_says_what_it_leaves_in_a_program() {
+    let program =
+        "```python\nopen('/tmp/sum.txt', 'w').write(open('/tmp/terms.txt').read())\n```\n";
+    let text = format!("Run this:\n\n{program}\nThen run `cat /tmp/sum.txt`.\n");
+    let findings = Sandbox::with(&[("AGENTS.md", &text)]).findings("");
+    let left: Vec<_> = findings
+        .iter()
+        .map(|found| &found["fix"]["left"][0])
+        .collect();
+    assert!(left.contains(&&"/tmp/terms.txt".into()), "{findings:?}");
+}
+
+#[test]
 fn one_name_in_two_skills_is_no_hand_off() {
     let reader = "Read `/tmp/sizes.txt`.\n";
     let writer = format!("{RACE}{reader}");

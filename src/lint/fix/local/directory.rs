@@ -297,6 +297,7 @@ fn is_wanted_afterwards(scene: &Scene, path: &Path) -> bool {
         touch.access.is_of_a_daemon
             || touch.access.name.is_nested()
             || makes_a_directory(scene, touch)
+            || [".", "source"].contains(&scene.program(touch).as_str())
     };
     let last_write = path.uses().rfind(|touch| touch.access.effect.writes());
     let made_at = last_write
