@@ -57,6 +57,7 @@ pub struct Purposes {
     pub outsiders: Phrases,
     pub privileges: Phrases,
     pub detours: Phrases,
+    pub hosted: Phrases,
     pub generated: Phrases,
 }
 

@@ -1,11 +1,12 @@
 //! All that is known of one file, from its text alone.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::document::{Document, Prompt, Step, Suppression};
 use super::{Language, Link, Signs};
 use crate::catalog::commands::{Effect, Private, program_name};
+use crate::catalog::programs::PURPOSES;
 use crate::lint::name::{Family, Key, Name};
 use crate::text::{Source, Span};
 
@@ -33,6 +34,7 @@ pub struct FileFacts {
     pub derivations: Vec<Derivation>,
     /// The commands that run on another host or under a lock.
     pub(super) out_of_reach: Vec<Span>,
+    pub(super) is_for_hosted_agents: OnceLock<bool>,
 }
 
 impl FileFacts {
@@ -46,6 +48,18 @@ impl FileFacts {
         } else {
             Arc::new(self)
         }
+    }
+
+    /// It has a section for an agent that runs on its vendor's machines.
+    pub fn is_for_hosted_agents(&self) -> bool {
+        *self.is_for_hosted_agents.get_or_init(|| {
+            let mut headings = self
+                .source
+                .text
+                .lines()
+                .filter(|line| line.starts_with("##"));
+            headings.any(|heading| PURPOSES.hosted.are_in(heading))
+        })
     }
 
     pub(super) fn take_over(&mut self, document: Document) {

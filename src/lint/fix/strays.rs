@@ -170,10 +170,8 @@ fn may_derive(name: &str, other: &Name) -> bool {
 fn respells(other: &Name, name: &Name) -> bool {
     let first_key = |name: &Name| {
         let hole = name.holes().next()?;
-        Some(
-            hole.trim_matches(|c: char| !c.is_alphanumeric())
-                .to_lowercase(),
-        )
+        let word = hole.trim_matches(|c: char| !c.is_alphanumeric());
+        Some(word.to_lowercase())
     };
     let abridges_the_folder =
         other.is_nested() && name.is_nested() && other.file_name() == name.file_name();

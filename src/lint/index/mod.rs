@@ -131,6 +131,7 @@ impl<'p> Index<'p> {
         let is_licensed = settings.any(|line| line.starts_with("license:"));
         let is_for_others = *audience == Audience::Readme
             || is_licensed
+            || facts.is_for_hosted_agents()
             || is_published(path, &self.project.root)
             || self.is_published && ruled_folder(path).is_none();
         let unless_set = if is_for_others {

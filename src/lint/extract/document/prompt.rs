@@ -9,6 +9,9 @@ use crate::lint::syntax::data::Quotes;
 use crate::lint::syntax::markdown::{Block, Outline};
 use crate::text::{self, Excerpt, Source, Span};
 
+/// How far down a heading is taken to speak for what follows it.
+const BLOCKS_UNDER_A_HEADING: usize = 20;
+
 #[derive(Debug)]
 pub struct Prompt {
     pub text: Excerpt,
@@ -126,11 +129,20 @@ impl Prompt {
         self.quotes == Quotes::Raw
     }
 
-    /// The first line of the nearest one, or nothing.
+    /// The first line of the nearest one, or nothing if that is far away.
     pub fn heading_above(&self, at: usize) -> &str {
         let text = self.text.text();
-        let nearest = self.headings().take_while(|(start, _)| *start <= at).last();
-        nearest.map_or("", |(start, _)| &text[start..text::line_end(text, start)])
+        let started = self
+            .outermost
+            .partition_point(|(range, _)| range.start <= at);
+        let mut near = self.outermost[..started]
+            .iter()
+            .rev()
+            .take(BLOCKS_UNDER_A_HEADING);
+        let heading = near.find(|(_, tag)| matches!(tag, Some(TagEnd::Heading(_))));
+        heading.map_or("", |(range, _)| {
+            &text[range.start..text::line_end(text, range.start)]
+        })
     }
 
     fn headings(&self) -> impl Iterator<Item = (usize, HeadingLevel)> {

@@ -43,7 +43,7 @@ pub fn count(
             .into_iter()
             .chain(comments().map(|comment| block.text(comment)))
     };
-    if CALLS.single.are_in(last_words) {
+    if CALLS.single.are_in(last_words) && !follows_a_file(block) {
         return Calls::Doubtful;
     }
     if follows_a_file(block) || remarks().any(|remark| CALLS.nearby.are_in(remark)) {
