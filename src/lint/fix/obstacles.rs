@@ -88,12 +88,8 @@ pub fn check(
             .any(|mention| page.is_in_a_function(mention.span)),
         Withheld::InFunction,
     )?;
-    let steps = group.accesses.iter().map(|access| access.step).collect();
-    page.strays.check(page.source, &group.families, &steps)?;
-    let mut names = group.accesses.iter().map(|access| &access.name);
-    if let Some(other) = names.find_map(|name| page.strays.respelling(name, &group.families)) {
-        return Err(Withheld::MayGive(other.to_string()));
-    }
+    page.strays
+        .check(page.source, &group.families, &group.accesses)?;
     require(!purpose::is_a_signal(page, group), Withheld::Signal)?;
     let roots: HashSet<_> = group
         .accesses

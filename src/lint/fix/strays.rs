@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Withheld, require};
 use crate::catalog::programs::PURPOSES;
-use crate::lint::extract::FileFacts;
 use crate::lint::extract::document::Kind;
+use crate::lint::extract::{Access, FileFacts};
 use crate::lint::name::{Family, Key, Name, hole, spelling, temp};
 use crate::text::{Span, words};
 
@@ -78,35 +78,27 @@ impl<'p> Strays<'p> {
         })
     }
 
-    /// A path outside the `families` that would stay, and is `name` written in another way.
-    pub fn respelling(&self, name: &Name, families: &[Family]) -> Option<&Name> {
-        let mut others = self.unmade.values().copied();
-        others.find(|other| respells(other, name) && !families.contains(&other.family()))
-    }
-
-    /// `steps` are those in which the families are used.
+    /// `accesses` are those to the families.
     pub fn check(
         &self,
         source: &str,
         families: &[Family],
-        steps: &HashSet<usize>,
+        accesses: &[&Access],
     ) -> Result<(), Withheld> {
         let strays = self.embedded.len() + self.unmade.len() + self.with_bare_root.len();
         require(strays <= MAX_STRAYS, Withheld::TooManyStrays(MAX_STRAYS))?;
         if let Some(origin) = self.origin_outside(families) {
             return Err(Withheld::MayComeFrom(origin.to_owned()));
         }
+        let steps: HashSet<_> = accesses.iter().map(|access| access.step).collect();
+        let others = || (self.unmade.values()).filter(|other| !families.contains(&other.family()));
         for family in families {
             let Family::Temp(name) = family else { continue };
             require(
                 !self.embedded.iter().any(|embedded| family.covers(embedded)),
                 Withheld::InLongerWord,
             )?;
-            let mut others = self
-                .unmade
-                .values()
-                .filter(|other| !families.contains(&other.family()));
-            if let Some(other) = others.find(|other| may_derive(name, other)) {
+            if let Some(other) = others().find(|other| may_derive(name, other)) {
                 return Err(Withheld::MayGive(other.to_string()));
             }
             let reaches = |(step, span): &(usize, Span)| {
@@ -120,7 +112,11 @@ impl<'p> Strays<'p> {
                 Withheld::ThroughRoot,
             )?;
         }
-        Ok(())
+        let respelling = |access: &&Access| others().find(|other| respells(other, &access.name));
+        match accesses.iter().find_map(respelling) {
+            Some(other) => Err(Withheld::MayGive(other.to_string())),
+            None => Ok(()),
+        }
     }
 }
 

@@ -121,6 +121,9 @@ impl<'p> Index<'p> {
     }
 
     pub fn style(&self, file: usize) -> FixStyle {
+        if let Some(style) = self.project.config.fix.style {
+            return style;
+        }
         let File {
             path,
             audience,
@@ -131,15 +134,14 @@ impl<'p> Index<'p> {
         let is_licensed = settings.any(|line| line.starts_with("license:"));
         let is_for_others = *audience == Audience::Readme
             || is_licensed
-            || facts.is_for_hosted_agents()
             || is_published(path, &self.project.root)
-            || self.is_published && ruled_folder(path).is_none();
-        let unless_set = if is_for_others {
+            || self.is_published && ruled_folder(path).is_none()
+            || facts.is_for_hosted_agents();
+        if is_for_others {
             FixStyle::Mktemp
         } else {
             FixStyle::Promptlint
-        };
-        self.project.config.fix.style.unwrap_or(unless_set)
+        }
     }
 
     pub fn facts(&self) -> Vec<&FileFacts> {

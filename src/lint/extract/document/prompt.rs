@@ -132,17 +132,22 @@ impl Prompt {
     /// The first line of the nearest one, or nothing if that is far away.
     pub fn heading_above(&self, at: usize) -> &str {
         let text = self.text.text();
-        let started = self
-            .outermost
-            .partition_point(|(range, _)| range.start <= at);
-        let mut near = self.outermost[..started]
-            .iter()
-            .rev()
-            .take(BLOCKS_UNDER_A_HEADING);
+        let mut near = self.started_by(at).rev().take(BLOCKS_UNDER_A_HEADING);
         let heading = near.find(|(_, tag)| matches!(tag, Some(TagEnd::Heading(_))));
         heading.map_or("", |(range, _)| {
             &text[range.start..text::line_end(text, range.start)]
         })
+    }
+
+    /// The outermost blocks that start at or before `at`.
+    fn started_by(
+        &self,
+        at: usize,
+    ) -> impl DoubleEndedIterator<Item = &(Range<usize>, Option<TagEnd>)> {
+        let started = self
+            .outermost
+            .partition_point(|(range, _)| range.start <= at);
+        self.outermost[..started].iter()
     }
 
     fn headings(&self) -> impl Iterator<Item = (usize, HeadingLevel)> {
@@ -170,27 +175,23 @@ impl Prompt {
     fn gap_before(&self, at: usize) -> usize {
         let text = self.text.text();
         let block_at = |at: usize| {
-            let started = self
-                .outermost
-                .partition_point(|(range, _)| range.start <= at);
-            self.outermost[..started]
-                .last()
+            self.started_by(at)
+                .next_back()
                 .filter(|(range, _)| at < range.end)
         };
+        let last_above = |at: usize| text[..at].trim_end().len().checked_sub(1);
         // Between two blocks of code, a paragraph that leads into nothing is about the first.
         let follows_code = |at: usize| {
-            let above = text[..at]
-                .trim_end()
-                .len()
-                .checked_sub(1)
-                .and_then(block_at);
-            matches!(above, Some((_, Some(TagEnd::CodeBlock))))
+            matches!(
+                last_above(at).and_then(block_at),
+                Some((_, Some(TagEnd::CodeBlock)))
+            )
         };
         let mut inside = at;
         loop {
             let block = block_at(inside);
             let start = text::line_start(text, block.map_or(inside, |(range, _)| range.start));
-            let Some(last) = text[..start].trim_end().len().checked_sub(1) else {
+            let Some(last) = last_above(start) else {
                 return start;
             };
             let is_attached = text[last + 1..start].matches('\n').count() < 2;

@@ -43,10 +43,13 @@ pub fn count(
             .into_iter()
             .chain(comments().map(|comment| block.text(comment)))
     };
-    if CALLS.single.are_in(last_words) && !follows_a_file(block) {
+    if follows_a_file(block) {
+        return Calls::Several;
+    }
+    if CALLS.single.are_in(last_words) {
         return Calls::Doubtful;
     }
-    if follows_a_file(block) || remarks().any(|remark| CALLS.nearby.are_in(remark)) {
+    if remarks().any(|remark| CALLS.nearby.are_in(remark)) {
         return Calls::Several;
     }
     let is_hinted = file_splits_calls

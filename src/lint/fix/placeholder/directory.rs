@@ -274,9 +274,6 @@ fn introduce(
 /// An `rmdir` below the last use, if that is a line of a block with nothing but an `rm`, which is run just once.
 fn removal(page: &Page, last: &Rewrite, spelling: &Spelling, grants: &Grants) -> Option<Vec<Edit>> {
     let source = page.source;
-    if PURPOSES.detours.are_in(source) {
-        return None;
-    }
     let line = source
         [text::line_start(source, last.span.start)..text::line_end(source, last.span.end)]
         .trim_end();
@@ -300,5 +297,6 @@ fn removal(page: &Page, last: &Rewrite, spelling: &Spelling, grants: &Grants) ->
     let is_raw = last.setting == Setting::Word("\"")
         || last.setting == Setting::Expanding && page.facts.prompts[last.prompt].is_raw();
     let grants = grants.extended(&["rmdir"]).ok()?;
-    (is_outermost && is_plain && is_raw).then(|| [grants, vec![edit]].concat())
+    let is_run_once = || !PURPOSES.detours.are_in(source);
+    (is_outermost && is_plain && is_raw && is_run_once()).then(|| [grants, vec![edit]].concat())
 }
