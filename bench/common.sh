@@ -35,5 +35,7 @@ middle() { printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"; }
 commit_all() {
   git init --quiet
   git add --all
-  git -c user.name=bench -c user.email=bench@example.com commit --quiet --allow-empty --message bench
+  # Git would go on to pack a large commit in the background, and take a core from what is timed.
+  git -c gc.auto=0 -c maintenance.auto=false -c user.name=bench -c user.email=bench@example.com \
+    commit --quiet --allow-empty --message bench
 }

@@ -11,12 +11,31 @@ use super::panics::contained;
 use super::rules::{self, Model};
 use crate::config::Project;
 
+/// What a file is read for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Aim {
+    /// It is only consulted, about the temp paths of other files.
+    TempPaths,
+    AllRules,
+}
+
+impl Aim {
+    /// What the findings and fixes of one file need of the others.
+    pub fn for_neighbours_of(facts: &FileFacts) -> Option<Self> {
+        if facts.writes_shared_data_elsewhere() {
+            return Some(Self::AllRules);
+        }
+        facts.uses_a_temp_path().then_some(Self::TempPaths)
+    }
+}
+
 pub struct Engine<'p> {
     project: &'p Project,
     takes_shortcuts: bool,
     /// For what a default run reports, and for all that the rules can find.
     default_triggers: OnceLock<Triggers>,
     all_triggers: OnceLock<Triggers>,
+    temp_triggers: OnceLock<Triggers>,
 }
 
 impl<'p> Engine<'p> {
@@ -27,6 +46,7 @@ impl<'p> Engine<'p> {
             takes_shortcuts,
             default_triggers: OnceLock::new(),
             all_triggers: OnceLock::new(),
+            temp_triggers: OnceLock::new(),
         }
     }
 
@@ -35,11 +55,12 @@ impl<'p> Engine<'p> {
         &self,
         text: String,
         language: Language,
+        aim: Aim,
         leads: &dyn Fn(&str) -> Vec<usize>,
     ) -> Result<FileFacts> {
         let analyse = || {
             let shortcuts = self.takes_shortcuts.then(|| Shortcuts {
-                triggers: self.triggers_for(&text),
+                triggers: self.triggers_for(&text, aim),
                 leads,
             });
             let facts =
@@ -53,7 +74,12 @@ impl<'p> Engine<'p> {
         contained(analyse).context("an internal error stopped its check; please report this")?
     }
 
-    fn triggers_for(&self, text: &str) -> &Triggers {
+    fn triggers_for(&self, text: &str, aim: Aim) -> &Triggers {
+        if aim == Aim::TempPaths {
+            return self
+                .temp_triggers
+                .get_or_init(|| Triggers::new(rules::temp_triggers(&self.project.catalog)));
+        }
         let all = || rules::triggers(&self.project.catalog);
         // To tell whether a comment is unused, the strict rules have to run too.
         if self.project.reports_strict_rules()

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use clap::ValueEnum;
 
-use super::engine::Engine;
+use super::engine::{Aim, Engine};
 use super::extract::Language;
 use super::fix::{self, Inquiry, Outside, Repair, Survey, Withheld};
 use super::index::{File, Index};
@@ -54,6 +54,7 @@ fn with_report<T>(
     let facts = if takes_shortcuts { &ENGINE } else { &thorough }.analyse(
         text.to_owned(),
         Language::of(&path, text),
+        Aim::AllRules,
         &|_| Vec::new(),
     );
     let facts = facts

@@ -1,5 +1,6 @@
 //! Reads each file once, however many ways lead to it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use super::discover::Patterns;
 use super::progress::Progress;
 use super::read::Texts;
 use crate::config::Project;
-use crate::lint::engine::Engine;
+use crate::lint::engine::{Aim, Engine};
 use crate::lint::extract::{Language, Link, LinkKind};
 use crate::lint::index::{File, Origin};
 use crate::lint::layout::Audience;
@@ -34,6 +35,8 @@ pub struct Loader<'a> {
     directories: &'a [PathBuf],
     /// `None` if the project has not been searched.
     atlas: Option<&'a Atlas<'a>>,
+    /// If only some files are checked: those, and what the others are read for.
+    focus: Option<(&'a HashSet<PathBuf>, Aim)>,
     files: Vec<File>,
     entries: HashMap<Arc<Path>, Entry>,
 }
@@ -70,6 +73,7 @@ impl<'a> Loader<'a> {
             texts,
             directories,
             atlas: None,
+            focus: None,
             files: Vec::new(),
             entries: HashMap::default(),
         }
@@ -78,6 +82,13 @@ impl<'a> Loader<'a> {
     pub fn with_atlas(self, atlas: &'a Atlas) -> Self {
         Self {
             atlas: Some(atlas),
+            ..self
+        }
+    }
+
+    pub fn focused_on(self, named: &'a HashSet<PathBuf>, others: Aim) -> Self {
+        Self {
+            focus: Some((named, others)),
             ..self
         }
     }
@@ -151,7 +162,11 @@ impl<'a> Loader<'a> {
             return Ok(None);
         }
         let atlas = self.atlas.filter(|_| audience != Audience::Readme);
-        let mut facts = self.engine.analyse(text, language, &|text| {
+        let aim = match self.focus {
+            Some((named, others)) if !named.contains(&**path) => others,
+            _ => Aim::AllRules,
+        };
+        let mut facts = self.engine.analyse(text, language, aim, &|text| {
             atlas.map_or(Vec::new(), |atlas| atlas.leads(text, path, language))
         })?;
         let links = std::mem::take(&mut facts.links).into_iter();
@@ -276,12 +291,13 @@ impl<'a> Loader<'a> {
             .collect()
     }
 
-    /// A finding about a temp path may depend on other files, and one in a script says what leads there.
-    pub fn needs_the_project(&self) -> bool {
-        let needs_it = |file: &File| {
-            file.facts.uses_a_temp_path() || file.is_code() && !file.facts.steps.is_empty()
+    /// What the rest of the project has to be read for, if at all. A finding in a script says what leads there.
+    pub fn need_of_the_project(&self) -> Option<Aim> {
+        let need = |file: &File| {
+            let may_be_traced = file.is_code() && !file.facts.steps.is_empty();
+            Aim::for_neighbours_of(&file.facts).or(may_be_traced.then_some(Aim::TempPaths))
         };
-        self.files.iter().any(needs_it)
+        self.files.iter().filter_map(need).max()
     }
 
     pub fn finish(self) -> Loaded {

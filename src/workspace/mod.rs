@@ -19,7 +19,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 
 use crate::config::Project;
-use crate::lint::engine::Engine;
+use crate::lint::engine::{Aim, Engine};
 use crate::lint::extract::{FileFacts, Language};
 use crate::lint::index::{File, Index, Origin, Problem};
 use crate::lint::layout::{Audience, Layout, manifests, may_matter};
@@ -63,30 +63,37 @@ impl<'p> Workspace<'p> {
         }
 
         let engine = Engine::new(project, !request.every_block);
-        let piped = stdin
-            .iter()
-            .map(|name| (name.clone(), Audience::of_named(name)));
-        let given = named.iter().filter(|_| !request.force_exclude);
-        let given: Vec<_> = piped
-            .chain(given.map(|(real, given)| (real.clone(), Audience::of_named(given))))
-            .collect();
-        let named: HashSet<_> = named
+        let piped = stdin.map(|name| {
+            let audience = Audience::of_named(&name);
+            (name, audience)
+        });
+        let files = named
             .into_iter()
-            .map(|(real, _)| real)
-            .chain(stdin)
-            .collect();
+            .map(|(real, given)| (real, Audience::of_named(&given)));
+        let mut given: Vec<_> = piped.iter().cloned().chain(files).collect();
+        let named: HashSet<_> = given.iter().map(|(path, _)| path.clone()).collect();
 
         let loader = || Loader::new(project, &engine, &texts, &directories);
-        let must_confirm_the_named = request.force_exclude && !named.is_empty();
-        let mut alone = (directories.is_empty() && !must_confirm_the_named).then(loader);
-        alone
-            .iter_mut()
-            .for_each(|alone| alone.read(given.iter().cloned(), false));
-        let ((mut files, entries), tree) = match alone.filter(|alone| !alone.needs_the_project()) {
-            Some(alone) => (alone.finish(), None),
-            None => {
+        let mut alone = loader();
+        let need = if directories.is_empty() {
+            alone.read(given.iter().cloned(), false);
+            let must_confirm_the_named = request.force_exclude && !named.is_empty();
+            alone
+                .need_of_the_project()
+                .or(must_confirm_the_named.then_some(Aim::TempPaths))
+        } else {
+            Some(Aim::AllRules)
+        };
+        if request.force_exclude {
+            given = piped.into_iter().collect();
+        }
+        let ((mut files, entries), tree) = match need {
+            None => (alone.finish(), None),
+            Some(aim) => {
+                drop(alone);
                 let discovery = discover::discover(project, &directories, &texts)?;
-                let (loaded, tree) = load_project(discovery, loader(), given, &texts);
+                let loader = loader().focused_on(&named, aim);
+                let (loaded, tree) = load_project(discovery, loader, given, &texts);
                 (loaded, Some(tree))
             }
         };
@@ -205,7 +212,7 @@ fn load_project(
 fn analyse(engine: &Engine, texts: &Texts, path: &Path) -> Result<FileFacts> {
     let text = texts.read(path)?;
     let language = Language::of(path, &text);
-    engine.analyse(text, language, &|_| Vec::new())
+    engine.analyse(text, language, Aim::AllRules, &|_| Vec::new())
 }
 
 /// A bundled script is reached from the line of its skill that names it, or else from the skill as a whole.

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use crate::support::Sandbox;
 
 const FILES: usize = 1500;
+const SKILLS: usize = 60;
 
 /// `#` becomes the file's number, so that no two files share a temp path.
 const NAMES: &[&str] = &[
@@ -113,9 +114,12 @@ fn block(rng: &mut Rng) -> String {
     }
 }
 
-fn document(rng: &mut Rng, number: usize) -> String {
-    // Few names in each, so that its commands meet.
-    let names = [(); 3].map(|()| pick(rng, NAMES).replace('#', &number.to_string()));
+/// Few, so that the commands meet.
+fn names(rng: &mut Rng, number: usize) -> [String; 3] {
+    [(); 3].map(|()| pick(rng, NAMES).replace('#', &number.to_string()))
+}
+
+fn document(rng: &mut Rng, names: &[String]) -> String {
     let blocks: Vec<_> = (0..rng.usize(1..7)).map(|_| block(rng) + "\n\n").collect();
     let text = blocks.concat();
     let mut pieces = text.split('@');
@@ -126,10 +130,43 @@ fn document(rng: &mut Rng, number: usize) -> String {
 }
 
 #[test]
+fn a_named_file_has_the_findings_and_fixes_that_a_whole_check_gives_it() {
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..SKILLS {
+        let pages = ["SKILL.md", "one.md", "two.md"].map(|page| format!(".claude/skills/a/{page}"));
+        let (project, names) = (Sandbox::with(&[]), names(&mut rng, 0));
+        pages
+            .iter()
+            .for_each(|page| project.write(page, document(&mut rng, &names)));
+        let mut whole = project.findings("");
+        whole.retain(|finding| finding["location"]["path"] == pages[0]);
+        // A hand-off is fixed only if all of its files are checked.
+        let is_a_hand_off = |finding: &serde_json::Value| {
+            ["hand-off", "--per worktree"]
+                .iter()
+                .any(|sign| finding.to_string().contains(sign))
+        };
+        if whole.iter().any(is_a_hand_off) {
+            continue;
+        }
+        for flag in ["", "--force-exclude"] {
+            let named = project.findings(&format!("{flag} {}", pages[0]));
+            assert_eq!(
+                named,
+                whole,
+                "{:#?}",
+                pages.each_ref().map(|page| project.read(page))
+            );
+        }
+    }
+}
+
+#[test]
 fn findings_and_fixes_are_those_of_parsing_every_block() {
     let (project, mut rng) = (Sandbox::with(&[]), Rng::with_seed(1));
     for number in 0..FILES {
-        project.write(&format!("{number}/AGENTS.md"), document(&mut rng, number));
+        let names = names(&mut rng, number);
+        project.write(&format!("{number}/AGENTS.md"), document(&mut rng, &names));
     }
     for strictness in ["", "--strict"] {
         let quick = project.findings(strictness);

@@ -98,11 +98,18 @@ impl FileFacts {
         shared.any(|access| access.effect != Effect::Name || access.signs.iter().next().is_some())
     }
 
+    /// Outside the temp directory and the project's own files. Its fix must not take that from another file.
+    pub fn writes_shared_data_elsewhere(&self) -> bool {
+        let is_such_a_write = |access: &Access| {
+            access.effect.may_write() && access.is_shared_data() && !access.name.is_in_temp()
+        };
+        let may_have_a_finding = !self.steps.is_empty();
+        may_have_a_finding && self.accesses.iter().any(is_such_a_write)
+    }
+
     /// What other files depend on, without the text.
     pub fn summary(mut self) -> Self {
-        self.accesses.retain(|access| {
-            access.name.scope().is_some() && !access.name.may_be_the_projects_own()
-        });
+        self.accesses.retain(Access::is_shared_data);
         self.accesses.shrink_to_fit();
         Self {
             language: self.language,
@@ -169,6 +176,10 @@ impl Access {
             is_plain: false,
             signs: Signs::default(),
         }
+    }
+
+    fn is_shared_data(&self) -> bool {
+        self.name.scope().is_some() && !self.name.may_be_the_projects_own()
     }
 }
 

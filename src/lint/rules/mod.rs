@@ -24,6 +24,7 @@ use crate::catalog::Catalog;
 use crate::catalog::commands::Effect;
 use crate::text::Span;
 pub use command::shared_by;
+pub use temp_path::triggers as temp_triggers;
 
 /// How many uses in other files a fault points to.
 const OTHER_FILES_SHOWN: usize = 10;

@@ -244,6 +244,19 @@ fn one_name_in_two_skills_is_no_hand_off() {
     assert_eq!(project.read("skills/b/SKILL.md"), reader);
 }
 
+#[test]
+fn a_named_file_keeps_what_another_reads_from_the_home_directory() {
+    let writer = BLOCK.replace("/tmp/sizes", "~/scratch");
+    let project = Sandbox::with(&[
+        (".claude/skills/a/SKILL.md", &writer),
+        (".claude/skills/a/next.md", "Run `cat ~/scratch.txt`.\n"),
+    ]);
+    project
+        .run(&format!("{ALL} .claude/skills/a/SKILL.md"))
+        .fails(1, "");
+    assert_eq!(project.read(".claude/skills/a/SKILL.md"), writer);
+}
+
 fn hand_off() -> Sandbox {
     Sandbox::with(&[
         ("AGENTS.md", RACE),
