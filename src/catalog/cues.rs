@@ -11,6 +11,7 @@ use serde::Deserialize;
 #[serde(rename_all = "kebab-case")]
 pub enum Cue {
     Forbid,
+    Unable,
     Reject,
     Condemn,
     Contrast,
@@ -23,6 +24,7 @@ pub enum Cue {
     Symptom,
     Speaker,
     Narrate,
+    Plural,
     Predicate,
     Determiner,
     Leader,
@@ -50,6 +52,7 @@ pub enum Cue {
     Newest,
     Object,
     Elsewhere,
+    RemoteScript,
     Here,
     Neutral,
     Outcome,

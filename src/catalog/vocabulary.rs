@@ -63,6 +63,7 @@ pub struct Names {
     pub payloads: Vec<String>,
     pub fakes: Vec<String>,
     pub events: Vec<String>,
+    pub troubles: Vec<String>,
     pub makers: Vec<String>,
     pub output_endings: Vec<String>,
     pub of_one_run: Vec<String>,

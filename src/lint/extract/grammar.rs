@@ -4,6 +4,7 @@ use super::indirect;
 use crate::catalog::cues::{self, Cue, Hit};
 use crate::text::words;
 
+const MAX_WORDS_OF_A_LOOP: usize = 2;
 const INFLECTIONS: [&str; 4] = ["s", "ed", "ing", "ly"];
 
 /// The cues of a sentence, with each order that is put as a statement marked as the order that it is.
@@ -14,7 +15,26 @@ pub fn cues(text: &str) -> Vec<Hit> {
             hits[index] = order;
         }
     }
+    let objects: Vec<_> = (0..hits.len())
+        .filter(|&index| is_what_is_written(text, &hits, index))
+        .map(|index| hits[index].range.clone())
+        .collect();
+    hits.retain(|hit| !objects.contains(&hit.range));
     hits
+}
+
+/// "Flags" in "write flags to X", where it is no verb.
+fn is_what_is_written(text: &str, hits: &[Hit], index: usize) -> bool {
+    let word = &hits[index];
+    let mut earlier = hits[..index]
+        .iter()
+        .rev()
+        .take_while(|hit| hit.range.end + 1 >= word.range.start);
+    word.cue == Cue::Plural
+        && earlier.any(|verb| verb.cue == Cue::Write)
+        && [" to ", " in ", " into "]
+            .iter()
+            .any(|way| text[word.range.end..].starts_with(way))
 }
 
 /// The verbs that direct the reader, in order. One that no table lists shows itself by its object: "sketch the plan".
@@ -131,6 +151,7 @@ pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
         || before.ends_with("ly")
         || is_a_whole_phrase
         || lacks_only_its_comma(text, hits) && has_object(hits, index)
+        || ends_a_loop(before) && text[verb.range.end..].starts_with(" `")
         || previous.any(leads_to_it);
     let mut next = hits[index..]
         .iter()
@@ -141,6 +162,19 @@ pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
 /// "When done write it to X".
 fn lacks_only_its_comma(text: &str, hits: &[Hit]) -> bool {
     hits[0].cue == Cue::Condition && hits[0].range.start <= "**".len() && !text.contains(',')
+}
+
+/// "For every card", with no comma.
+fn ends_a_loop(before: &str) -> bool {
+    let mut words = words::of(before);
+    let mut next_is = |any: &[&str]| {
+        words
+            .next()
+            .is_some_and(|word| any.iter().any(|one| word.eq_ignore_ascii_case(one)))
+    };
+    next_is(&["for"])
+        && next_is(&["each", "every"])
+        && (1..=MAX_WORDS_OF_A_LOOP).contains(&words.count())
 }
 
 /// Whether "it", "the" or the like comes straight after the verb at `hits[index]`.

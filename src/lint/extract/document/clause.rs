@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::Mood;
+use super::{Mood, scene};
 use crate::catalog::cues::{self, Cue, Hit};
 use crate::lint::extract::grammar;
 use crate::lint::syntax::markdown::CODE;
@@ -119,9 +119,7 @@ pub fn clauses(sentence: &str) -> Vec<Clause> {
     pauses.for_each(|(at, pause)| splitter.pause(at, pause));
     splitter.switch(sentence.len(), State::Directing);
     let mut clauses = splitter.clauses;
-    if hits.iter().any(|hit| hit.cue == Cue::Elsewhere)
-        && hits.iter().all(|hit| hit.cue != Cue::Here)
-    {
+    if scene::is_elsewhere(sentence, &hits) {
         clauses
             .iter_mut()
             .filter(|clause| clause.mood == Mood::Do)

@@ -40,6 +40,11 @@ pub fn read(language: &str, mut code: Excerpt, told_to_run: bool, table: &Comman
         "!" => Kind::HostCommand,
         // A Bats test is a program that is shown, and its runner gives it a directory of its own.
         _ if code.text().lines().any(|line| line.starts_with("@test ")) => return Content::Other,
+        "bash" | "sh" | "shell" | "" | "text"
+            if first_command(code.text()).is_some_and(is_of_a_dockerfile) =>
+        {
+            return Content::Other;
+        }
         "python" | "javascript" | "js" | "" | "text" if has_shebang(code.text()) => {
             Kind::ShellBlock
         }
@@ -123,12 +128,19 @@ fn is_a_tool_call((name, arguments): (&str, &str)) -> bool {
     name.starts_with(char::is_uppercase) && after_a_key.starts_with('=')
 }
 
+fn is_of_a_dockerfile(code: &str) -> bool {
+    let starts_with = |instruction| code.starts_with(instruction);
+    starts_with("RUN ")
+        || ["FROM ", "COPY ", "ARG ", "ENV "]
+            .map(starts_with)
+            .contains(&true)
+            && code.contains("\nRUN ")
+}
+
 fn is_only_shown(code: &str) -> bool {
-    let is_a_dockerfile = |first: &str| first.starts_with("FROM ") && first.contains("\nRUN ");
     is_a_message(code)
-        || first_command(code).is_some_and(|first| {
-            is_an_entry_of_a_crontab(first) || is_a_dockerfile(first) || is_an_entry_of_a_log(first)
-        })
+        || first_command(code)
+            .is_some_and(|first| is_an_entry_of_a_crontab(first) || is_an_entry_of_a_log(first))
 }
 
 fn is_an_entry_of_a_log(line: &str) -> bool {

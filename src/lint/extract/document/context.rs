@@ -82,6 +82,7 @@ impl<'o> Context<'o> {
                 .or(self.outer.label),
             is_listed_as_a_place: row_says_place
                 || nearest.map_or(self.outer.is_listed_as_a_place, |label| label.says_place),
+            goes_on_from: nearest.map_or(self.outer.goes_on_from, |label| label.open_order),
             is_in_a_code_block: self.outer.is_in_a_code_block,
             set_up: self.outer.set_up || near.iter().chain(&headings).any(|label| label.set_up),
             is_listed_to_run: near.iter().any(|label| label.says_run),

@@ -1,6 +1,6 @@
 //! What a heading, a lead-in or a comment says about what it introduces, by its own words.
 
-use super::{Mood, clause};
+use super::{Mood, clause, scene};
 use crate::catalog::cues::{self, Cue, Hit};
 use crate::catalog::vocabulary::NAMES;
 use crate::lint::extract::grammar;
@@ -24,6 +24,7 @@ pub struct Label {
     pub is_an_order: bool,
     pub says_follow: bool,
     pub says_place: bool,
+    pub open_order: Option<Cue>,
     pub says_gloss: bool,
     pub says_symptom: bool,
     pub describes: bool,
@@ -40,6 +41,7 @@ impl Label {
         let says = |cue| hits.iter().any(|hit| hit.cue == cue);
         Self {
             mood: mood_of_label(last, &hits)
+                .filter(|mood| *mood != Mood::Mention || !is_a_title(block, last, &hits))
                 .or_else(|| opening_label(text))
                 .or_else(|| lead_in_mood(last, &hits))
                 .or_else(|| heads_a_record(block, text).then_some(Mood::Mention)),
@@ -47,7 +49,8 @@ impl Label {
             says_run: says(Cue::Execute),
             is_an_order: is_an_order(last, &hits),
             start: block.range.start,
-            says_place: says(Cue::Place) || says_to_write(last, &hits),
+            says_place: says(Cue::Place),
+            open_order: open_order(last, &hits),
             says_gloss: says(Cue::Gloss),
             says_symptom: says(Cue::Symptom),
             describes: says(Cue::Narrate) || says(Cue::Sample),
@@ -76,16 +79,27 @@ fn is_an_order(label: &str, hits: &[Hit]) -> bool {
     !points_ahead(label, hits) && (0..hits.len()).any(orders)
 }
 
-/// "Save it here:".
-fn says_to_write(label: &str, hits: &[Hit]) -> bool {
-    let writes_something = |verb: &Hit| {
-        let next = word_after(label, verb);
-        verb.cue == Cue::Write && (cues::has(next, Cue::Object) || cues::has(next, Cue::Pointer))
+/// The kind of verb in "Save it here:", "Otherwise write to:" or "Read:". "Cache directories:" has none.
+fn open_order(label: &str, hits: &[Hit]) -> Option<Cue> {
+    let verb = grammar::orders(label, hits).pop()?;
+    let next = word_after(label, &verb);
+    let last = words::of(label).last()?;
+    let is_open = next.is_empty()
+        || cues::has(next, Cue::Object)
+        || cues::has(next, Cue::Pointer)
+        || cues::has(last, Cue::Destination) && cues::has(last, Cue::Filler);
+    let is_a_glance = cues::has(&label[verb.range], Cue::Glance);
+    (clause::ends_in_colon(label) && is_open && !is_a_glance).then_some(verb.cue)
+}
+
+/// "Podcast transcript", atop a document, says what that is about.
+fn is_a_title(block: &Block, text: &str, hits: &[Hit]) -> bool {
+    let is_qualified = |hit: &Hit| {
+        let qualifier = words::of(&text[..hit.range.start]).last();
+        word_count(&text[hit.range.clone()]) == 1 && qualifier.is_some_and(|word| !cues::has(word, Cue::Neutral))
     };
-    clause::ends_in_colon(label)
-        && grammar::orders(label, hits)
-            .last()
-            .is_some_and(writes_something)
+    let mut samples = hits.iter().filter(|hit| hit.cue == Cue::Sample);
+    matches!(block.body, Body::Heading) && block.heading.is_none() && samples.all(is_qualified)
 }
 
 fn word_after<'l>(label: &'l str, verb: &Hit) -> &'l str {
@@ -128,9 +142,10 @@ fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
         match hit.cue {
             Cue::Condition => return None,
             Cue::Bad if is_its_point(text, hit, hits) => return Some(Mood::Dont),
+            Cue::Forbid if tells_of_trouble(text, hit) && !points_ahead(text, hits) => return None,
             // "Never do this" labels what follows; "Never skip the tests" does not.
             Cue::Forbid | Cue::Condemn
-                if others(hit) < 2
+                if others(hit) < 2 && !is_complete(text, hit, hits)
                     || text[hit.range.end..].starts_with(':')
                     || points_ahead(text, hits) =>
             {
@@ -139,7 +154,8 @@ fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
             Cue::Reject if others(hit) == 0 => return Some(Mood::Dont),
             Cue::Good | Cue::Contrast => return Some(Mood::Do),
             Cue::Sample if is_its_point(text, hit, hits) => return Some(Mood::Mention),
-            Cue::Elsewhere if is_only_elsewhere(hits) => return Some(Mood::Elsewhere),
+            Cue::Elsewhere if scene::is_elsewhere(text, hits) => return Some(Mood::Elsewhere),
+            Cue::RemoteScript if is_quoted_below(text, hit, hits) => return Some(Mood::Elsewhere),
             _ => {}
         }
     }
@@ -191,9 +207,28 @@ fn is_its_point(label: &str, cue: &Hit, hits: &[Hit]) -> bool {
         || !is_an_order && (is_damning || subject.all(|(_, word)| cue_at(word, Cue::is_neutral)))
 }
 
-/// Not "locally and in CI".
-fn is_only_elsewhere(hits: &[Hit]) -> bool {
-    hits.iter().any(|hit| hit.cue == Cue::Elsewhere) && hits.iter().all(|hit| hit.cue != Cue::Here)
+/// "The entrypoint", as opposed to "Check the entrypoint" and "Entrypoint upgrades".
+fn is_quoted_below(label: &str, script: &Hit, hits: &[Hit]) -> bool {
+    is_its_point(label, script, hits)
+        && grammar::orders(label, hits).is_empty()
+        && !scene::is_also_here(hits)
+}
+
+/// "The server won't start" tells of trouble, where "You can't use" and "It will not run:" forbid.
+fn tells_of_trouble(label: &str, forbidding: &Hit) -> bool {
+    let subject = words::of(&label[..forbidding.range.start]).last();
+    cues::has(&label[forbidding.range.clone()], Cue::Unable)
+        && !subject.is_some_and(|word| word.eq_ignore_ascii_case("you"))
+        && !(clause::ends_in_colon(label) && cues::has(word_after(label, forbidding), Cue::Execute))
+}
+
+/// "Never skip." is a rule of its own, where "Never:" and "Do not run." are about what follows.
+fn is_complete(label: &str, forbidding: &Hit, hits: &[Hit]) -> bool {
+    let rest = label[forbidding.range.end..].trim_end_matches(['*', ' ', '\n']);
+    let is_a_verb = |hit: &Hit| hit.cue.is_verb() && hit.range.start >= forbidding.range.end;
+    rest.ends_with(['.', '!', '。'])
+        && rest.contains(char::is_alphabetic)
+        && !hits.iter().any(is_a_verb)
 }
 
 /// "Like this:" points to the next block, but "like `/tmp/x`:" to its own example.
@@ -245,8 +280,11 @@ fn lead_in_mood(sentence: &str, hits: &[Hit]) -> Option<Mood> {
         let before = sentence[..verb.range.start]
             .trim_end()
             .trim_end_matches(" to");
-        hits.iter()
-            .any(|hit| hit.cue == Cue::Forbid && hit.range.end == before.len())
+        hits.iter().any(|hit| {
+            hit.cue == Cue::Forbid
+                && hit.range.end == before.len()
+                && !tells_of_trouble(sentence, hit)
+        })
     };
     let leaves_its_object = hits
         .iter()
@@ -272,7 +310,7 @@ fn lead_in_mood(sentence: &str, hits: &[Hit]) -> Option<Mood> {
     } else if announces_output && has_a_colon && !is_only_a_condition && !in_last(Cue::Execute) {
         Some(Mood::Mention)
     } else {
-        is_only_elsewhere(hits).then_some(Mood::Elsewhere)
+        scene::is_elsewhere(sentence, hits).then_some(Mood::Elsewhere)
     }
 }
 

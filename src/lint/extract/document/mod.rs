@@ -11,6 +11,7 @@ mod label;
 mod paragraph;
 mod places;
 mod prompt;
+mod scene;
 mod settings;
 mod tool_call;
 
@@ -21,6 +22,7 @@ use anyhow::{Result, ensure};
 use super::trigger::{Need, Places, Shortcuts, Triggers};
 use super::{Language, Link};
 use crate::catalog::commands::CommandTable;
+use crate::catalog::cues::Cue;
 use crate::catalog::vocabulary::ARGUMENTS;
 use crate::lint::syntax::data::Quotes;
 use crate::lint::syntax::markdown::{Block, Body, Outline};
@@ -90,6 +92,8 @@ pub struct Stance {
     pub is_listed_to_follow: bool,
     /// Its heading, column or lead-in says that it is a place for output.
     pub is_listed_as_a_place: bool,
+    /// The kind of order that its lead-in breaks off, as "Save it to:" and "Read:" do.
+    pub goes_on_from: Option<Cue>,
     pub is_in_a_code_block: bool,
     /// The offset in the file of what gave it its mood, if that is not its own sentence.
     pub label: Option<usize>,

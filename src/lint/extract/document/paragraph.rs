@@ -99,16 +99,17 @@ pub fn read(
                 is_the_remedy,
             };
             let within = range.start + clause.range.start..range.start + clause.range.end;
-            let describes = clause.mood == Mood::Do && is_gloss(sentence);
-            steps.push((
-                words.slice(within.clone()),
-                Kind::Prose,
-                own(if describes {
-                    Mood::Mention
-                } else {
-                    clause.mood
-                }),
-            ));
+            let gloss = start_of_gloss(sentence).filter(|_| clause.mood == Mood::Do);
+            let split = gloss.map_or(within.end, |at| {
+                (range.start + at).clamp(within.start, within.end)
+            });
+            let parts = [
+                (within.start..split, clause.mood),
+                (split..within.end, Mood::Mention),
+            ];
+            for (part, mood) in parts.into_iter().filter(|(part, _)| !part.is_empty()) {
+                steps.push((words.slice(part), Kind::Prose, own(mood)));
+            }
             while let Some(command) = commands.next_if(|command| command.outer.start < within.end) {
                 let place = command.outer.start.saturating_sub(range.start)
                     ..command.outer.end - range.start;
@@ -121,12 +122,11 @@ pub fn read(
 }
 
 /// "`./cover.sh`: generate a report in X" says what the command does, however much it sounds like an order.
-fn is_gloss(sentence: &str) -> bool {
-    let after = sentence
-        .trim_start_matches([' ', '*'])
-        .strip_prefix(CODE)
-        .map(|rest| rest.trim_start_matches([CODE, '*', ' ']));
-    after.is_some_and(|after| after.starts_with([':', '：', '—', '–']) || after.starts_with("- "))
+fn start_of_gloss(sentence: &str) -> Option<usize> {
+    let code = sentence.trim_start_matches([' ', '*']).strip_prefix(CODE)?;
+    let after = code.trim_start_matches([CODE, '*', ' ']);
+    (after.starts_with([':', '：', '—', '–']) || after.starts_with("- "))
+        .then_some(sentence.len() - after.len())
 }
 
 /// It starts with a date, so it tells what happened, unless it opens with an order.

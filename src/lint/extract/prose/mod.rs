@@ -12,7 +12,7 @@ use crate::catalog::commands::Effect;
 use crate::catalog::cues::{self, Cue, Hit};
 use crate::lint::name::{Key, Name, meaning, spelling};
 use crate::text;
-use label::{gives_it_a_use, is_a_new_thing, is_labelled, tool_that_takes_a_path};
+use label::{gives_it_a_use, is_a_new_thing, is_labelled, order_above, tool_that_takes_a_path};
 
 /// A path further from its verb than this belongs to some other thought.
 const MAX_WORDS_FROM_VERB: usize = 16;
@@ -37,7 +37,7 @@ pub fn read(step: &Step, index: usize, variables: &Variables) -> Vec<Access> {
             Name::parse(&variables.resolve(&text[range.clone()])),
             step.text.span(range.clone()),
         );
-        let place = Place::new(&clause, range);
+        let place = Place::new(&clause, range, &step.stance);
         let effect = place.effect();
         Access {
             in_prose: true,
@@ -88,24 +88,28 @@ struct Place<'c> {
     verb: Option<&'c Hit>,
     /// The last verb before it, of whatever kind.
     order: Option<&'c Hit>,
+    /// The kind of order above its list, if it has none of its own.
+    above: Option<Cue>,
     /// The one in whose call it stands as a path.
     tool: Option<&'c str>,
 }
 
 impl<'c> Place<'c> {
-    fn new(clause: &'c Clause, range: Range<usize>) -> Self {
+    fn new(clause: &'c Clause, range: Range<usize>, stance: &Stance) -> Self {
         let Clause {
             words, hits, verbs, ..
         } = clause;
         let before = words[..range.start].trim_end_matches(MARKUP);
+        let order = verbs[..verbs.partition_point(|verb| verb.range.end <= range.start)].last();
         Self {
             clause,
             before,
+            order,
+            above: order_above(before, stance).filter(|_| order.is_none()),
             tool: tool_that_takes_a_path(before),
             after: words[range.end..].trim_start_matches(['`', ' ', '*']),
             near: near(hits, range.start),
             verb: verb_for(&range, verbs, words),
-            order: verbs[..verbs.partition_point(|verb| verb.range.end <= range.start)].last(),
             range,
         }
     }
@@ -125,7 +129,10 @@ impl<'c> Place<'c> {
             && self.follows(Cue::Source)
             && spelling::file_name(path).contains('.')
             && !is_many;
-        match self.verb.map(|verb| verb.cue) {
+        let above = self
+            .above
+            .filter(|cue| matches!(cue, Cue::Read | Cue::Delete));
+        match self.verb.map(|verb| verb.cue).or(above) {
             Some(Cue::Write) if is_run => Effect::Overwrite,
             _ if self.precedes(Cue::Exists) => Effect::Probe,
             _ if self.tool.is_some_and(meaning::says_write) => Effect::Overwrite,
@@ -166,12 +173,14 @@ impl<'c> Place<'c> {
         let is_a_template = is_a_template(name, &self.clause.text[self.range.clone()]);
         let is_labelled = is_labelled(self.before, self.near, stance, self.order.is_some())
             || self.is_an_argument()
+            || matches!(self.above, Some(Cue::Write | Cue::Edit))
             || is_a_template && self.order.is_none() && self.is_listed(stance);
         let is_a_glance = self
             .verb
             .or(self.order)
             .is_some_and(|verb| cues::has(self.spelling(verb), Cue::Glance));
-        let is_taken_from = effect == Effect::Read && !is_a_glance;
+        let is_read_if_there = effect == Effect::Probe && self.is_then_read();
+        let is_taken_from = effect == Effect::Read && !is_a_glance || is_read_if_there;
         let mut signs = Signs::default();
         signs.add_if(is_labelled, Sign::Labelled);
         signs.add_if(
@@ -183,7 +192,8 @@ impl<'c> Place<'c> {
         let is_verb_last = self
             .verb
             .is_some_and(|verb| verb.range.start >= self.range.end);
-        signs.add_if(since_order.is_some() || is_verb_last, Sign::Ordered);
+        let is_ordered_apart = is_verb_last || is_read_if_there || self.above == Some(Cue::Read);
+        signs.add_if(since_order.is_some() || is_ordered_apart, Sign::Ordered);
         signs.add_if(is_taken_from, Sign::ToBeRead);
         let is_its_object =
             since_order.is_some() && !receives && !is_a_glance && !stance.is_in_a_code_block;
@@ -199,6 +209,18 @@ impl<'c> Place<'c> {
         meaning::has_an_outputs_ending(name.file_name())
             && !self.follows(Cue::NoOrder)
             && !self.before.ends_with(" of")
+    }
+
+    /// "If X exists, read it".
+    fn is_then_read(&self) -> bool {
+        let Clause { words, verbs, .. } = self.clause;
+        let next = verbs.get(verbs.partition_point(|verb| verb.range.start < self.range.end));
+        next.is_some_and(|verb| {
+            let object = text::words::of(&words[verb.range.end..]).next();
+            verb.cue == Cue::Read
+                && object == Some("it")
+                && !cues::has(self.spelling(verb), Cue::Glance)
+        })
     }
 
     /// "X, which you wrote".
