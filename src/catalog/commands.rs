@@ -247,6 +247,12 @@ impl CommandTable {
             .max_by_key(|(subcommand, _)| subcommand.len())
             .map(|(subcommand, index)| (&self.specs[*index], subcommand.len()))
     }
+
+    /// The program, or one of its subcommands, runs a command on another host.
+    pub fn goes_elsewhere(&self, program: &str) -> bool {
+        let mut entries = self.by_program.get(program).into_iter().flatten();
+        entries.any(|(_, index)| self.specs[*index].runs == Some(Runs::Elsewhere))
+    }
 }
 
 /// `./scripts/export.sh` and `export.sh` are one program.

@@ -84,6 +84,16 @@ pub fn is_a_command_key(argument: &str) -> bool {
     ARGUMENTS.command_keys.iter().any(|key| key == argument)
 }
 
+/// A number under a name such as `WEB_PORT` or `free_port`. Any one of several is as shared as the others.
+pub fn is_a_port(identifier: &str, value: &str) -> bool {
+    let says_so = |word: &str| {
+        ["port", "ports"]
+            .iter()
+            .any(|port| word.eq_ignore_ascii_case(port))
+    };
+    value.parse::<u16>().is_ok() && words::of(identifier).any(says_so)
+}
+
 pub fn is_digest(code: &str) -> bool {
     words::any_in(&words::split_humps(code), &NAMES.digests)
 }

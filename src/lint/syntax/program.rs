@@ -182,6 +182,14 @@ impl Lowering<'_> {
                 };
                 Form::Other(vec![head, *body])
             }
+            "for_in_clause" => Form::Assign(key(&["left"])?, part(&["right"])?),
+            // Its body is written first, and evaluated last.
+            "list_comprehension" | "set_comprehension" | "generator_expression" => {
+                let mut parts = self.children(node);
+                let body = parts.len().min(1);
+                parts.rotate_left(body);
+                Form::Other(parts)
+            }
             "return_statement" => Form::Return(self.children(node)),
             "import_statement" | "import_from_statement" | "export_statement" => {
                 self.import(node)?

@@ -96,7 +96,8 @@ fn open_order(label: &str, hits: &[Hit]) -> Option<Cue> {
 fn is_a_title(block: &Block, text: &str, hits: &[Hit]) -> bool {
     let is_qualified = |hit: &Hit| {
         let qualifier = words::of(&text[..hit.range.start]).last();
-        word_count(&text[hit.range.clone()]) == 1 && qualifier.is_some_and(|word| !cues::has(word, Cue::Neutral))
+        word_count(&text[hit.range.clone()]) == 1
+            && qualifier.is_some_and(|word| !cues::has(word, Cue::Neutral))
     };
     let mut samples = hits.iter().filter(|hit| hit.cue == Cue::Sample);
     matches!(block.body, Body::Heading) && block.heading.is_none() && samples.all(is_qualified)

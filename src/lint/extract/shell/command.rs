@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::arguments::{self, Roles};
-use super::variables::Value;
+use super::variables::{self, Value};
 use super::{Argument, Shell, heredoc, secrets, takes_output};
 use crate::catalog::commands::{Effect, Private, Role, Runs, program_name};
 use crate::catalog::vocabulary::ARGUMENTS;
@@ -123,9 +123,35 @@ impl Shell<'_> {
                     access.effect = Effect::Consume;
                 }
             }
-            words.push(evaluated);
+            match words.is_empty() && !self.variables.is_exact {
+                true => words = self.opening_words(source, evaluated),
+                false => words.push(evaluated),
+            }
         }
         Ok(words)
+    }
+
+    /// A variable may stand for the program: with its options, or by its name, as `$ADB` does.
+    fn opening_words(&self, source: &Excerpt, first: Argument) -> Vec<Argument> {
+        let (written, value) = (&source.text()[first.range.clone()], &first.value.text);
+        let with_text = |text: &str| {
+            let value = Value {
+                text: text.to_owned(),
+                ..first.value.clone()
+            };
+            Argument {
+                value,
+                ..first.clone()
+            }
+        };
+        let name = variables::split(value).0.to_ascii_lowercase();
+        if !value.contains('/') && self.table.goes_elsewhere(&name) {
+            return vec![with_text(&name)];
+        }
+        if written.starts_with('$') && !value.contains("$(") && value.trim().contains(' ') {
+            return value.split_whitespace().map(with_text).collect();
+        }
+        vec![first]
     }
 
     fn run(

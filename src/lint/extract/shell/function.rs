@@ -10,7 +10,7 @@ use super::{Argument, Shell};
 use crate::lint::extract::calls::Calls;
 use crate::lint::name::{meaning, temp};
 use crate::lint::syntax::shell::statement::Function;
-use crate::text::Excerpt;
+use crate::text::{Excerpt, Span};
 
 const POSITIONS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
@@ -29,6 +29,8 @@ struct Defined {
     function: Rc<Function>,
     calls: Calls,
     printed: Option<String>,
+    /// What it passes on runs on another host, or under a lock.
+    passes_out_of_reach: bool,
 }
 
 impl Functions {
@@ -45,6 +47,7 @@ impl Functions {
             function: function.clone(),
             calls,
             printed: None,
+            passes_out_of_reach: false,
         });
     }
 
@@ -67,11 +70,12 @@ impl Shell<'_> {
             source,
             function,
             printed,
+            passes_out_of_reach,
             ..
         } = &self.functions.defined[index];
         let passes_on = source.text()[function.range.clone()].contains("$@");
         self.functions.printed = printed.clone().or(self.functions.printed.take());
-        Ok(!passes_on)
+        Ok(!passes_on || *passes_out_of_reach && !self.variables.is_exact)
     }
 
     pub(super) fn call_the_rest(&mut self) -> Result<()> {
@@ -93,19 +97,21 @@ impl Shell<'_> {
 
     fn enter(&mut self, index: usize, arguments: &[Argument]) -> Result<()> {
         let defined = &mut self.functions.defined[index];
+        let (source, function) = (defined.source.clone(), defined.function.clone());
+        let is_a_port =
+            |value: &str| meaning::is_a_port(&source.text()[function.name.clone()], value);
         let may_differ = arguments
             .iter()
             .any(|argument| temp::root(&argument.value.text).is_some());
         if !defined.calls.admit(may_differ, self.functions.open.len()) {
             return Ok(());
         }
-        let (source, function) = (defined.source.clone(), defined.function.clone());
         self.functions.open.push(Vec::new());
         for (position, name) in POSITIONS.into_iter().enumerate() {
             // A constant word may be only one of many that it is called with.
             let given = arguments.get(position).map(|argument| &argument.value);
             let value = given
-                .filter(|value| value.text.contains(['/', '$']))
+                .filter(|value| value.text.contains(['/', '$']) || is_a_port(&value.text))
                 .cloned()
                 .unwrap_or_else(Value::default);
             self.make_local(name);
@@ -118,7 +124,12 @@ impl Shell<'_> {
             );
         }
         let (outer, out_of_reach) = (self.functions.printed.take(), self.state.out_of_reach);
+        let first_beyond = self.facts.out_of_reach.len();
         self.sequence(&source, &function.body)?;
+        let passes_on = |span: &Span| self.facts.source.text[span.range()].contains("$@");
+        self.functions.defined[index].passes_out_of_reach = self.facts.out_of_reach[first_beyond..]
+            .iter()
+            .any(passes_on);
         self.functions.defined[index].printed =
             std::mem::replace(&mut self.functions.printed, outer);
         // A lock that it takes is still held, but another host is left.

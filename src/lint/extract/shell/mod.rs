@@ -25,7 +25,7 @@ use state::State;
 use super::document::{Kind, Step};
 use super::{Access, Derivation, FileFacts, Reading, derivation};
 use crate::catalog::commands::{CommandTable, Effect};
-use crate::lint::name::{Name, spelling};
+use crate::lint::name::{Name, meaning, spelling};
 use crate::lint::syntax::shell::statement::{self, Statement};
 use crate::text::Excerpt;
 pub use exact::START;
@@ -169,9 +169,10 @@ impl Shell<'_> {
                 self.state.captured |= redirects
                     .iter()
                     .any(|redirect| takes_output(source, redirect));
+                self.state.input.fed_by(&input.text);
                 let output = self.sequence(source, body)?;
                 self.redirects(source, redirects, output.holds)?;
-                self.state.captured = outer.captured;
+                (self.state.captured, self.state.input) = (outer.captured, outer.input.clone());
                 if *subshell {
                     self.state = outer;
                 }
@@ -243,7 +244,9 @@ impl Shell<'_> {
                 if exported { Effect::Use } else { Effect::Name },
             );
         }
+        let identifier = &source.text()[name.clone()];
         let value = match values {
+            [first, ..] if meaning::is_a_port(identifier, &first.value.text) => first.value.clone(),
             [only] if !spelling::is_pattern(&only.value.text) || only.value.text.contains('/') => {
                 only.value.clone()
             }
@@ -261,7 +264,6 @@ impl Shell<'_> {
                 .any(|maker| value.text.starts_with(maker));
         let unseen = self.is_call && is_path && is_private_name(&value.text);
         let set_at = source.span(name.start..values.last().map_or(name.end, |last| last.range.end));
-        let identifier = &source.text()[name.clone()];
         let Some(value) = self.variables.after_assigning(identifier, value) else {
             return;
         };

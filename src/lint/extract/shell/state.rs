@@ -24,6 +24,8 @@ pub struct State {
     pub out_of_reach: bool,
     /// Output goes to a variable or a file, not to the reader.
     pub captured: bool,
+    /// What is piped to the loops and groups around it.
+    pub input: Value,
     /// The command that is being read may not be run.
     pub is_conditional: bool,
 }
@@ -59,6 +61,16 @@ impl Shell<'_> {
             ("read" | "unset", names) if self.variables.is_exact => names
                 .iter()
                 .for_each(|name| self.variables.set(name, Variable::default())),
+            ("read", [.., name]) if !self.state.input.feeds.is_empty() => {
+                let value = self.state.input.clone();
+                self.variables.set(
+                    name,
+                    Variable {
+                        value,
+                        ..Variable::default()
+                    },
+                );
+            }
             ("git", ["init" | "clone", ..]) => self.state.has_made_a_repository = true,
             ("gcloud" | "gh", ["auth", "login"]) | ("az", ["login"]) => {
                 self.state.has_signed_in = true

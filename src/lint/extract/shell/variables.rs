@@ -151,7 +151,8 @@ impl Variables {
                 if self.in_script
                     && value.starts_with('$')
                     && is_an_argument(value)
-                    && !value.contains('/') =>
+                    && !value.contains('/')
+                    && !meaning::is_a_port(name, split(value).1.trim_start_matches(":-")) =>
             {
                 format!("${name}")
             }

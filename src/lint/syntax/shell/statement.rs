@@ -385,7 +385,31 @@ impl Lowering<'_> {
             Some(Statement::Group { redirects, .. }) => redirects.append(&mut tail.redirects),
             _ => after.insert(0, Statement::Command(tail)),
         }
+        if let Some(group) = out[start..].last_mut() {
+            self.feed_by_substitution(group);
+        }
         out.append(&mut after);
+    }
+
+    /// `while …; done < <(list)` is `list | while …; done`.
+    fn feed_by_substitution(&self, statement: &mut Statement) {
+        let Statement::Group { redirects, .. } = statement else {
+            return;
+        };
+        let is_its_input = |redirect: &mut Redirect| matches!(redirect, Redirect::File { target, .. } if self.text[target.range.clone()].starts_with("<("));
+        let Some(Redirect::File { mut target, .. }) = redirects.pop_if(is_its_input) else {
+            return;
+        };
+        let Some(Part::Substitution(body)) = target.parts.pop() else {
+            return;
+        };
+        let list = Statement::Group {
+            body,
+            redirects: Vec::new(),
+            subshell: true,
+        };
+        let group = std::mem::replace(statement, Statement::Pipeline(Vec::new()));
+        *statement = Statement::Pipeline(vec![list, group]);
     }
 
     fn redirect(&self, node: Node, command: &mut Command, after: &mut Vec<Statement>) {
