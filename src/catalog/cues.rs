@@ -42,6 +42,7 @@ pub enum Cue {
     Execute,
     Direct,
     Write,
+    Add,
     Edit,
     Read,
     Delete,
@@ -72,7 +73,13 @@ impl Cue {
     pub fn is_verb(self) -> bool {
         matches!(
             self,
-            Self::Execute | Self::Direct | Self::Write | Self::Edit | Self::Read | Self::Delete
+            Self::Execute
+                | Self::Direct
+                | Self::Write
+                | Self::Add
+                | Self::Edit
+                | Self::Read
+                | Self::Delete
         )
     }
 }

@@ -44,6 +44,12 @@ impl Choice {
         fix.risk.as_ref().filter(|_| fix.prints_its_place)
     }
 
+    /// Why it is unsafe, if it is and gives a block a directory of its own.
+    fn risk_of_a_directory(&self) -> Option<&Risk> {
+        let Self::Ready(fix) = self else { return None };
+        fix.risk.as_ref().filter(|_| fix.makes_a_directory)
+    }
+
     /// One that is entered needs a variable, which the reader has to set in each call.
     fn plain_move(&self) -> Option<&Move> {
         let Self::Placeholder { planned, .. } = self else {
@@ -122,7 +128,7 @@ impl<'p> Chooser<'_, 'p> {
             let cluster: Vec<_> = members.iter().map(|&number| groups[number]).collect();
             let left = cluster
                 .iter()
-                .flat_map(|group| group.blocks(self.page))
+                .flat_map(|group| group.code(self.page))
                 .find_map(|block| racing.get(&block));
             let chosen = match left {
                 Some(name) => {
@@ -154,13 +160,16 @@ impl<'p> Chooser<'_, 'p> {
             .filter_map(|(_, chosen)| chosen[0].risk_of_printing());
         let are_many = printing.count() > MAX_PRINTED_DIRECTORIES;
         for (cluster, chosen) in clusters {
-            let Some(risk) = chosen[0].risk_of_printing() else {
+            let first = cluster[0].accesses[0].span.start;
+            let by_printing =
+                (chosen[0].risk_of_printing()).filter(|_| are_many || procedure.contains(&first));
+            // Unlike the placeholder, a variable needs approval.
+            let by_grants = (chosen[0].risk_of_a_directory())
+                .filter(|_| self.grants.is_narrow() && !procedure.is_empty());
+            let Some(risk) = by_printing.or(by_grants) else {
                 continue;
             };
-            let first = cluster[0].accesses[0].span.start;
-            if !are_many && !procedure.contains(&first)
-                || purpose::may_be_run_many_times(self.page, first)
-            {
+            if purpose::may_be_run_many_times(self.page, first) {
                 continue;
             }
             let shared = self.across_steps(cluster, risk);
@@ -301,12 +310,14 @@ impl<'p> Chooser<'_, 'p> {
             programs,
             risk,
             prints_its_place,
+            makes_a_directory,
         }: Change,
     ) -> Result<Choice, Withheld> {
         let grants = self.grants.extended(&programs)?;
         let risk = (!grants.is_empty()).then_some(Risk::AllowedTools).or(risk);
         Ok(Choice::Ready(Fix {
             prints_its_place,
+            makes_a_directory,
             ..Fix::new([grants, edits].concat(), risk)
         }))
     }

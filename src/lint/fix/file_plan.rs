@@ -11,7 +11,6 @@ use super::neighbours::Neighbours;
 use super::placeholder::{Directory, Sharing};
 use super::{Fix, MOVABLE, Repair, Withheld, obstacles};
 use crate::config::FixStyle;
-use crate::lint::extract::document::Kind;
 use crate::lint::finding::{Confidence, Finding};
 use crate::lint::index::Index;
 use crate::lint::name::{Family, Key, Name};
@@ -267,9 +266,7 @@ impl Task<'_> {
 
     /// The code that it changes, in any language.
     fn blocks(&self, page: &Page) -> impl Iterator<Item = usize> {
-        let accesses = self.group().into_iter().flat_map(|group| &group.accesses);
-        let steps = accesses.map(|access| access.step);
-        steps.filter(|step| page.facts.steps[*step].kind != Kind::Prose)
+        self.group().into_iter().flat_map(|group| group.code(page))
     }
 
     fn group(&self) -> Option<&Group<'_>> {

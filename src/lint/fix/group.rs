@@ -2,7 +2,7 @@
 //! out, and each access.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use super::strays::Strays;
 use crate::lint::extract::document::{Kind, Prompt, Step};
 use crate::lint::extract::{Access, FileFacts};
 use crate::lint::index::Index;
-use crate::lint::name::{Family, Name, spelling, temp};
+use crate::lint::name::{Family, Name, meaning, spelling, temp};
 use crate::lint::syntax::markdown;
 use crate::lint::syntax::shell::may_define_a_function;
 use crate::lint::syntax::shell::shape::{Quoting, Shape};
@@ -223,6 +223,9 @@ impl<'p> Page<'p> {
                 .into_iter()
                 .for_each(|&&written| sets.join(written, family));
         }
+        let known: Vec<_> = accesses.iter().copied().zip(of_accesses.clone()).collect();
+        let texts = mentions.iter().map(|mention| self.text(mention.span));
+        join_series(&mut sets, &known, texts.zip(of_mentions.clone()));
         sets.join_covered();
 
         let mut groups: Vec<Group> = sets.members.iter().map(|_| Group::default()).collect();
@@ -267,6 +270,12 @@ impl Group<'_> {
         steps.filter(|step| page.facts.steps[*step].kind == Kind::ShellBlock)
     }
 
+    /// Likewise, in any language.
+    pub fn code(&self, page: &Page) -> impl Iterator<Item = usize> {
+        let steps = self.accesses.iter().map(|access| access.step);
+        steps.filter(|step| page.facts.steps[*step].kind != Kind::Prose)
+    }
+
     /// `/tmp/frames/%04d.png`, once. Nothing makes or names its folder, so `frames-%04d.png` does as well.
     pub fn is_a_series(&self) -> bool {
         let ([_], [Access { name, effect, .. }]) = (&self.mentions[..], &self.accesses[..]) else {
@@ -287,6 +296,35 @@ impl Group<'_> {
         let next = self.accesses.get(next).copied();
         next.filter(|access| access.span.overlaps(mention.span))
     }
+}
+
+/// A sample may go on from `shot-1.png`, which a step writes, to `shot-2.png`. Each access and mention has its family.
+fn join_series<'t>(
+    sets: &mut Sets<Family>,
+    accesses: &[(&Access, usize)],
+    mentions: impl Iterator<Item = (&'t str, usize)>,
+) {
+    let steps = accesses
+        .iter()
+        .filter(|(access, _)| !access.in_prose || access.effect.may_write());
+    let handled: HashSet<_> = steps.map(|(_, family)| family).collect();
+    let writes = accesses.iter().filter(|(access, _)| access.effect.writes());
+    let series: HashMap<_, _> = writes
+        .filter_map(|(access, family)| Some((series_of(access.name.as_str())?, *family)))
+        .collect();
+    for (path, family) in mentions.filter(|(_, family)| !handled.contains(family)) {
+        if let Some(&written) = series_of(path).and_then(|key| series.get(&key)) {
+            sets.join(written, family);
+        }
+    }
+}
+
+/// What stands before the number in a file's name, and its ending.
+fn series_of(path: &str) -> Option<(&str, &str)> {
+    let (start, rest) = path.split_at(path.find(|c: char| c.is_ascii_digit())?);
+    let is_numbered =
+        start.ends_with(['-', '_']) && !rest.contains('/') && !meaning::is_an_instance(path);
+    Some((start, rest.rsplit_once('.')?.1)).filter(|_| is_numbered)
 }
 
 fn temp_paths(text: &str) -> Vec<(Range<usize>, usize)> {

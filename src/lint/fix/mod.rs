@@ -105,6 +105,7 @@ pub struct Fix {
     /// The shared temp paths that stay in the blocks which it changes.
     pub left: Vec<String>,
     prints_its_place: bool,
+    makes_a_directory: bool,
 }
 
 impl Fix {
@@ -115,6 +116,7 @@ impl Fix {
             hand_off: None,
             left: Vec::new(),
             prints_its_place: false,
+            makes_a_directory: false,
         }
     }
 }

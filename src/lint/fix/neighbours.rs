@@ -189,6 +189,7 @@ impl<'p> Neighbours<'p> {
         let namers = families.iter().filter_map(|family| self.namers.get(family));
         let namers = namers
             .flat_map(|namers| namers.iter().take(MAX_PAIRS))
+            .filter(|namer| **namer != Namer::Instructions(file))
             .map(|namer| self.interest(file, namer));
         let readers = families
             .iter()

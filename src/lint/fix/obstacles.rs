@@ -7,12 +7,14 @@ use super::neighbours::{Interest, Neighbours, is_composed};
 use super::{MOVABLE, Withheld, purpose, require};
 use crate::catalog::commands::Effect;
 use crate::catalog::programs::PURPOSES;
+
 use crate::config::Project;
 use crate::lint::extract::Access;
 use crate::lint::extract::document::{Kind, Mood};
 use crate::lint::layout::is_prose;
 use crate::lint::name::{Family, Name, hole, temp};
 use crate::lint::syntax::markdown::frontmatter;
+use crate::text::words;
 
 /// Each finding of a group carries all its edits.
 const MAX_FAMILIES: usize = 50;
@@ -139,7 +141,7 @@ pub fn check_mention(page: &Page, group: &Group, mention: &Mention) -> Result<()
 }
 
 /// `/tidy --all`, as opposed to `/bin/tidy --all` and `/* A comment`.
-fn is_a_slash_command(line: &str) -> bool {
+pub fn is_a_slash_command(line: &str) -> bool {
     let first = line.split_whitespace().next().unwrap_or_default();
     first
         .strip_prefix('/')
@@ -244,4 +246,5 @@ fn is_only_passed(page: &Page, group: &Group) -> bool {
     group.accesses.len() == group.mentions.len()
         && group.accesses.iter().all(is_like_the_first)
         && !is_downloaded_into
+        && !words::of(first.name.file_name()).any(|word| matches!(word, "out" | "output"))
 }

@@ -136,6 +136,7 @@ fn guess(flag: &str, value: &str, is_known: bool) -> Option<Role> {
     let flag = flag.strip_suffix(value).unwrap_or(flag);
     let effect = match () {
         () if words::any_in(flag, &ARGUMENTS.output_flags) => Effect::Overwrite,
+        () if !is_known && says_what_it_writes(flag) => Effect::Overwrite,
         () if words::any_in(flag, &ARGUMENTS.composed_flags) => Effect::Consume,
         () if is_known => return None,
         () if words::any_in(flag, &ARGUMENTS.input_flags) => Effect::Read,
@@ -147,4 +148,13 @@ fn guess(flag: &str, value: &str, is_known: bool) -> Option<Role> {
         () => return None,
     };
     super::arguments::looks_like_path(value).then_some(Role::Path(effect))
+}
+
+/// `--render-body`, as opposed to `--create-from` and a bare `--snapshot`.
+fn says_what_it_writes(flag: &str) -> bool {
+    let parts = flag.trim_start_matches('-').split_once('-');
+    parts.is_some_and(|(verb, object)| {
+        words::any_in(verb, &ARGUMENTS.writing_commands)
+            && words::any_in(object, &ARGUMENTS.composed_flags)
+    })
 }

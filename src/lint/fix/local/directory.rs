@@ -27,13 +27,30 @@ struct Directory {
     is_in_a_list: bool,
 }
 
-pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
+impl Directory {
+    fn at(line: usize, variable: String) -> Self {
+        Self {
+            variable,
+            replaces: line..line,
+            is_the_path: false,
+            is_the_carrier: false,
+            is_in_a_list: false,
+        }
+    }
+}
+
+/// The directory is made at `top`, or else just before it is needed.
+pub fn change(scene: &Scene, naming: &Naming, top: Option<usize>) -> Result<Change, Risk> {
     let topic = Topic::of(scene.paths.iter().map(Path::name));
     // A program may heed `BUILD_DIR`, if that happens to be exported.
     let variable = naming.variable(scene, &topic, ["dir", "TMP"]);
-    let directory = match in_place_of_the_path(scene, &variable) {
-        Some(directory) => directory,
-        None => above_the_paths(scene, variable)?,
+    let directory = match (top, in_place_of_the_path(scene, &variable)) {
+        (Some(top), _) => {
+            require(conduct::is_unobserved(&scene.block, top), Risk::Observed)?;
+            Directory::at(top, variable)
+        }
+        (None, Some(directory)) => directory,
+        (None, None) => above_the_paths(scene, variable)?,
     };
     let guarded = format!("${{{}:?}}", directory.variable);
     let mut change = if directory.is_the_path {
@@ -44,7 +61,7 @@ pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
     let wanted: Vec<_> = (scene.paths.iter())
         .filter(|path| is_wanted_afterwards(scene, path))
         .collect();
-    change.prints_its_place = !wanted.is_empty();
+    (change.makes_a_directory, change.prints_its_place) = (true, !wanted.is_empty());
     change.edits.push(preamble(
         scene,
         &directory,
@@ -76,6 +93,9 @@ pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
             Quoting::Bare => quoted(&guarded, below, "\""),
             Quoting::Expanding => format!("{guarded}{below}"),
             Quoting::Comment => format!("${}{below}", directory.variable),
+            Quoting::Literal if is_a_lasting_fallback(scene, range.start) => {
+                format!("{guarded}{below}")
+            }
             Quoting::Literal => return Err(Risk::NotExpanded),
         };
         change.edits.push(Edit {
@@ -84,6 +104,21 @@ pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
         });
     }
     Ok(change)
+}
+
+/// `${OUT:-/tmp/a}`. A clean-up of that may be of the caller's file, and so could not become one of the directory.
+fn is_a_lasting_fallback(scene: &Scene, at: usize) -> bool {
+    let before = scene.block.code[..at].strip_suffix(":-");
+    let opening = before.and_then(|before| {
+        before
+            .trim_end_matches(words::is_identifier_char)
+            .strip_suffix("${")
+    });
+    opening.is_some_and(|opening| scene.block.shape.quoting(opening.len()) == Quoting::Expanding)
+        && !scene
+            .paths
+            .iter()
+            .any(|path| cleanup::is_removed(scene, path))
 }
 
 fn below_the_top(below: &str) -> &str {
@@ -120,13 +155,7 @@ fn above_the_paths(scene: &Scene, variable: String) -> Result<Directory, Risk> {
             .any(|command| command.range.start >= line),
         Risk::NotPlain,
     )?;
-    Ok(Directory {
-        variable,
-        replaces: line..line,
-        is_the_path: false,
-        is_the_carrier: false,
-        is_in_a_list: false,
-    })
+    Ok(Directory::at(line, variable))
 }
 
 /// The commands that name the directory, empty it and make it give way to `mktemp`.

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::cleanup;
-use super::scene::{Path, Scene, Touch};
+use super::scene::{Named, Path, Scene, Touch};
 use crate::catalog::commands::Effect;
 use crate::catalog::programs::PROGRAMS;
 use crate::lint::fix::purpose;
+use crate::text::words;
 
 /// The block leaves it there, has not shown all of it, and does not say where it is.
 pub fn is_wanted_afterwards(scene: &Scene, path: &Path) -> bool {
@@ -19,6 +20,8 @@ fn is_shown(scene: &Scene, path: &Path) -> bool {
             .iter()
             .any(|(range, _)| word.contains(&range.start))
             || path.touches.iter().any(|touch| word.contains(&touch.at))
+            || words::variables(scene.block.text(word))
+                .any(|(_, used)| scene.carriers_of(path).any(|carrier| carrier == used))
     };
     scene.block.commands.iter().any(|command| {
         let prints = scene.block.runs(command, "echo") || scene.block.runs(command, "printf");
@@ -28,11 +31,14 @@ fn is_shown(scene: &Scene, path: &Path) -> bool {
 
 fn is_of_later_use(scene: &Scene, path: &Path) -> bool {
     let is_written = path.uses().any(|touch| touch.access.effect.writes());
+    let goes_into_a_variable = |touch: &Touch| {
+        scene
+            .command(touch)
+            .is_some_and(|command| command.is_nested && command.is_captured)
+    };
     let is_spent = |touch: &Touch| {
-        let is_a_glance = PROGRAMS.glancing.contains(&scene.program(touch))
-            && scene
-                .command(touch)
-                .is_some_and(|command| !(command.is_nested && command.is_captured));
+        let is_a_glance =
+            PROGRAMS.glancing.contains(&scene.program(touch)) && !goes_into_a_variable(touch);
         // A program that is not known may as well be writing it.
         let is_read =
             touch.access.effect.reads() || touch.access.effect == Effect::Use && is_written;
@@ -51,9 +57,12 @@ fn is_of_later_use(scene: &Scene, path: &Path) -> bool {
     let made_at = last_write
         .or(path.uses().next())
         .map_or(0, |touch| touch.at);
-    let is_read_whole = (path.uses().next_back())
-        .is_some_and(|last| last.access.name.is_pattern() && is_spent(last));
-    path.is_named_elsewhere
+    let is_read_whole = (path.uses().next_back()).is_some_and(|last| {
+        is_spent(last)
+            && (last.access.name.is_pattern()
+                || last.access.name.is_nested() && goes_into_a_variable(last))
+    });
+    path.named == Named::Below
         || purpose::is_cleaned_up_in_words(scene.page, path.group)
         || path.uses().any(stays_in_use) && !is_read_whole
         || !path.uses().filter(|touch| touch.at > made_at).any(is_spent)

@@ -3,7 +3,7 @@
 //! draft beside its target, and `template` mends a `mktemp` call.
 
 mod cleanup;
-mod directory;
+pub mod directory;
 mod leftovers;
 mod naming;
 pub mod rename;
@@ -31,10 +31,11 @@ pub struct Change {
     pub risk: Option<Risk>,
     /// The reader needs its files afterwards, and is told where they are.
     pub prints_its_place: bool,
+    pub makes_a_directory: bool,
 }
 
 pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
-    stdin::change(scene).map_or_else(|| directory::change(scene, naming), Ok)
+    stdin::change(scene).map_or_else(|| directory::change(scene, naming, None), Ok)
 }
 
 /// The steps that name the group, if all are shell blocks and none counts on another's files.

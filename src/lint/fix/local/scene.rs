@@ -15,6 +15,8 @@ use crate::text::words;
 pub struct Scene<'a, 'p> {
     pub page: &'a Page<'p>,
     pub block: Rc<Block<'p>>,
+    /// Where in the block's code it starts, if it is one part.
+    pub start: usize,
     /// In the order of their first mentions.
     pub paths: Vec<Path<'a, 'p>>,
 }
@@ -25,8 +27,15 @@ pub struct Path<'a, 'p> {
     /// Neither is empty.
     pub mentions: Vec<(Range<usize>, &'a Mention)>,
     pub touches: Vec<Touch<'p>>,
-    /// Other text speaks of it by its file name.
-    pub is_named_elsewhere: bool,
+    pub named: Named,
+}
+
+/// Where other text speaks of a path by its file name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Named {
+    Nowhere,
+    OnlyAbove,
+    Below,
 }
 
 #[derive(Clone, Copy)]
@@ -36,14 +45,13 @@ pub struct Touch<'p> {
 }
 
 impl<'a, 'p> Scene<'a, 'p> {
-    /// Each group comes with whether other text has its file name.
     pub fn of(
         page: &'a Page<'p>,
         step: usize,
-        groups: &[(&'a Group<'p>, bool)],
+        groups: &[(&'a Group<'p>, Named)],
     ) -> Result<Self, Risk> {
         let block = Block::of(&page.facts.steps[step], page.source)?;
-        let path = |&(group, is_named_elsewhere): &(&'a Group<'p>, bool)| {
+        let path = |&(group, named): &(&'a Group<'p>, Named)| {
             let (text, whole) = (&block.step.text, block.step.text.whole_span());
             let mention = |mention: &'a Mention| {
                 let at = text
@@ -74,7 +82,7 @@ impl<'a, 'p> Scene<'a, 'p> {
                     .take_while(|access| access.step == step)
                     .map(touch)
                     .collect::<Option<_>>()?,
-                is_named_elsewhere,
+                named,
             })
         };
         let mut paths: Vec<_> = groups
@@ -92,6 +100,7 @@ impl<'a, 'p> Scene<'a, 'p> {
         Ok(Self {
             page,
             block: Rc::new(block),
+            start: 0,
             paths,
         })
     }
@@ -122,6 +131,7 @@ impl<'a, 'p> Scene<'a, 'p> {
         (!paths.is_empty()).then(|| Self {
             page: self.page,
             block: self.block.clone(),
+            start: part.start,
             paths,
         })
     }
@@ -173,6 +183,10 @@ impl<'a, 'p> Scene<'a, 'p> {
 
     /// The variables that are set to a path.
     pub fn carriers(&self) -> impl Iterator<Item = &'p str> {
+        self.paths.iter().flat_map(|path| self.carriers_of(path))
+    }
+
+    pub fn carriers_of(&self, path: &Path) -> impl Iterator<Item = &'p str> {
         let assigned = |(mention, _): &(Range<usize>, _)| {
             let (_, command) = self.block.holder(mention.start)?;
             let assignment = command
@@ -181,7 +195,7 @@ impl<'a, 'p> Scene<'a, 'p> {
                 .find(|range| range.contains(&mention.start))?;
             Some(words::leading_identifier(self.block.text(assignment)))
         };
-        self.mentions().filter_map(assigned)
+        path.mentions.iter().filter_map(assigned)
     }
 
     pub fn arguments(&self, touch: &Touch) -> Vec<String> {

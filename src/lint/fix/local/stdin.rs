@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Change;
-use super::scene::{Scene, Touch};
+use super::scene::{Named, Scene, Touch};
 use crate::catalog::commands::Effect;
 use crate::catalog::programs::PROGRAMS;
 use crate::lint::fix::block::{Block, call, conduct};
@@ -29,7 +29,7 @@ pub fn change(scene: &Scene) -> Option<Change> {
         return None;
     };
     let is_all_there_is = path.mentions.len() == path.touches.len()
-        && !path.is_named_elsewhere
+        && path.named == Named::Nowhere
         && !call::speaks_of_a_file(block, scene.page.source);
     let relay = relay(scene, write, read, &path.mentions.get(1)?.0).filter(|_| is_all_there_is)?;
     let mut edits = as_here_document(scene, &relay).or_else(|| as_pipe(scene, &relay))?;
@@ -61,7 +61,9 @@ fn relay<'s>(
     let is_written =
         block.text(&redirect.operator).trim() == ">" && redirect.target.contains(&write.at);
     let is_simple = |command: &Command| !command.words.is_empty() && command.assignments.is_empty();
-    let is_apart = !writer.is_nested && writer.after == Joint::Sequence && reader.stands_alone();
+    let is_apart = !writer.is_nested
+        && writer.after == Joint::Sequence
+        && (reader.stands_alone() || opens_a_pipeline(reader));
     let word = reader
         .words
         .iter()
@@ -103,6 +105,13 @@ fn relay<'s>(
         })
 }
 
+fn opens_a_pipeline(command: &Command) -> bool {
+    command.before == Joint::Sequence
+        && command.after == Joint::Pipe
+        && !command.in_loop
+        && !command.in_function
+}
+
 /// Something else is read from it, or an editor is started.
 fn may_need_input(argument: &str) -> bool {
     ["-", "-e", "--edit", "--editor", "-p", "--patch"].contains(&argument)
@@ -134,14 +143,21 @@ fn as_here_document(scene: &Scene, relay: &Relay) -> Option<Vec<Edit>> {
         && opening
             .strip_prefix("<<")
             .is_some_and(|delimiter| !delimiter.trim().contains(' '));
-    let is_next = is_next(block, end, reader) && block.ends_line(reader.range.end);
+    let piped_to = reader.range.end..block.shape.end_of_statement(reader.range.start);
+    let is_next = is_next(block, end, reader)
+        && block.ends_line(piped_to.end)
+        && !block.text(&piped_to).contains(['\n', '&'])
+        && !block.text(&piped_to).contains("<<");
     let rest = Span {
         start: block.span(&(end - 1..end)).end,
-        end: block.span(&reader.range).end,
+        end: block.span(&(reader.range.start..piped_to.end)).end,
     };
     (is_plain && is_next).then(|| {
         vec![
-            scene.replace(&first_line, format!("{} {opening}", relay.from_input)),
+            scene.replace(
+                &first_line,
+                format!("{} {opening}{}", relay.from_input, block.text(&piped_to)),
+            ),
             Edit {
                 span: rest,
                 text: String::new(),
@@ -182,6 +198,7 @@ fn as_pipe(scene: &Scene, relay: &Relay) -> Option<Vec<Edit>> {
         " | "
     };
     let holds = keeps_to_itself
+        && reader.stands_alone()
         && !is_strict
         && !is_conditional
         && is_last

@@ -243,14 +243,12 @@ fn choose_spelling(
     taken: Option<&Directory>,
     is_introduced: impl Fn(&Spelling) -> bool,
 ) -> Spelling {
-    let is_all_shell = moves
-        .iter()
-        .flat_map(|planned| &planned.rewrites)
-        .all(Rewrite::takes_a_variable);
+    let rewrites = || moves.iter().flat_map(|planned| &planned.rewrites);
+    let is_all_shell = rewrites().all(Rewrite::takes_a_variable);
     let is_guarded = is_all_shell && moves.iter().any(|planned| planned.is_entered);
     // In a program's string, braces read as a variable of that language.
     let convention = if is_all_shell {
-        Convention::of(page.source)
+        Convention::of(page.source, rewrites().map(|rewrite| rewrite.span))
     } else {
         Convention::Angles
     };
@@ -259,11 +257,8 @@ fn choose_spelling(
         Sharing::PerWorktree => ["scratch", "worktree-scratch"],
     };
     let earlier = names.iter().flat_map(|name| {
-        [
-            convention.spell(name),
-            Convention::Angles.spell(name),
-            Spelling::variable(name),
-        ]
+        let placeholders = Convention::ALL.map(|convention| convention.spell(name));
+        placeholders.into_iter().chain([Spelling::variable(name)])
     });
     let names = names
         .map(String::from)

@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use super::allusion::Allusion;
 use super::group::{Group, Mention, Page};
-use super::{Withheld, purpose, require};
+use super::{Withheld, obstacles, purpose, require};
 use crate::catalog::commands::Effect;
 use crate::catalog::programs::PROGRAMS;
 use crate::config::FixStyle;
@@ -161,7 +161,7 @@ pub fn program(style: FixStyle) -> &'static str {
     }
 }
 
-/// A remark may follow, which quotes a command from above.
+/// It is used, deleted, and not made again. A remark or a variant of a command may follow.
 fn ends_deleted(page: &Page, group: &Group) -> bool {
     let code = |access: &Access| page.facts.steps[access.step].text.text();
     let is_a_remark = |access: &Access| {
@@ -169,17 +169,16 @@ fn ends_deleted(page: &Page, group: &Group) -> bool {
         let is_among_the_first =
             |earlier: &&Access| earlier.step < access.step && code(earlier).contains(code(access));
         is_inline
-            && access.effect != Effect::Delete
             && group
                 .accesses
                 .iter()
                 .take(MAX_QUOTED)
                 .any(is_among_the_first)
     };
-    let last = group
-        .accesses
-        .iter()
-        .rfind(|access| access.effect != Effect::Name && !is_a_remark(access));
+    let changes_it = |access: &&Access| {
+        access.effect == Effect::Delete || access.effect.may_write() && !is_a_remark(access)
+    };
+    let last = group.accesses[1..].iter().copied().rfind(changes_it);
     last.is_some_and(|last| last.effect == Effect::Delete && !last.name.is_nested())
 }
 
@@ -200,7 +199,10 @@ fn is_in_a_script(page: &Page, access: &Access) -> bool {
 
 fn enters_it(page: &Page, access: &Access) -> bool {
     let command = (page.line_before(access.span).rsplit(['`', '&', ';', '|'])).next();
-    !access.in_prose && words::any_in(command.unwrap_or_default(), &PROGRAMS.entering)
+    let command = command.unwrap_or_default();
+    let makes_it =
+        words::any_in(command, &PROGRAMS.entering) || page.follows_a_directory_flag(access);
+    !access.in_prose && makes_it && !obstacles::is_a_slash_command(command)
 }
 
 /// No step counts on a name that another has made, so it does no harm if that differs from call to call.

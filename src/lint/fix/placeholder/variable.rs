@@ -18,13 +18,6 @@ pub fn plan(page: &Page, variable: &str) -> Result<Vec<Edit>, Withheld> {
     let name = &variable[1..];
     let is_trapped = |line: &str| line.contains("trap ") && !uses(line, name).is_empty();
     require(!page.source.lines().any(is_trapped), Withheld::Trapped)?;
-    let spelling = Convention::of(page.source).spell(
-        &name
-            .trim_matches('_')
-            .to_ascii_lowercase()
-            .replace('_', "-"),
-    );
-    require(spelling.is_free_in(page.source), Withheld::NamesMerge)?;
 
     let step_of = |mention: &Mention| page.step_at(mention.span.start).map(|(index, _)| index);
     let settings = page.mentions(|text| settings(text, name));
@@ -34,6 +27,14 @@ pub fn plan(page: &Page, variable: &str) -> Result<Vec<Edit>, Withheld> {
     lost.retain(|used| {
         !setting_steps.contains(&step_of(used)) && used.span.start > first.span.start
     });
+
+    let spelling = Convention::of(page.source, lost.iter().map(|used| used.span)).spell(
+        &name
+            .trim_matches('_')
+            .to_ascii_lowercase()
+            .replace('_', "-"),
+    );
+    require(spelling.is_free_in(page.source), Withheld::NamesMerge)?;
 
     let remark = fill(
         &wording_for(page.source).printed,

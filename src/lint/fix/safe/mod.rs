@@ -11,7 +11,7 @@ use std::cell::OnceCell;
 
 use super::block::conduct;
 use super::group::Page;
-use super::local::scene::{Path, Scene};
+use super::local::scene::{Named, Path, Scene};
 use super::neighbours::Neighbours;
 use super::{Risk, require};
 use crate::catalog::programs::PROGRAMS;
@@ -83,7 +83,7 @@ impl<'a> Prover<'a> {
             matches!(path.name().temp_directory(), Some("/tmp" | temp::DIRECTORY)),
             Risk::NotInTemp,
         )?;
-        require(!path.is_named_elsewhere, Risk::NamedElsewhere)?;
+        require(path.named == Named::Nowhere, Risk::NamedElsewhere)?;
         require(!path.name().is_a_rendezvous(), Risk::LeftForOthers)?;
         let interested = self
             .neighbours
