@@ -64,6 +64,7 @@ pub struct Names {
     pub fakes: Vec<String>,
     pub events: Vec<String>,
     pub troubles: Vec<String>,
+    pub surroundings: Vec<String>,
     pub makers: Vec<String>,
     pub output_endings: Vec<String>,
     pub of_one_run: Vec<String>,

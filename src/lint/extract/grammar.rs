@@ -15,23 +15,35 @@ pub fn cues(text: &str) -> Vec<Hit> {
             hits[index] = order;
         }
     }
-    let objects: Vec<_> = (0..hits.len())
-        .filter(|&index| is_what_is_written(text, &hits, index))
+    let things: Vec<_> = (0..hits.len())
+        .filter(|&index| is_a_thing(text, &hits, index))
         .map(|index| hits[index].range.clone())
         .collect();
-    hits.retain(|hit| !objects.contains(&hit.range));
+    hits.retain(|hit| !things.contains(&hit.range));
     hits
 }
 
-/// "Flags" in "write flags to X", where it is no verb.
+/// "Flags" in "write flags to X", and "runs" in "between test runs.", where they are no verbs.
+fn is_a_thing(text: &str, hits: &[Hit], index: usize) -> bool {
+    hits[index].cue == Cue::Plural
+        && (is_what_is_written(text, hits, index) || ends_a_phrase_of_time(text, &hits[index]))
+}
+
+fn ends_a_phrase_of_time(text: &str, word: &Hit) -> bool {
+    let mut before = text[..word.range.start].split_whitespace().rev().take(2);
+    before.any(|word| matches!(word, "between" | "across"))
+        && !text[word.range.end..]
+            .trim_start()
+            .starts_with(|c: char| c.is_alphabetic() || c == '`')
+}
+
 fn is_what_is_written(text: &str, hits: &[Hit], index: usize) -> bool {
     let word = &hits[index];
     let mut earlier = hits[..index]
         .iter()
         .rev()
         .take_while(|hit| hit.range.end + 1 >= word.range.start);
-    word.cue == Cue::Plural
-        && earlier.any(|verb| verb.cue == Cue::Write)
+    earlier.any(|verb| verb.cue == Cue::Write)
         && [" to ", " in ", " into "]
             .iter()
             .any(|way| text[word.range.end..].starts_with(way))

@@ -185,12 +185,26 @@ impl Splitter<'_> {
             (State::Forbidding, Pause::Long) | (State::Narrating, Pause::Colon | Pause::Long) => {
                 self.switch(at, State::Directing)
             }
+            (State::Forbidding, Pause::Short) if self.closes_its_brackets(at) => {
+                self.switch(at, self.resumed)
+            }
             (State::Forbidding, Pause::Colon) if self.ends_an_aside(at) => {
                 self.switch(at, State::Directing)
             }
             _ => {}
         }
         self.pause = Some((at, pause));
+    }
+
+    /// "(never from a cache)" forbids nothing after it.
+    fn closes_its_brackets(&self, at: usize) -> bool {
+        let (before, since) = (
+            text::tail(&self.sentence[..self.start], LONGEST_ASIDE),
+            text::tail(&self.sentence[self.start..at], LONGEST_ASIDE),
+        );
+        let is_inside = before.rfind('(') > before.rfind(')');
+
+        self.sentence[at..].starts_with(')') && is_inside && !since.contains('(')
     }
 
     /// In "stop it by its port, never with `X`: `Y`", the colon goes on from the order.
@@ -207,11 +221,8 @@ impl Splitter<'_> {
             Cue::Condition => self.in_condition = true,
             Cue::Forbid | Cue::Reject | Cue::Narrate | Cue::Condemn if self.in_condition => {}
             Cue::Narrate if self.in_purpose => {}
-            Cue::Forbid => self.switch(at, State::Forbidding),
-            Cue::Reject if self.state != State::Rejecting => {
-                self.resumed = self.state;
-                self.switch(at, State::Rejecting);
-            }
+            Cue::Forbid => self.interrupt(at, State::Forbidding),
+            Cue::Reject => self.interrupt(at, State::Rejecting),
             // As in 出力される, it is the ending of the verb before it.
             Cue::Narrate if self.state == State::Directing && self.is_an_ending(index) => {
                 let earlier_order = self.first_verb.filter(|first| Some(*first) != self.verb);
@@ -233,7 +244,7 @@ impl Splitter<'_> {
                     .start_of_aside(at)
                     .unwrap_or(0)
                     .max(self.start_of_statement(at));
-                self.switch(start, State::Forbidding);
+                self.interrupt(start, State::Forbidding);
                 if self.sentence[at..].starts_with(cues::is_unspaced) {
                     // These languages put the negation last, so it closes its clause.
                     self.switch(hit.range.end, State::Directing);
@@ -295,6 +306,14 @@ impl Splitter<'_> {
             .map_or(self.start, |(at, _)| at)
     }
 
+    /// Keeps the state that is to be resumed.
+    fn interrupt(&mut self, at: usize, state: State) {
+        if self.state != State::Rejecting {
+            self.resumed = self.state;
+        }
+        self.switch(at, state);
+    }
+
     fn switch(&mut self, at: usize, state: State) {
         let at = at.max(self.start);
         if state == self.state && at < self.sentence.len() {
@@ -344,6 +363,20 @@ mod tests {
         assert_eq!(moods("Do not use X; use X"), [Mood::Dont, Mood::Do]);
         assert_eq!(moods("Save it to X, not X"), [Mood::Do, Mood::Dont]);
         assert_eq!(moods("Instead of X, save it to X"), [Mood::Dont, Mood::Do]);
+    }
+
+    #[test]
+    fn a_prohibition_in_brackets_ends_with_them() {
+        assert_eq!(
+            moods("Fetch it (never from X), and save it to X"),
+            [Mood::Dont, Mood::Do]
+        );
+        assert_eq!(moods("Never (I mean never) write to X"), [Mood::Dont]);
+        assert_eq!(
+            moods("It writes a log (never a dump) to X"),
+            [Mood::Mention]
+        );
+        assert_eq!(moods("Never save it (or a copy) to X"), [Mood::Dont]);
     }
 
     #[test]

@@ -88,8 +88,14 @@ fn open_order(label: &str, hits: &[Hit]) -> Option<Cue> {
         || cues::has(next, Cue::Object)
         || cues::has(next, Cue::Pointer)
         || cues::has(last, Cue::Destination) && cues::has(last, Cue::Filler);
+    // "Files to create" needs no colon.
+    let is_led_to = [" to ", " must "]
+        .iter()
+        .any(|lead| label[..verb.range.start].ends_with(lead));
+    let breaks_off =
+        clause::ends_in_colon(label) || is_led_to && verb.range.end == label.trim_end().len();
     let is_a_glance = cues::has(&label[verb.range], Cue::Glance);
-    (clause::ends_in_colon(label) && is_open && !is_a_glance).then_some(verb.cue)
+    (breaks_off && is_open && !is_a_glance).then_some(verb.cue)
 }
 
 /// "Podcast transcript", atop a document, says what that is about.
@@ -234,8 +240,12 @@ fn is_complete(label: &str, forbidding: &Hit, hits: &[Hit]) -> bool {
 
 /// "Like this:" points to the next block, but "like `/tmp/x`:" to its own example.
 fn points_ahead(text: &str, hits: &[Hit]) -> bool {
-    hits.iter()
-        .any(|hit| hit.cue == Cue::Pointer && !text[hit.range.end..].contains(CODE))
+    let points = |hit: &Hit| {
+        let is_of_the_surroundings = !clause::ends_in_colon(text)
+            && words::any_in(word_after(text, hit), &NAMES.surroundings);
+        hit.cue == Cue::Pointer && !text[hit.range.end..].contains(CODE) && !is_of_the_surroundings
+    };
+    hits.iter().any(points)
 }
 
 /// The mood of a label that opens a longer text: "❌ Wrong: two runs get one file".

@@ -188,7 +188,9 @@ fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
     let is_subject = (is_third_person(next) || cues::has(next, Cue::Predicate))
         && !cues::has(next, Cue::Outcome);
     let is_object = is_third_person(previous) && !cues::has(previous, Cue::Contrast)
-        || cues::has(previous, Cue::Determiner);
+        || cues::has(previous, Cue::Determiner)
+        || !previous.is_empty()
+            && matches!(before.rsplit(' ').nth(1), Some("a" | "an" | "A" | "An"));
     let is_a_definition =
         (lead.strip_suffix('=')).is_some_and(|term| term.trim_end().ends_with(CODE));
     let joins_on = || {
