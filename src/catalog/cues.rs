@@ -42,7 +42,6 @@ pub enum Cue {
     Execute,
     Direct,
     Write,
-    Add,
     Edit,
     Read,
     Delete,
@@ -53,7 +52,6 @@ pub enum Cue {
     Newest,
     Object,
     Elsewhere,
-    RemoteScript,
     Here,
     Neutral,
     Outcome,
@@ -73,13 +71,7 @@ impl Cue {
     pub fn is_verb(self) -> bool {
         matches!(
             self,
-            Self::Execute
-                | Self::Direct
-                | Self::Write
-                | Self::Add
-                | Self::Edit
-                | Self::Read
-                | Self::Delete
+            Self::Execute | Self::Direct | Self::Write | Self::Edit | Self::Read | Self::Delete
         )
     }
 }

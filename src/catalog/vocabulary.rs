@@ -64,6 +64,8 @@ pub struct Names {
     pub fakes: Vec<String>,
     pub events: Vec<String>,
     pub troubles: Vec<String>,
+    pub refs: Vec<String>,
+    pub workings: Vec<String>,
     pub surroundings: Vec<String>,
     pub makers: Vec<String>,
     pub output_endings: Vec<String>,

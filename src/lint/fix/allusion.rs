@@ -21,19 +21,15 @@ pub struct Allusion {
     /// In its prompt.
     pub at: usize,
     span: Span,
-    is_bare_prose: bool,
+    /// Those that it lacks before and after it, to be code.
+    backticks: [&'static str; 2],
 }
 
 impl Allusion {
     pub fn edit(&self, directory: &str) -> Edit {
-        let text = if self.is_bare_prose {
-            format!("`{directory}`")
-        } else {
-            directory.to_owned()
-        };
         Edit {
             span: self.span,
-            text,
+            text: self.backticks.join(directory),
         }
     }
 }
@@ -71,11 +67,17 @@ pub fn attach(page: &Page, mentions: &mut [Mention]) {
             .flatten()
             .find(is_near);
         if let Some(index) = nearest.filter(|_| is_a_remark) {
-            let is_bare_prose = !page.prompt(&found).is_code(found.range.start);
+            let backtick = |at: usize| {
+                if page.prompt(&found).is_code(at) {
+                    ""
+                } else {
+                    "`"
+                }
+            };
             mentions[index].allusions.push(Allusion {
                 at: found.range.start,
                 span: found.span,
-                is_bare_prose,
+                backticks: [found.range.start, found.range.end - 1].map(backtick),
             });
         }
     }
@@ -97,6 +99,18 @@ fn bare_roots(text: &str) -> Vec<(Range<usize>, usize)> {
         line.match_indices('/').filter_map(bare).collect()
     };
     let names_others = |line: &str| line.contains("TMPDIR") || line.contains("TEMP%");
-    let lines = temp::lines(text).filter(|(_, line)| !names_others(line));
-    lines.flat_map(in_line).collect()
+    let roots = |(start, line): (usize, &str)| match names_others(line) {
+        true => Vec::from_iter(
+            one_for_each_system(line).map(|range| (start + range.start..start + range.end, 0)),
+        ),
+        false => in_line((start, line)),
+    };
+    temp::lines(text).flat_map(roots).collect()
+}
+
+/// What is inside the brackets of "(`/tmp` on Unix, `%TEMP%` on Windows)", but for the first backtick.
+fn one_for_each_system(line: &str) -> Option<Range<usize>> {
+    let start = line.find("(`/tmp` on ")? + "(`".len();
+    let end = start + line[start..].find(')')?;
+    line[..end].ends_with(" on Windows").then_some(start..end)
 }

@@ -12,7 +12,7 @@ use super::strays::Strays;
 use crate::lint::extract::document::{Kind, Prompt, Step};
 use crate::lint::extract::{Access, FileFacts};
 use crate::lint::index::Index;
-use crate::lint::name::{Family, Name, meaning, spelling, temp};
+use crate::lint::name::{Family, Name, spelling, temp};
 use crate::lint::syntax::markdown;
 use crate::lint::syntax::shell::may_define_a_function;
 use crate::lint::syntax::shell::shape::{Quoting, Shape};
@@ -20,6 +20,8 @@ use crate::text::{self, Span, words};
 
 /// How far before a path on its line its command is looked for.
 const LONGEST_COMMAND: usize = 300;
+/// A longer number is an id.
+const DIGITS_OF_A_SERIES: usize = 2;
 
 /// A file that has something to repair.
 pub struct Page<'p> {
@@ -322,8 +324,9 @@ fn join_series<'t>(
 /// What stands before the number in a file's name, and its ending.
 fn series_of(path: &str) -> Option<(&str, &str)> {
     let (start, rest) = path.split_at(path.find(|c: char| c.is_ascii_digit())?);
+    let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
     let is_numbered =
-        start.ends_with(['-', '_']) && !rest.contains('/') && !meaning::is_an_instance(path);
+        start.ends_with(['-', '_']) && digits <= DIGITS_OF_A_SERIES && !rest.contains('/');
     Some((start, rest.rsplit_once('.')?.1)).filter(|_| is_numbered)
 }
 

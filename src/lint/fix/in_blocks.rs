@@ -15,16 +15,13 @@ use super::local::{self, Change, Naming};
 use super::neighbours::Neighbours;
 use super::safe::Prover;
 use super::{Risk, require};
-use crate::lint::extract::Access;
 use crate::text::words;
 
 /// Of those that are repaired together, as each finding carries the edits of all.
 pub const MAX_PATHS: usize = 30;
 
-/// A block with more is a catalogue, whose reader takes one part and no line from its top.
+/// With more, a `mktemp` line in each part of a block is noisier than one placeholder.
 const MAX_PARTS: usize = 3;
-
-type Repairer = fn(&Scene, &Naming) -> Result<Change, Risk>;
 
 /// Where in the file each name stands.
 type Places<'t> = HashMap<&'t str, Vec<usize>>;
@@ -69,7 +66,11 @@ impl<'a, 'p> Planner<'a, 'p> {
     }
 
     /// One change for all the blocks of the groups, made by `repair`; or why a variable cannot carry them.
-    pub fn plan(&self, groups: &[&Group<'p>], repair: Repairer) -> Result<Change, Risk> {
+    pub fn plan(
+        &self,
+        groups: &[&Group<'p>],
+        repair: fn(&Scene, &Naming) -> Result<Change, Risk>,
+    ) -> Result<Change, Risk> {
         require(groups.len() <= MAX_PATHS, Risk::TooManyPaths(MAX_PATHS))?;
         let mut by_block: BTreeMap<usize, Vec<_>> = BTreeMap::new();
         for &group in groups {
@@ -85,10 +86,23 @@ impl<'a, 'p> Planner<'a, 'p> {
             let scene = Scene::of(self.page, step, &groups)?;
             let lives = scene.lives();
             let doubt = self.check_is_one_call(&scene, &lives)?;
-            let risk = self.prover.check(&scene).err().or(doubt);
-            let changes = self.changes(&scene, &lives, risk.is_some(), repair)?;
-            all.risk = all.risk.or(risk);
-            for change in changes {
+            all.risk = all
+                .risk
+                .or_else(|| self.prover.check(&scene).err())
+                .or(doubt);
+
+            let parts: Vec<_> = call::parts(&scene.block, &lives)
+                .iter()
+                .filter_map(|part| scene.part(part))
+                .collect();
+            let is_whole =
+                parts.iter().flat_map(Scene::mentions).count() == scene.mentions().count();
+            require(is_whole && parts.len() <= MAX_PARTS, Risk::SeveralCalls)?;
+            for part in parts {
+                let change = repair(
+                    &part,
+                    self.naming.get_or_init(|| Naming::of(self.page.source)),
+                )?;
                 let has_a_variable = change.programs.contains(&"mktemp");
                 require(
                     !(has_a_variable && self.grants.cover_as_it_is(scene.block.code)),
@@ -110,31 +124,6 @@ impl<'a, 'p> Planner<'a, 'p> {
         Ok(all)
     }
 
-    /// One for each commented part of the block, as only that can be safe. Else their directories become one.
-    fn changes(
-        &self,
-        scene: &Scene<'_, 'p>,
-        lives: &[Range<usize>],
-        is_unsafe: bool,
-        repair: Repairer,
-    ) -> Result<Vec<Change>, Risk> {
-        let parts: Vec<_> = call::parts(&scene.block, lives)
-            .iter()
-            .filter_map(|part| scene.part(part))
-            .collect();
-        let is_whole = parts.iter().flat_map(Scene::mentions).count() == scene.mentions().count();
-        require(is_whole && parts.len() <= MAX_PARTS, Risk::SeveralCalls)?;
-        let naming = self.naming.get_or_init(|| Naming::of(self.page.source));
-        let changes = parts.iter().map(|part| repair(part, naming));
-        let changes: Vec<_> = changes.collect::<Result<_, _>>()?;
-        let directories = changes.iter().filter(|change| change.makes_a_directory);
-        let top = parts[0].start;
-        if is_unsafe && directories.count() > 1 && self.may_share_a_line(scene, top) {
-            return Ok(vec![local::directory::change(scene, naming, Some(top))?]);
-        }
-        Ok(changes)
-    }
-
     /// With any doubt that is left.
     fn check_is_one_call(
         &self,
@@ -147,30 +136,15 @@ impl<'a, 'p> Planner<'a, 'p> {
         {
             return Err(Risk::CarriedOff(variable.to_owned()));
         }
-        match self.calls(scene, lives) {
-            Calls::One => Ok(None),
-            Calls::Doubtful => Ok(Some(Risk::SeveralCalls)),
-            Calls::Several => Err(Risk::SeveralCalls),
-        }
-    }
-
-    /// A new line at `top` would belong to no part above it, and run in one call with all below.
-    fn may_share_a_line(&self, scene: &Scene, top: usize) -> bool {
-        let (code, above) = (
-            scene.block.code,
-            scene.block.code[..top].lines().next_back(),
-        );
-        let below = top..code.len();
-        above.is_none_or(|line| line.trim().is_empty())
-            && self.calls(scene, &[below]) != Calls::Several
-    }
-
-    fn calls(&self, scene: &Scene, lives: &[Range<usize>]) -> Calls {
         let source = self.page.source;
         let splits_calls = self
             .splits_calls
             .get_or_init(|| call::file_splits_calls(source));
-        call::count(&scene.block, lives, source, *splits_calls)
+        match call::count(&scene.block, lives, source, *splits_calls) {
+            Calls::One => Ok(None),
+            Calls::Doubtful => Ok(Some(Risk::SeveralCalls)),
+            Calls::Several => Err(Risk::SeveralCalls),
+        }
     }
 
     fn named_outside(&self, group: &Group, blocks: &[usize]) -> Named {
@@ -188,11 +162,11 @@ impl<'a, 'p> Planner<'a, 'p> {
                 .step_at(*at)
                 .is_some_and(|(step, _)| blocks.contains(&step))
         };
-        let Access { name, span, .. } = group.accesses[0];
-        let mut places = places.get(name.file_name()).into_iter().flatten();
+        let first = group.accesses[0];
+        let mut places = places.get(first.name.file_name()).into_iter().flatten();
         match places.rfind(|at| !is_inside(at)) {
             None => Named::Nowhere,
-            Some(&at) if at < span.start => Named::OnlyAbove,
+            Some(&at) if at < first.span.start => Named::OnlyAbove,
             Some(_) => Named::Below,
         }
     }

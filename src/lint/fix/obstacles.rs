@@ -241,10 +241,12 @@ fn is_only_passed(page: &Page, group: &Group) -> bool {
             && access.name == first.name
             && word_before(access) == word_before(first)
     };
+    let name = first.name.file_name();
+    let is_a_folder_for_output = words::of(name).next() == Some("output") && !name.contains('.');
     let is_downloaded_into =
         page.follows_a_directory_flag(first) && page.line_before(first.span).contains(" download ");
     group.accesses.len() == group.mentions.len()
         && group.accesses.iter().all(is_like_the_first)
         && !is_downloaded_into
-        && !words::of(first.name.file_name()).any(|word| matches!(word, "out" | "output"))
+        && !is_a_folder_for_output
 }

@@ -84,14 +84,18 @@ pub fn is_a_command_key(argument: &str) -> bool {
     ARGUMENTS.command_keys.iter().any(|key| key == argument)
 }
 
-/// A number under a name such as `WEB_PORT` or `free_port`. Any one of several is as shared as the others.
-pub fn is_a_port(identifier: &str, value: &str) -> bool {
+/// A number, or a fallback, under a name such as `WEB_PORT` or `free_port`.
+pub fn port(identifier: &str, value: &str) -> Option<u16> {
     let says_so = |word: &str| {
         ["port", "ports"]
             .iter()
             .any(|port| word.eq_ignore_ascii_case(port))
     };
-    value.parse::<u16>().is_ok() && words::of(identifier).any(says_so)
+    let number = value.rsplit(":-").next()?.trim_end_matches('}');
+    number
+        .parse()
+        .ok()
+        .filter(|_| words::of(identifier).any(says_so))
 }
 
 pub fn is_digest(code: &str) -> bool {

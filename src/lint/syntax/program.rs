@@ -44,6 +44,10 @@ pub enum Form {
     Member(Box<Expression>, Range<usize>),
     Call(Box<Expression>, Vec<Expression>),
     Assign(Range<usize>, Box<Expression>),
+    /// The variable of a loop, and what it goes through.
+    Each(Range<usize>, Box<Expression>),
+    /// Its loops, and then its body. Their variables are its own.
+    Comprehension(Vec<Expression>),
     Function(Rc<Function>),
     Return(Vec<Expression>),
     /// Each module that it may mean, as its language writes it.
@@ -178,17 +182,17 @@ impl Lowering<'_> {
                 let (items, body) = (part(&["right"])?, part(&["body"])?);
                 let head = Expression {
                     range: items.range.clone(),
-                    form: Form::Assign(key(&["left"])?, items),
+                    form: Form::Each(key(&["left"])?, items),
                 };
                 Form::Other(vec![head, *body])
             }
-            "for_in_clause" => Form::Assign(key(&["left"])?, part(&["right"])?),
-            // Its body is written first, and evaluated last.
+            "for_in_clause" => Form::Each(key(&["left"])?, part(&["right"])?),
+
             "list_comprehension" | "set_comprehension" | "generator_expression" => {
                 let mut parts = self.children(node);
                 let body = parts.len().min(1);
                 parts.rotate_left(body);
-                Form::Other(parts)
+                Form::Comprehension(parts)
             }
             "return_statement" => Form::Return(self.children(node)),
             "import_statement" | "import_from_statement" | "export_statement" => {

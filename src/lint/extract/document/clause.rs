@@ -204,7 +204,11 @@ impl Splitter<'_> {
         );
         let is_inside = before.rfind('(') > before.rfind(')');
 
-        self.sentence[at..].starts_with(')') && is_inside && !since.contains('(')
+        // "Old way (never use):" forbids what it introduces.
+        let rest = self.sentence[at..].strip_prefix(')');
+        rest.is_some_and(|rest| !rest.trim_start_matches(['*', ' ']).starts_with([':', CODE]))
+            && is_inside
+            && !since.contains('(')
     }
 
     /// In "stop it by its port, never with `X`: `Y`", the colon goes on from the order.
@@ -372,6 +376,7 @@ mod tests {
             [Mood::Dont, Mood::Do]
         );
         assert_eq!(moods("Never (I mean never) write to X"), [Mood::Dont]);
+        assert_eq!(moods("The old way (never use it): X"), [Mood::Dont]);
         assert_eq!(
             moods("It writes a log (never a dump) to X"),
             [Mood::Mention]

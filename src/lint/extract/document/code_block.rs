@@ -4,12 +4,22 @@ use std::ops::Range;
 
 use super::{Kind, Mood, command_line, directive, embedded, label};
 use crate::catalog::commands::{CommandTable, Runs};
+use crate::lint::name::temp;
 use crate::lint::syntax::program::Dialect;
 use crate::lint::syntax::shell::{has_prompts, has_shebang};
 use crate::text::{self, Excerpt, words};
 
 /// As in `docker compose exec`.
 const MAX_WORDS_OF_A_NAME: usize = 3;
+
+const SETTINGS_FILES: [&str; 6] = [
+    ".env",
+    ".envrc",
+    ".bashrc",
+    ".bash_profile",
+    ".profile",
+    ".zshrc",
+];
 
 const FIELDS_OF_A_SCHEDULE: usize = 5;
 
@@ -107,6 +117,43 @@ pub fn goes_elsewhere(code: &str, table: &CommandTable) -> bool {
     spec.is_some_and(|(spec, _)| spec.runs == Some(Runs::Elsewhere))
 }
 
+/// A tree of files, or lines that say more than a path and a comment, as a program's output does.
+pub fn is_a_listing(code: &str) -> bool {
+    let says_more = |(_, line): (usize, &str)| {
+        let before_comment = line.split(" #").next().unwrap_or(line);
+        temp::paths(before_comment)
+            .first()
+            .is_some_and(|path| before_comment[path.clone()] != *before_comment.trim())
+    };
+    code.contains("── ") || temp::lines(code).any(says_more)
+}
+
+/// It only sets variables, in a file that its lead-in or its first comment names.
+pub fn is_of_settings(code: &str, lead_in: &str) -> bool {
+    let first_comment = code.lines().next().filter(|line| line.starts_with('#'));
+    let names_the_file = |remark: &str| {
+        let mut words = remark.split(|c: char| c.is_whitespace() || "`/*:,".contains(c));
+        words.any(|word| {
+            SETTINGS_FILES.iter().any(|file| {
+                word.strip_prefix(file)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            })
+        })
+    };
+    let only_sets = |line: &str| {
+        let setting = line.strip_prefix("export ").unwrap_or(line);
+        let value = setting[words::leading_identifier(setting).len()..].strip_prefix('=');
+        line.is_empty()
+            || line.starts_with('#')
+            || value.is_some_and(|value| !value.contains([' ', '(']))
+    };
+    code.lines().all(only_sets)
+        && first_comment
+            .into_iter()
+            .chain([lead_in])
+            .any(names_the_file)
+}
+
 /// With all that follows it.
 fn first_command(code: &str) -> Option<&str> {
     let is_code = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
@@ -131,14 +178,16 @@ fn is_a_tool_call((name, arguments): (&str, &str)) -> bool {
 fn is_of_a_dockerfile(code: &str) -> bool {
     let starts_with = |instruction| code.starts_with(instruction);
     starts_with("RUN ")
-        || ["FROM ", "COPY ", "ARG ", "ENV "]
+        || ["FROM ", "COPY ", "ARG ", "ENV ", "USER ", "WORKDIR "]
             .map(starts_with)
             .contains(&true)
             && code.contains("\nRUN ")
 }
 
 fn is_only_shown(code: &str) -> bool {
+    let is_a_workflow = code.contains("- uses: ") || code.contains("runs-on: ");
     is_a_message(code)
+        || is_a_workflow
         || first_command(code)
             .is_some_and(|first| is_an_entry_of_a_crontab(first) || is_an_entry_of_a_log(first))
 }

@@ -129,6 +129,13 @@ impl<'o> Context<'o> {
             .is_some_and(|(old, new)| old != new)
     }
 
+    /// As it is written.
+    pub fn lead_in(&self, block: &Block) -> &str {
+        block.lead.map_or("", |lead| {
+            &self.outline.text[self.outline.blocks[lead].range.clone()]
+        })
+    }
+
     pub fn tells_to_run(&mut self, block: &Block) -> bool {
         block.lead.is_some_and(|lead| self.label(lead).says_run)
     }

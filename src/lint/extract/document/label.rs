@@ -49,7 +49,7 @@ impl Label {
             says_run: says(Cue::Execute),
             is_an_order: is_an_order(last, &hits),
             start: block.range.start,
-            says_place: says(Cue::Place),
+            says_place: says(Cue::Place) && !says(Cue::Narrate),
             open_order: open_order(last, &hits),
             says_gloss: says(Cue::Gloss),
             says_symptom: says(Cue::Symptom),
@@ -84,18 +84,24 @@ fn open_order(label: &str, hits: &[Hit]) -> Option<Cue> {
     let verb = grammar::orders(label, hits).pop()?;
     let next = word_after(label, &verb);
     let last = words::of(label).last()?;
-    let is_open = next.is_empty()
-        || cues::has(next, Cue::Object)
-        || cues::has(next, Cue::Pointer)
-        || cues::has(last, Cue::Destination) && cues::has(last, Cue::Filler);
+    let has_an_object = cues::has(next, Cue::Object) || cues::has(next, Cue::Pointer);
+    let awaits_a_place = cues::has(last, Cue::Destination) && cues::has(last, Cue::Filler);
+    let is_open = match verb.cue {
+        _ if next.is_empty() => true,
+        Cue::Write => has_an_object || awaits_a_place,
+        _ => has_an_object && words::of(&label[verb.range.end..]).any(|word| word == "files"),
+    };
+    let lead = &label[..verb.range.start];
+    let is_no_order = grammar::is_a_statement(lead) || words::of(lead).any(|word| word == "may");
     // "Files to create" needs no colon.
     let is_led_to = [" to ", " must "]
         .iter()
         .any(|lead| label[..verb.range.start].ends_with(lead));
     let breaks_off =
         clause::ends_in_colon(label) || is_led_to && verb.range.end == label.trim_end().len();
+    let is_a_noun = next.is_empty() && cues::has(&label[verb.range.clone()], Cue::Place);
     let is_a_glance = cues::has(&label[verb.range], Cue::Glance);
-    (breaks_off && is_open && !is_a_glance).then_some(verb.cue)
+    (breaks_off && is_open && !is_no_order && !is_a_noun && !is_a_glance).then_some(verb.cue)
 }
 
 /// "Podcast transcript", atop a document, says what that is about.
@@ -149,7 +155,7 @@ fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
         match hit.cue {
             Cue::Condition => return None,
             Cue::Bad if is_its_point(text, hit, hits) => return Some(Mood::Dont),
-            Cue::Forbid if tells_of_trouble(text, hit) && !points_ahead(text, hits) => return None,
+            Cue::Forbid if tells_of_trouble(text, hit) => return None,
             // "Never do this" labels what follows; "Never skip the tests" does not.
             Cue::Forbid | Cue::Condemn
                 if others(hit) < 2 && !is_complete(text, hit, hits)
@@ -162,7 +168,6 @@ fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
             Cue::Good | Cue::Contrast => return Some(Mood::Do),
             Cue::Sample if is_its_point(text, hit, hits) => return Some(Mood::Mention),
             Cue::Elsewhere if scene::is_elsewhere(text, hits) => return Some(Mood::Elsewhere),
-            Cue::RemoteScript if is_quoted_below(text, hit, hits) => return Some(Mood::Elsewhere),
             _ => {}
         }
     }
@@ -214,19 +219,11 @@ fn is_its_point(label: &str, cue: &Hit, hits: &[Hit]) -> bool {
         || !is_an_order && (is_damning || subject.all(|(_, word)| cue_at(word, Cue::is_neutral)))
 }
 
-/// "The entrypoint", as opposed to "Check the entrypoint" and "Entrypoint upgrades".
-fn is_quoted_below(label: &str, script: &Hit, hits: &[Hit]) -> bool {
-    is_its_point(label, script, hits)
-        && grammar::orders(label, hits).is_empty()
-        && !scene::is_also_here(hits)
-}
-
-/// "The server won't start" tells of trouble, where "You can't use" and "It will not run:" forbid.
+/// "The server won't start" tells of trouble, where "Cannot use" and "It will not start:" forbid.
 fn tells_of_trouble(label: &str, forbidding: &Hit) -> bool {
-    let subject = words::of(&label[..forbidding.range.start]).last();
     cues::has(&label[forbidding.range.clone()], Cue::Unable)
-        && !subject.is_some_and(|word| word.eq_ignore_ascii_case("you"))
-        && !(clause::ends_in_colon(label) && cues::has(word_after(label, forbidding), Cue::Execute))
+        && words::any_in(word_after(label, forbidding), &NAMES.workings)
+        && !clause::ends_in_colon(label)
 }
 
 /// "Never skip." is a rule of its own, where "Never:" and "Do not run." are about what follows.

@@ -266,6 +266,10 @@ impl Reader<'_> {
                     {
                         stance = stance.without(Mood::Elsewhere);
                     }
+                    stance.is_listed_as_a_place &= !code_block::is_a_listing(code.text());
+                    if code_block::is_of_settings(code.text(), context.lead_in(block)) {
+                        continue;
+                    }
                     let language = code_block::language(fence);
                     for path in places::of(&language, &code) {
                         let as_a_place = Stance {

@@ -103,6 +103,8 @@ pub fn read(
             let split = gloss.map_or(within.end, |at| {
                 (range.start + at).clamp(within.start, within.end)
             });
+            let is_disowned = gloss.is_some() && cues::has(sentence, Cue::Forbid);
+            let split = if is_disowned { within.start } else { split };
             let parts = [
                 (within.start..split, clause.mood),
                 (split..within.end, Mood::Mention),
@@ -189,7 +191,7 @@ fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
         && !cues::has(next, Cue::Outcome);
     let is_object = is_third_person(previous) && !cues::has(previous, Cue::Contrast)
         || cues::has(previous, Cue::Determiner)
-        || !previous.is_empty()
+        || previous.starts_with(char::is_lowercase)
             && matches!(before.rsplit(' ').nth(1), Some("a" | "an" | "A" | "An"));
     let is_a_definition =
         (lead.strip_suffix('=')).is_some_and(|term| term.trim_end().ends_with(CODE));

@@ -156,8 +156,11 @@ impl<'a> Program<'a> {
 
     fn apply(&mut self, spec: &FunctionSpec, call: &Call) -> Result<Option<Value>> {
         let first_access = self.reading.facts.accesses.len();
+        let is_shown = self.purpose == Purpose::Shown;
         let adjusted = |effect| {
-            if spec.has_mode || effect == Effect::Overwrite {
+            if spec.logs && is_shown {
+                Effect::Name
+            } else if spec.has_mode || effect == Effect::Overwrite {
                 mode(spec, call).unwrap_or(effect)
             } else {
                 effect
@@ -239,6 +242,8 @@ impl<'a> Program<'a> {
         {
             let effect = match self.purpose {
                 _ if name.starts_with("append") => Effect::Append,
+                // Here and in `apply`: the log of the application that is shown.
+                Purpose::Shown if key.to_ascii_lowercase().starts_with("log") => Effect::Name,
                 _ if meaning::says_write(name) || meaning::says_write(key) => Effect::Overwrite,
                 Purpose::Run => Effect::Use,
                 Purpose::Shown => Effect::Name,

@@ -130,6 +130,17 @@ impl<'a> Program<'a> {
             Form::Member(object, name) => self.member(object, self.text(name), range)?,
             Form::Call(callee, arguments) => self.call(callee, arguments, range)?,
             Form::Assign(target, value) => self.assign(target, value)?,
+            Form::Each(target, items) => {
+                let item = self.evaluate(items)?;
+                self.set(self.text(target), item.clone());
+                item
+            }
+            Form::Comprehension(parts) => {
+                let shadowed = self.open_scope();
+                let value = self.other(parts, range)?;
+                self.close_scope(shadowed);
+                value
+            }
             Form::Function(function) if function.name.is_some() => Value::default(),
             Form::Function(function) => self.run(function, &[]).map(|_| Value::default())?,
             Form::Return(values) => {
@@ -280,8 +291,7 @@ impl<'a> Program<'a> {
     }
 
     fn run(&mut self, function: &Function, arguments: &[(&str, Value)]) -> Result<Option<Value>> {
-        let (shadowed, returned) = (self.shadowed.len(), self.returned.len());
-        self.open_calls += 1;
+        let (shadowed, returned) = (self.open_scope(), self.returned.len());
         let mut in_order = arguments.iter().filter(|(name, _)| name.is_empty());
         for (range, default) in &function.parameters {
             let name = self.text(range);
@@ -302,6 +312,20 @@ impl<'a> Program<'a> {
             );
         }
         let value = self.scope(&function.body)?;
+        self.close_scope(shadowed);
+        let mut results = self.returned.split_off(returned);
+        results.extend((!matches!(function.body.form, Form::Other(_))).then_some(value));
+        let temp = results.iter().position(Value::is_temp).unwrap_or(0);
+        Ok(results.into_iter().nth(temp))
+    }
+
+    /// Gives what `close_scope` needs.
+    fn open_scope(&mut self) -> usize {
+        self.open_calls += 1;
+        self.shadowed.len()
+    }
+
+    fn close_scope(&mut self, shadowed: usize) {
         self.open_calls -= 1;
         for (name, before) in self.shadowed.split_off(shadowed).into_iter().rev() {
             match before {
@@ -309,10 +333,6 @@ impl<'a> Program<'a> {
                 None => self.variables.remove(&name),
             };
         }
-        let mut results = self.returned.split_off(returned);
-        results.extend((!matches!(function.body.form, Form::Other(_))).then_some(value));
-        let temp = results.iter().position(Value::is_temp).unwrap_or(0);
-        Ok(results.into_iter().nth(temp))
     }
 
     /// What a few lines in another file import is more often the application than a part of the procedure.

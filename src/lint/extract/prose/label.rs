@@ -8,7 +8,7 @@ use crate::lint::name::meaning;
 use crate::text;
 
 const MAX_LABEL_WORDS: usize = 5;
-const MAX_ITEM_WORDS: usize = 2;
+
 const LONGEST_PURPOSE: usize = 30;
 
 /// "Temp file: X", "Captures → X", or X alone under "Output".
@@ -34,16 +34,11 @@ pub fn is_labelled(before: &str, hits: &[Hit], stance: &Stance, is_in_an_order: 
     names_a_place && !stance.is_in_a_code_block
 }
 
-/// The kind of order that a path goes on from, if it stands alone or after a short label: "Winter: X".
+/// The kind of order that a path goes on from, if it opens its item.
 pub fn order_above(before: &str, stance: &Stance) -> Option<Cue> {
-    let label = before.trim_end_matches(MARKUP).strip_suffix([':', '：']);
     // A clause that starts at its colon had a label that made a statement, as "Default" does.
-    let is_terse = |label: &str| (1..=MAX_ITEM_WORDS).contains(&text::words::of(label).count());
-    let is_an_item = match label {
-        Some(label) => is_terse(label) && !stance.is_in_a_code_block,
-        None => !before.contains(char::is_alphabetic),
-    };
-    stance.goes_on_from.filter(|_| is_an_item)
+    let has_a_label = before.contains(|c: char| c.is_alphabetic() || c == ':');
+    stance.goes_on_from.filter(|_| !has_a_label)
 }
 
 /// What follows the path in "use X as the workspace" and "use X for temporary files".

@@ -163,20 +163,12 @@ fn guess_operand(program: &str, operands: &[&str], position: usize) -> Role {
         .any(|word| words::any_in(spelling::file_name(word), &ARGUMENTS.writing_commands))
         || position + 1 == operands.len() && nearby().any(|word| looks_like_path(word))
         || is_speech(earlier, operand)
-        || is_what_a_script_builds(program, operand)
         || words::any_in(spelling::file_name(operand), &ARGUMENTS.output_flags);
     Role::Path(if writes && temp::root(operand).is_some() {
         Effect::Use
     } else {
         Effect::Read
     })
-}
-
-/// `build_request.py request.json`, as opposed to `build.sh src`.
-fn is_what_a_script_builds(program: &str, operand: &str) -> bool {
-    let mut named = words::of(program);
-    named.next() == Some("build")
-        && named.any(|word| word.len() > "sh".len() && words::of(operand).any(|own| own == word))
 }
 
 /// A sentence, and then a sound file.

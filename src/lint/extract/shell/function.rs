@@ -10,7 +10,7 @@ use super::{Argument, Shell};
 use crate::lint::extract::calls::Calls;
 use crate::lint::name::{meaning, temp};
 use crate::lint::syntax::shell::statement::Function;
-use crate::text::{Excerpt, Span};
+use crate::text::Excerpt;
 
 const POSITIONS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
@@ -98,8 +98,6 @@ impl Shell<'_> {
     fn enter(&mut self, index: usize, arguments: &[Argument]) -> Result<()> {
         let defined = &mut self.functions.defined[index];
         let (source, function) = (defined.source.clone(), defined.function.clone());
-        let is_a_port =
-            |value: &str| meaning::is_a_port(&source.text()[function.name.clone()], value);
         let may_differ = arguments
             .iter()
             .any(|argument| temp::root(&argument.value.text).is_some());
@@ -111,7 +109,7 @@ impl Shell<'_> {
             // A constant word may be only one of many that it is called with.
             let given = arguments.get(position).map(|argument| &argument.value);
             let value = given
-                .filter(|value| value.text.contains(['/', '$']) || is_a_port(&value.text))
+                .filter(|value| value.text.contains(['/', '$']))
                 .cloned()
                 .unwrap_or_else(Value::default);
             self.make_local(name);
@@ -119,6 +117,9 @@ impl Shell<'_> {
                 name,
                 Variable {
                     value,
+                    port: given.and_then(|given| {
+                        meaning::port(&source.text()[function.name.clone()], &given.text)
+                    }),
                     ..Variable::default()
                 },
             );
@@ -126,10 +127,12 @@ impl Shell<'_> {
         let (outer, out_of_reach) = (self.functions.printed.take(), self.state.out_of_reach);
         let first_beyond = self.facts.out_of_reach.len();
         self.sequence(&source, &function.body)?;
-        let passes_on = |span: &Span| self.facts.source.text[span.range()].contains("$@");
-        self.functions.defined[index].passes_out_of_reach = self.facts.out_of_reach[first_beyond..]
+        let passes = |code: &str| code.matches("$@").count();
+        let beyond = self.facts.out_of_reach[first_beyond..]
             .iter()
-            .any(passes_on);
+            .map(|span| passes(&self.facts.source.text[span.range()]));
+        self.functions.defined[index].passes_out_of_reach =
+            beyond.sum::<usize>() >= passes(&source.text()[function.range.clone()]);
         self.functions.defined[index].printed =
             std::mem::replace(&mut self.functions.printed, outer);
         // A lock that it takes is still held, but another host is left.

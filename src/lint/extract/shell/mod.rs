@@ -70,6 +70,7 @@ fn read_call(
         step,
         is_call,
         uses_flock: source.text().contains("flock"),
+        picks_by_directory: source.text().contains("cwd"),
         table,
         variables,
         facts,
@@ -105,6 +106,8 @@ struct Shell<'a> {
     step: usize,
     is_call: bool,
     uses_flock: bool,
+    /// It asks where a process runs, so a loop may act on only some of what it is given.
+    picks_by_directory: bool,
     table: &'a CommandTable,
     variables: &'a mut Variables,
     facts: &'a mut FileFacts,
@@ -169,6 +172,7 @@ impl Shell<'_> {
                 self.state.captured |= redirects
                     .iter()
                     .any(|redirect| takes_output(source, redirect));
+                self.state.input = Value::default();
                 self.state.input.fed_by(&input.text);
                 let output = self.sequence(source, body)?;
                 self.redirects(source, redirects, output.holds)?;
@@ -246,7 +250,6 @@ impl Shell<'_> {
         }
         let identifier = &source.text()[name.clone()];
         let value = match values {
-            [first, ..] if meaning::is_a_port(identifier, &first.value.text) => first.value.clone(),
             [only] if !spelling::is_pattern(&only.value.text) || only.value.text.contains('/') => {
                 only.value.clone()
             }
@@ -283,6 +286,9 @@ impl Shell<'_> {
                 set_at,
                 step: self.step,
                 unseen,
+                port: values
+                    .first()
+                    .and_then(|first| meaning::port(identifier, &first.value.text)),
             },
         );
     }

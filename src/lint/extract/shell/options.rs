@@ -150,11 +150,11 @@ fn guess(flag: &str, value: &str, is_known: bool) -> Option<Role> {
     super::arguments::looks_like_path(value).then_some(Role::Path(effect))
 }
 
-/// `--render-body`, as opposed to `--create-from` and a bare `--snapshot`.
+/// `--render-body`, as opposed to `--create-body` and `--render-from`.
 fn says_what_it_writes(flag: &str) -> bool {
     let parts = flag.trim_start_matches('-').split_once('-');
     parts.is_some_and(|(verb, object)| {
-        words::any_in(verb, &ARGUMENTS.writing_commands)
+        matches!(verb, "render" | "generate" | "write")
             && words::any_in(object, &ARGUMENTS.composed_flags)
     })
 }

@@ -61,8 +61,10 @@ impl Shell<'_> {
             ("read" | "unset", names) if self.variables.is_exact => names
                 .iter()
                 .for_each(|name| self.variables.set(name, Variable::default())),
-            ("read", [.., name]) if !self.state.input.feeds.is_empty() => {
-                let value = self.state.input.clone();
+            ("read", [.., name])
+                if !self.state.input.feeds.is_empty() && !self.picks_by_directory =>
+            {
+                let value = std::mem::take(&mut self.state.input);
                 self.variables.set(
                     name,
                     Variable {

@@ -56,6 +56,8 @@ pub struct Variable {
     pub step: usize,
     /// It holds a per-run path that the reader has not been shown.
     pub unseen: bool,
+    /// A port that it may hold, where its text does not say which.
+    pub port: Option<u16>,
 }
 
 #[derive(Default)]
@@ -151,8 +153,7 @@ impl Variables {
                 if self.in_script
                     && value.starts_with('$')
                     && is_an_argument(value)
-                    && !value.contains('/')
-                    && !meaning::is_a_port(name, split(value).1.trim_start_matches(":-")) =>
+                    && !value.contains('/') =>
             {
                 format!("${name}")
             }

@@ -58,13 +58,21 @@ impl Shell<'_> {
         })
     }
 
+    /// In `tcp:$port`, any one of the numbers is as shared as the others.
+    fn port_after(&self, before: &str, variable: &str) -> Option<String> {
+        let port = self.variables.get(variable)?.port?;
+        (before.ends_with(':') && !before.contains('/') && !self.variables.is_exact)
+            .then(|| port.to_string())
+    }
+
     fn expand(&mut self, expansion: &str, used_at: Span, into: &mut Value) {
         let (name, operator) = variables::split(expansion);
         let text = match &self.state.directory {
             Some(directory) if self.variables.is_exact && (name, operator) == ("PWD", "") => {
                 directory.to_string()
             }
-            _ => self.variables.expand(expansion),
+            _ => (self.port_after(&into.text, name))
+                .unwrap_or_else(|| self.variables.expand(expansion)),
         };
         into.push(&text);
         if operator.starts_with(":=") && text != expansion {

@@ -27,30 +27,13 @@ struct Directory {
     is_in_a_list: bool,
 }
 
-impl Directory {
-    fn at(line: usize, variable: String) -> Self {
-        Self {
-            variable,
-            replaces: line..line,
-            is_the_path: false,
-            is_the_carrier: false,
-            is_in_a_list: false,
-        }
-    }
-}
-
-/// The directory is made at `top`, or else just before it is needed.
-pub fn change(scene: &Scene, naming: &Naming, top: Option<usize>) -> Result<Change, Risk> {
+pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
     let topic = Topic::of(scene.paths.iter().map(Path::name));
     // A program may heed `BUILD_DIR`, if that happens to be exported.
     let variable = naming.variable(scene, &topic, ["dir", "TMP"]);
-    let directory = match (top, in_place_of_the_path(scene, &variable)) {
-        (Some(top), _) => {
-            require(conduct::is_unobserved(&scene.block, top), Risk::Observed)?;
-            Directory::at(top, variable)
-        }
-        (None, Some(directory)) => directory,
-        (None, None) => above_the_paths(scene, variable)?,
+    let directory = match in_place_of_the_path(scene, &variable) {
+        Some(directory) => directory,
+        None => above_the_paths(scene, variable)?,
     };
     let guarded = format!("${{{}:?}}", directory.variable);
     let mut change = if directory.is_the_path {
@@ -93,7 +76,10 @@ pub fn change(scene: &Scene, naming: &Naming, top: Option<usize>) -> Result<Chan
             Quoting::Bare => quoted(&guarded, below, "\""),
             Quoting::Expanding => format!("{guarded}{below}"),
             Quoting::Comment => format!("${}{below}", directory.variable),
-            Quoting::Literal if is_a_lasting_fallback(scene, range.start) => {
+            // With a fallback, neither a printed path nor a removed one need be the new one.
+            Quoting::Literal
+                if is_a_fallback(scene, range.start) && wanted.is_empty() && !cleans_up(scene) =>
+            {
                 format!("{guarded}{below}")
             }
             Quoting::Literal => return Err(Risk::NotExpanded),
@@ -106,8 +92,8 @@ pub fn change(scene: &Scene, naming: &Naming, top: Option<usize>) -> Result<Chan
     Ok(change)
 }
 
-/// `${OUT:-/tmp/a}`. A clean-up of that may be of the caller's file, and so could not become one of the directory.
-fn is_a_lasting_fallback(scene: &Scene, at: usize) -> bool {
+/// `"${OUT:-/tmp/a}"`.
+fn is_a_fallback(scene: &Scene, at: usize) -> bool {
     let before = scene.block.code[..at].strip_suffix(":-");
     let opening = before.and_then(|before| {
         before
@@ -115,10 +101,10 @@ fn is_a_lasting_fallback(scene: &Scene, at: usize) -> bool {
             .strip_suffix("${")
     });
     opening.is_some_and(|opening| scene.block.shape.quoting(opening.len()) == Quoting::Expanding)
-        && !scene
-            .paths
-            .iter()
-            .any(|path| cleanup::is_removed(scene, path))
+}
+
+fn cleans_up(scene: &Scene) -> bool {
+    (scene.paths.iter()).any(|path| cleanup::is_removed(scene, path))
 }
 
 fn below_the_top(below: &str) -> &str {
@@ -136,11 +122,7 @@ fn above_the_paths(scene: &Scene, variable: String) -> Result<Directory, Risk> {
         .chain(scene.touches().map(|touch| touch.at))
         .max();
     // A clean-up may need the variable after the branch.
-    let is_free = conduct::ignores_statuses(&scene.block)
-        && !scene
-            .paths
-            .iter()
-            .any(|path| cleanup::is_removed(scene, path));
+    let is_free = conduct::ignores_statuses(&scene.block) && !cleans_up(scene);
     let in_branch = scene
         .block
         .shape
@@ -155,7 +137,13 @@ fn above_the_paths(scene: &Scene, variable: String) -> Result<Directory, Risk> {
             .any(|command| command.range.start >= line),
         Risk::NotPlain,
     )?;
-    Ok(Directory::at(line, variable))
+    Ok(Directory {
+        variable,
+        replaces: line..line,
+        is_the_path: false,
+        is_the_carrier: false,
+        is_in_a_list: false,
+    })
 }
 
 /// The commands that name the directory, empty it and make it give way to `mktemp`.

@@ -3,7 +3,7 @@
 //! draft beside its target, and `template` mends a `mktemp` call.
 
 mod cleanup;
-pub mod directory;
+mod directory;
 mod leftovers;
 mod naming;
 pub mod rename;
@@ -35,7 +35,7 @@ pub struct Change {
 }
 
 pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
-    stdin::change(scene).map_or_else(|| directory::change(scene, naming, None), Ok)
+    stdin::change(scene).map_or_else(|| directory::change(scene, naming), Ok)
 }
 
 /// The steps that name the group, if all are shell blocks and none counts on another's files.

@@ -15,8 +15,7 @@ use crate::text::words;
 pub struct Scene<'a, 'p> {
     pub page: &'a Page<'p>,
     pub block: Rc<Block<'p>>,
-    /// Where in the block's code it starts, if it is one part.
-    pub start: usize,
+
     /// In the order of their first mentions.
     pub paths: Vec<Path<'a, 'p>>,
 }
@@ -100,7 +99,7 @@ impl<'a, 'p> Scene<'a, 'p> {
         Ok(Self {
             page,
             block: Rc::new(block),
-            start: 0,
+
             paths,
         })
     }
@@ -131,7 +130,7 @@ impl<'a, 'p> Scene<'a, 'p> {
         (!paths.is_empty()).then(|| Self {
             page: self.page,
             block: self.block.clone(),
-            start: part.start,
+
             paths,
         })
     }

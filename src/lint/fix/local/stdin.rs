@@ -148,6 +148,12 @@ fn as_here_document(scene: &Scene, relay: &Relay) -> Option<Vec<Edit>> {
         && block.ends_line(piped_to.end)
         && !block.text(&piped_to).contains(['\n', '&'])
         && !block.text(&piped_to).contains("<<");
+    // What the text runs would now run beside the rest of the pipeline, which may empty its input.
+    let body = &block.code[first_line.end.min(end)..end];
+    let is_next = is_next
+        && (piped_to.is_empty()
+            || opening.contains(['\'', '"'])
+            || !(body.contains("$(") || body.contains('`')));
     let rest = Span {
         start: block.span(&(end - 1..end)).end,
         end: block.span(&(reader.range.start..piped_to.end)).end,

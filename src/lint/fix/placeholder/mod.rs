@@ -161,24 +161,25 @@ pub fn program(style: FixStyle) -> &'static str {
     }
 }
 
-/// It is used, deleted, and not made again. A remark or a variant of a command may follow.
+/// A remark may follow that quotes a command from above, or a variant of one that hands it over.
 fn ends_deleted(page: &Page, group: &Group) -> bool {
     let code = |access: &Access| page.facts.steps[access.step].text.text();
-    let is_a_remark = |access: &Access| {
+    let repeats = |access: &Access, earlier: &Access| {
         let is_inline = page.facts.steps[access.step].kind == Kind::InlineCommand;
-        let is_among_the_first =
-            |earlier: &&Access| earlier.step < access.step && code(earlier).contains(code(access));
-        is_inline
-            && group
-                .accesses
-                .iter()
-                .take(MAX_QUOTED)
-                .any(is_among_the_first)
+        let is_a_variant = [access, earlier]
+            .iter()
+            .all(|used| used.effect == Effect::Consume && !used.in_prose);
+        earlier.step < access.step
+            && (is_a_variant || is_inline && code(earlier).contains(code(access)))
     };
-    let changes_it = |access: &&Access| {
-        access.effect == Effect::Delete || access.effect.may_write() && !is_a_remark(access)
+    let is_a_repetition = |access: &Access| {
+        let mut first_few = group.accesses.iter().take(MAX_QUOTED);
+        access.effect != Effect::Delete && first_few.any(|earlier| repeats(access, earlier))
     };
-    let last = group.accesses[1..].iter().copied().rfind(changes_it);
+    let last = group
+        .accesses
+        .iter()
+        .rfind(|access| access.effect != Effect::Name && !is_a_repetition(access));
     last.is_some_and(|last| last.effect == Effect::Delete && !last.name.is_nested())
 }
 
@@ -186,7 +187,9 @@ fn ends_deleted(page: &Page, group: &Group) -> bool {
 fn is_in_a_template(page: &Page, access: &Access) -> bool {
     let above = text::tail(&page.source[..access.span.start], WITHIN_SIGHT).lines();
     let mut quoted = above.rev().map_while(|line| line.strip_prefix('>'));
-    page.facts.steps[access.step].stance.is_in_a_code_block
+    let line = page.line_before(access.span);
+    let is_a_tool_call = line.starts_with("mcp__") && line.contains('(');
+    page.facts.steps[access.step].stance.is_in_a_code_block && !is_a_tool_call
         || quoted.any(|line| line.trim_start().starts_with("## "))
 }
 
