@@ -17,9 +17,9 @@ pub fn cues(text: &str) -> Vec<Hit> {
     }
     let things: Vec<_> = (0..hits.len())
         .filter(|&index| is_a_thing(text, &hits, index))
-        .map(|index| hits[index].range.clone())
+        .map(|index| hits[index].range.start)
         .collect();
-    hits.retain(|hit| !things.contains(&hit.range));
+    hits.retain(|hit| things.binary_search(&hit.range.start).is_err());
     hits
 }
 
@@ -186,7 +186,8 @@ fn ends_a_loop(before: &str) -> bool {
     };
     next_is(&["for"])
         && next_is(&["each", "every"])
-        && (1..=MAX_WORDS_OF_A_LOOP).contains(&words.count())
+        && words.next().is_some()
+        && words.nth(MAX_WORDS_OF_A_LOOP - 1).is_none()
 }
 
 /// Whether "it", "the" or the like comes straight after the verb at `hits[index]`.
@@ -196,4 +197,8 @@ fn has_object(hits: &[Hit], index: usize) -> bool {
         .iter()
         .take_while(|hit| hit.range.start <= next)
         .any(|hit| hit.cue == Cue::Object && hit.range.start == next)
+}
+
+pub fn word_after<'t>(text: &'t str, hit: &Hit) -> &'t str {
+    words::of(&text[hit.range.end..]).next().unwrap_or_default()
 }

@@ -198,17 +198,14 @@ impl Splitter<'_> {
 
     /// "(never from a cache)" forbids nothing after it.
     fn closes_its_brackets(&self, at: usize) -> bool {
-        let (before, since) = (
-            text::tail(&self.sentence[..self.start], LONGEST_ASIDE),
-            text::tail(&self.sentence[self.start..at], LONGEST_ASIDE),
-        );
-        let is_inside = before.rfind('(') > before.rfind(')');
-
+        let Some(rest) = self.sentence[at..].strip_prefix(')') else {
+            return false;
+        };
+        let before = text::tail(&self.sentence[..self.start], LONGEST_ASIDE);
+        let since = text::tail(&self.sentence[self.start..at], LONGEST_ASIDE);
+        let began_in_them = before.rfind('(') > before.rfind(')') && !since.contains('(');
         // "Old way (never use):" forbids what it introduces.
-        let rest = self.sentence[at..].strip_prefix(')');
-        rest.is_some_and(|rest| !rest.trim_start_matches(['*', ' ']).starts_with([':', CODE]))
-            && is_inside
-            && !since.contains('(')
+        began_in_them && !rest.trim_start_matches(['*', ' ']).starts_with([':', CODE])
     }
 
     /// In "stop it by its port, never with `X`: `Y`", the colon goes on from the order.

@@ -2,30 +2,16 @@
 
 use std::ops::Range;
 
+use super::shown::{self, first_command};
 use super::{Kind, Mood, command_line, directive, embedded, label};
 use crate::catalog::commands::{CommandTable, Runs};
-use crate::lint::name::temp;
+
 use crate::lint::syntax::program::Dialect;
 use crate::lint::syntax::shell::{has_prompts, has_shebang};
 use crate::text::{self, Excerpt, words};
 
 /// As in `docker compose exec`.
 const MAX_WORDS_OF_A_NAME: usize = 3;
-
-const SETTINGS_FILES: [&str; 6] = [
-    ".env",
-    ".envrc",
-    ".bashrc",
-    ".bash_profile",
-    ".profile",
-    ".zshrc",
-];
-
-const FIELDS_OF_A_SCHEDULE: usize = 5;
-
-const MESSAGE_OPENINGS: [&str; 4] = ["⚠", "❌", "Cannot ", ">>> "];
-/// They come first, or after a word in capitals, as in "FATAL ERROR:".
-const MESSAGE_LABELS: [&str; 4] = ["Error:", "ERROR:", "Warning:", "WARNING:"];
 
 pub enum Content {
     Step(Excerpt, Kind),
@@ -50,9 +36,7 @@ pub fn read(language: &str, mut code: Excerpt, told_to_run: bool, table: &Comman
         "!" => Kind::HostCommand,
         // A Bats test is a program that is shown, and its runner gives it a directory of its own.
         _ if code.text().lines().any(|line| line.starts_with("@test ")) => return Content::Other,
-        "bash" | "sh" | "shell" | "" | "text"
-            if first_command(code.text()).is_some_and(is_of_a_dockerfile) =>
-        {
+        "bash" | "sh" | "shell" | "" | "text" if shown::is_of_a_dockerfile(code.text()) => {
             return Content::Other;
         }
         "python" | "javascript" | "js" | "" | "text" if has_shebang(code.text()) => {
@@ -84,7 +68,7 @@ pub fn read(language: &str, mut code: Excerpt, told_to_run: bool, table: &Comman
                 Content::Other
             };
         }
-        "" | "text" | "txt" | "plaintext" | "plain" if is_only_shown(code.text()) => {
+        "" | "text" | "txt" | "plaintext" | "plain" if shown::is_no_step(code.text()) => {
             return Content::Other;
         }
         "" | "text" | "txt" | "plaintext" | "plain" => {
@@ -117,50 +101,6 @@ pub fn goes_elsewhere(code: &str, table: &CommandTable) -> bool {
     spec.is_some_and(|(spec, _)| spec.runs == Some(Runs::Elsewhere))
 }
 
-/// A tree of files, or lines that say more than a path and a comment, as a program's output does.
-pub fn is_a_listing(code: &str) -> bool {
-    let says_more = |(_, line): (usize, &str)| {
-        let before_comment = line.split(" #").next().unwrap_or(line);
-        temp::paths(before_comment)
-            .first()
-            .is_some_and(|path| before_comment[path.clone()] != *before_comment.trim())
-    };
-    code.contains("── ") || temp::lines(code).any(says_more)
-}
-
-/// It only sets variables, in a file that its lead-in or its first comment names.
-pub fn is_of_settings(code: &str, lead_in: &str) -> bool {
-    let first_comment = code.lines().next().filter(|line| line.starts_with('#'));
-    let names_the_file = |remark: &str| {
-        let mut words = remark.split(|c: char| c.is_whitespace() || "`/*:,".contains(c));
-        words.any(|word| {
-            SETTINGS_FILES.iter().any(|file| {
-                word.strip_prefix(file)
-                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-            })
-        })
-    };
-    let only_sets = |line: &str| {
-        let setting = line.strip_prefix("export ").unwrap_or(line);
-        let value = setting[words::leading_identifier(setting).len()..].strip_prefix('=');
-        line.is_empty()
-            || line.starts_with('#')
-            || value.is_some_and(|value| !value.contains([' ', '(']))
-    };
-    code.lines().all(only_sets)
-        && first_comment
-            .into_iter()
-            .chain([lead_in])
-            .any(names_the_file)
-}
-
-/// With all that follows it.
-fn first_command(code: &str) -> Option<&str> {
-    let is_code = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
-    let (at, _) = text::lines(code).find(|(_, line)| is_code(line))?;
-    Some(code[at..].trim_start())
-}
-
 /// The name and what follows its bracket in `write(path="x")`, as opposed to `write() {`.
 fn first_call(code: &str) -> Option<(&str, &str)> {
     let first = first_command(code)?;
@@ -173,54 +113,6 @@ fn first_call(code: &str) -> Option<(&str, &str)> {
 fn is_a_tool_call((name, arguments): (&str, &str)) -> bool {
     let after_a_key = &arguments[words::leading_identifier(arguments).len()..];
     name.starts_with(char::is_uppercase) && after_a_key.starts_with('=')
-}
-
-fn is_of_a_dockerfile(code: &str) -> bool {
-    let starts_with = |instruction| code.starts_with(instruction);
-    starts_with("RUN ")
-        || ["FROM ", "COPY ", "ARG ", "ENV ", "USER ", "WORKDIR "]
-            .map(starts_with)
-            .contains(&true)
-            && code.contains("\nRUN ")
-}
-
-fn is_only_shown(code: &str) -> bool {
-    let is_a_workflow = code.contains("- uses: ") || code.contains("runs-on: ");
-    is_a_message(code)
-        || is_a_workflow
-        || first_command(code)
-            .is_some_and(|first| is_an_entry_of_a_crontab(first) || is_an_entry_of_a_log(first))
-}
-
-fn is_an_entry_of_a_log(line: &str) -> bool {
-    let forms = ["00:00:00", "0000-00-00 00:00", "0000-00-00T00:00"];
-    forms
-        .iter()
-        .any(|form| text::starts_like(line.trim_start_matches('['), form))
-}
-
-/// Its one job runs by itself, and is no step of any run.
-fn is_an_entry_of_a_crontab(line: &str) -> bool {
-    let is_a_time = |field: &&str| {
-        field
-            .chars()
-            .all(|c| c.is_ascii_digit() || "*/,-".contains(c))
-    };
-    let times = line.split_whitespace().take_while(is_a_time);
-    times.count() == FIELDS_OF_A_SCHEDULE && line.contains("* ")
-}
-
-/// What the reader is to show, or will be shown. A block with a good example as well is a comparison.
-fn is_a_message(code: &str) -> bool {
-    let opens_it = |opening: &&str| code.trim_start().starts_with(opening);
-    let is_shouted = |word: &&str| word.chars().all(char::is_uppercase);
-    let label = code
-        .split_whitespace()
-        .take(2)
-        .find(|word| !is_shouted(word));
-    (MESSAGE_OPENINGS.iter().any(opens_it)
-        || label.is_some_and(|word| MESSAGE_LABELS.contains(&word)))
-        && !code.contains('✅')
 }
 
 fn step(mut code: Excerpt, kind: Kind) -> Content {
@@ -309,7 +201,7 @@ fn disowned_lines(code: &str) -> Vec<Range<usize>> {
             .filter(|(word, _)| !word.contains(' '));
         let own = trailing.or_else(|| label(leading?.0));
         let is_disowned = comment.is_none() && own.unwrap_or(mood) != Mood::Do;
-        if is_disowned || is_an_entry_of_a_crontab(line) {
+        if is_disowned || shown::is_an_entry_of_a_crontab(line) {
             blanks.push(at..at + line.len());
         }
         after_gap = trimmed.is_empty();

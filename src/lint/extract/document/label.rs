@@ -1,9 +1,9 @@
 //! What a heading, a lead-in or a comment says about what it introduces, by its own words.
 
-use super::{Mood, clause, scene};
+use super::{Mood, clause, open_order, scene};
 use crate::catalog::cues::{self, Cue, Hit};
 use crate::catalog::vocabulary::NAMES;
-use crate::lint::extract::grammar;
+use crate::lint::extract::grammar::{self, word_after};
 use crate::lint::name::meaning;
 use crate::lint::syntax::markdown::{Block, Body, CODE};
 use crate::text::{self, words};
@@ -50,7 +50,7 @@ impl Label {
             is_an_order: is_an_order(last, &hits),
             start: block.range.start,
             says_place: says(Cue::Place) && !says(Cue::Narrate),
-            open_order: open_order(last, &hits),
+            open_order: open_order::of(last, &hits),
             says_gloss: says(Cue::Gloss),
             says_symptom: says(Cue::Symptom),
             describes: says(Cue::Narrate) || says(Cue::Sample),
@@ -79,31 +79,6 @@ fn is_an_order(label: &str, hits: &[Hit]) -> bool {
     !points_ahead(label, hits) && (0..hits.len()).any(orders)
 }
 
-/// The kind of verb in "Save it here:", "Otherwise write to:" or "Read:". "Cache directories:" has none.
-fn open_order(label: &str, hits: &[Hit]) -> Option<Cue> {
-    let verb = grammar::orders(label, hits).pop()?;
-    let next = word_after(label, &verb);
-    let last = words::of(label).last()?;
-    let has_an_object = cues::has(next, Cue::Object) || cues::has(next, Cue::Pointer);
-    let awaits_a_place = cues::has(last, Cue::Destination) && cues::has(last, Cue::Filler);
-    let is_open = match verb.cue {
-        _ if next.is_empty() => true,
-        Cue::Write => has_an_object || awaits_a_place,
-        _ => has_an_object && words::of(&label[verb.range.end..]).any(|word| word == "files"),
-    };
-    let lead = &label[..verb.range.start];
-    let is_no_order = grammar::is_a_statement(lead) || words::of(lead).any(|word| word == "may");
-    // "Files to create" needs no colon.
-    let is_led_to = [" to ", " must "]
-        .iter()
-        .any(|lead| label[..verb.range.start].ends_with(lead));
-    let breaks_off =
-        clause::ends_in_colon(label) || is_led_to && verb.range.end == label.trim_end().len();
-    let is_a_noun = next.is_empty() && cues::has(&label[verb.range.clone()], Cue::Place);
-    let is_a_glance = cues::has(&label[verb.range], Cue::Glance);
-    (breaks_off && is_open && !is_no_order && !is_a_noun && !is_a_glance).then_some(verb.cue)
-}
-
 /// "Podcast transcript", atop a document, says what that is about.
 fn is_a_title(block: &Block, text: &str, hits: &[Hit]) -> bool {
     let is_qualified = |hit: &Hit| {
@@ -113,12 +88,6 @@ fn is_a_title(block: &Block, text: &str, hits: &[Hit]) -> bool {
     };
     let mut samples = hits.iter().filter(|hit| hit.cue == Cue::Sample);
     matches!(block.body, Body::Heading) && block.heading.is_none() && samples.all(is_qualified)
-}
-
-fn word_after<'l>(label: &'l str, verb: &Hit) -> &'l str {
-    words::of(&label[verb.range.end..])
-        .next()
-        .unwrap_or_default()
 }
 
 /// The mood that a short label, such as a heading or a comment, gives to what it labels.

@@ -8,11 +8,13 @@ mod context;
 mod directive;
 mod embedded;
 mod label;
+mod open_order;
 mod paragraph;
 mod places;
 mod prompt;
 mod scene;
 mod settings;
+mod shown;
 mod tool_call;
 
 use std::borrow::Cow;
@@ -266,8 +268,8 @@ impl Reader<'_> {
                     {
                         stance = stance.without(Mood::Elsewhere);
                     }
-                    stance.is_listed_as_a_place &= !code_block::is_a_listing(code.text());
-                    if code_block::is_of_settings(code.text(), context.lead_in(block)) {
+                    stance.is_listed_as_a_place &= !shown::is_a_listing(code.text());
+                    if shown::is_of_settings(code.text(), context.lead_in(block)) {
                         continue;
                     }
                     let language = code_block::language(fence);

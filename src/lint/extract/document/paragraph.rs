@@ -85,6 +85,7 @@ pub fn read(
         let sentence = &masked[range.clone()];
         labelled = label::opening_label(sentence).or(labelled);
         let quoted = is_quotation(sentence).then_some(Mood::Mention);
+        let gloss = start_of_gloss(sentence).map(|at| range.start + at);
         for mut clause in clause::clauses(sentence) {
             if clause.mood == Mood::Do {
                 let is_a_lesson = steps.is_empty() && clause.verb.is_some();
@@ -99,12 +100,8 @@ pub fn read(
                 is_the_remedy,
             };
             let within = range.start + clause.range.start..range.start + clause.range.end;
-            let gloss = start_of_gloss(sentence).filter(|_| clause.mood == Mood::Do);
-            let split = gloss.map_or(within.end, |at| {
-                (range.start + at).clamp(within.start, within.end)
-            });
-            let is_disowned = gloss.is_some() && cues::has(sentence, Cue::Forbid);
-            let split = if is_disowned { within.start } else { split };
+            let split = (gloss.filter(|_| clause.mood == Mood::Do))
+                .map_or(within.end, |at| at.clamp(within.start, within.end));
             let parts = [
                 (within.start..split, clause.mood),
                 (split..within.end, Mood::Mention),
@@ -127,8 +124,15 @@ pub fn read(
 fn start_of_gloss(sentence: &str) -> Option<usize> {
     let code = sentence.trim_start_matches([' ', '*']).strip_prefix(CODE)?;
     let after = code.trim_start_matches([CODE, '*', ' ']);
-    (after.starts_with([':', '：', '—', '–']) || after.starts_with("- "))
-        .then_some(sentence.len() - after.len())
+    if !after.starts_with([':', '：', '—', '–']) && !after.starts_with("- ") {
+        return None;
+    }
+    // "`X`: never use it" is about the code too.
+    Some(if cues::has(after, Cue::Forbid) {
+        0
+    } else {
+        sentence.len() - after.len()
+    })
 }
 
 /// It starts with a date, so it tells what happened, unless it opens with an order.

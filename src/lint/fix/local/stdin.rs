@@ -144,16 +144,10 @@ fn as_here_document(scene: &Scene, relay: &Relay) -> Option<Vec<Edit>> {
             .strip_prefix("<<")
             .is_some_and(|delimiter| !delimiter.trim().contains(' '));
     let piped_to = reader.range.end..block.shape.end_of_statement(reader.range.start);
+    let body = &block.code[first_line.end.min(end)..end];
     let is_next = is_next(block, end, reader)
         && block.ends_line(piped_to.end)
-        && !block.text(&piped_to).contains(['\n', '&'])
-        && !block.text(&piped_to).contains("<<");
-    // What the text runs would now run beside the rest of the pipeline, which may empty its input.
-    let body = &block.code[first_line.end.min(end)..end];
-    let is_next = is_next
-        && (piped_to.is_empty()
-            || opening.contains(['\'', '"'])
-            || !(body.contains("$(") || body.contains('`')));
+        && may_follow(block.text(&piped_to), &opening, body);
     let rest = Span {
         start: block.span(&(end - 1..end)).end,
         end: block.span(&(reader.range.start..piped_to.end)).end,
@@ -170,6 +164,15 @@ fn as_here_document(scene: &Scene, relay: &Relay) -> Option<Vec<Edit>> {
             },
         ]
     })
+}
+
+/// Whether the rest of the reader's pipeline, if any, can stand between a here-document's opening and its body.
+fn may_follow(pipeline: &str, opening: &str, body: &str) -> bool {
+    let is_one_plain_line = !pipeline.contains(['\n', '&']) && !pipeline.contains("<<");
+    // That would now run beside the pipeline, which may empty its input.
+    let runs_a_command =
+        !opening.contains(['\'', '"']) && (body.contains("$(") || body.contains('`'));
+    pipeline.is_empty() || is_one_plain_line && !runs_a_command
 }
 
 /// The reader ran whatever became of the writer, and still does.
