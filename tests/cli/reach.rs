@@ -43,6 +43,8 @@ fn a_script_is_reached_if_the_reader_is_told_to_run_it() {
         ("| `./tools/go.sh` | builds it |\n|---|---|", true),
         ("Run these:\n\n- `tools/go.sh`", true),
         ("Never run `tools/go.sh`.", false),
+        ("Ask the user to start it with `./tools/go.sh`.", false),
+        ("Ask the user to confirm, and run `./tools/go.sh`.", true),
         ("The nightly job runs `tools/go.sh`.", false),
         ("Edit `tools/go.sh` to add a target.", false),
         (

@@ -10,6 +10,8 @@ use crate::catalog::hosts::HOSTS;
 use crate::lint::name::spelling;
 use crate::text;
 
+const LONGEST_REQUEST: usize = 200;
+
 pub fn read(step: &Step) -> Vec<Link> {
     let (clause, mood) = (step.text.text(), step.stance.mood);
     let files = files(clause);
@@ -30,6 +32,7 @@ pub fn read(step: &Step) -> Vec<Link> {
     let opens_it =
         |range: &Range<usize>| words[..range.start].chars().all(|c| !c.is_alphanumeric());
     let is_meant = |(range, kind): &(Range<usize>, LinkKind)| match kind {
+        LinkKind::Run if is_for_the_user(&words[..range.start]) => false,
         LinkKind::Run => {
             let is_listed = opens_it(range) && step.stance.is_listed_to_run;
             let is_a_command =
@@ -82,6 +85,15 @@ fn kind(path: &str, is_code: bool) -> Option<LinkKind> {
         && !spelling::file_name(path).contains('.')
         && !path.ends_with('/');
     (lacks_an_ending || Language::ends_like_a_script(path)).then_some(LinkKind::Run)
+}
+
+/// "Ask the user to start it with". People do not run it side by side.
+fn is_for_the_user(lead: &str) -> bool {
+    let lead = text::tail(lead, LONGEST_REQUEST).to_ascii_lowercase();
+    let request = lead.rsplit([',', ';', ':']).next().unwrap_or_default();
+    request.contains("ask the user to ")
+        && !request.contains(" and ")
+        && !request.contains(" then ")
 }
 
 /// It is in a plugin, or in a folder such as `rules`.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Edit;
 use super::group::{Mention, Page};
-use crate::lint::extract::document::{Kind, Mood};
+use crate::lint::extract::document::{Kind, Mood, Step};
 use crate::lint::name::{spelling, temp};
 use crate::lint::syntax::shell::shape::Quoting;
 use crate::text::Span;
@@ -12,14 +12,16 @@ use crate::text::Span;
 /// How far an allusion can be from the path that it is about.
 const NEARBY: usize = 250;
 const IN_ITS_PARAGRAPH: usize = 500;
-const LEAD_INS: [&str; 7] = [
-    " to ", " in ", " into ", " under ", "(to ", " use ", "(use ",
+const LEAD_INS: [&str; 8] = [
+    "-dir ", " to ", " in ", " into ", " under ", "(to ", " use ", "(use ",
 ];
 
 #[derive(Clone, Copy)]
 pub struct Allusion {
     /// In its prompt.
     pub at: usize,
+    /// It holds for the whole file, and so only a directory for the whole file can take its place.
+    pub is_general: bool,
     span: Span,
     /// Those that it lacks before and after it, to be code.
     backticks: [&'static str; 2],
@@ -39,12 +41,19 @@ pub fn attach(page: &Page, mentions: &mut [Mention]) {
     for found in page.mentions(bare_roots) {
         let at = found.span.start;
         let is_a_remark = match page.step_at(at) {
-            Some((_, step)) if step.kind == Kind::Prose => step.stance.mood == Mood::Do,
+            Some((_, step)) if step.kind == Kind::Prose || is_a_flag_alone(step) => {
+                step.stance.mood == Mood::Do
+            }
             Some((_, step)) => {
                 step.kind == Kind::ShellBlock && page.quoting(found.span) == Some(Quoting::Comment)
             }
             None => false,
         };
+        let is_anywhere = page.text(found.span).ends_with(" on Windows");
+        let is_general = is_anywhere
+            || page
+                .step_at(at)
+                .is_some_and(|(_, step)| is_a_flag_alone(step));
         let next = mentions.partition_point(|mention| mention.span.start < at);
         let is_near = |index: &usize| {
             let beside = mentions
@@ -59,7 +68,7 @@ pub fn attach(page: &Page, mentions: &mut [Mention]) {
                 } else {
                     IN_ITS_PARAGRAPH
                 };
-                gap.len() < reach && !gap.contains("\n##")
+                is_anywhere || gap.len() < reach && !gap.contains("\n##")
             })
         };
         let nearest = [Some(next), next.checked_sub(1)]
@@ -76,11 +85,17 @@ pub fn attach(page: &Page, mentions: &mut [Mention]) {
             };
             mentions[index].allusions.push(Allusion {
                 at: found.range.start,
+                is_general,
                 span: found.span,
                 backticks: [found.range.start, found.range.end - 1].map(backtick),
             });
         }
     }
+}
+
+/// `--local-dir /tmp`, in a sentence.
+fn is_a_flag_alone(step: &Step) -> bool {
+    step.kind == Kind::InlineCommand && step.text.text().starts_with("--")
 }
 
 fn bare_roots(text: &str) -> Vec<(Range<usize>, usize)> {

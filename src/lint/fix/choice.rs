@@ -1,14 +1,13 @@
 //! Chooses the repair for each thing in a file: one within its blocks if that holds, else a placeholder, else none.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ops::Range;
 
 use super::grants::Grants;
 use super::group::{Group, Page};
 use super::in_blocks::{MAX_PATHS, Planner};
 use super::local::{self, Change, rename, template};
 use super::neighbours::Neighbours;
-use super::placeholder::{self, Move, Sharing, WITHIN_SIGHT, variable};
+use super::placeholder::{self, Move, Sharing, variable};
 use super::sets::Sets;
 use super::{Fix, Risk, Withheld, obstacles, purpose, require};
 use crate::catalog::commands::Effect;
@@ -17,7 +16,7 @@ use crate::lint::extract::Access;
 use crate::lint::index::Index;
 use crate::lint::layout::Audience;
 use crate::lint::name::{Family, Key, Name};
-use crate::text::{self, Span};
+use crate::text::Span;
 
 /// The repair of a variable, a template or a path outside the temp directory searches the whole file, so
 /// a file gets only this many in a run.
@@ -38,24 +37,17 @@ pub enum Choice {
 }
 
 impl Choice {
-    /// Why it is unsafe, if it is and leaves files for the reader in a block's own directory.
-    fn risk_of_printing(&self) -> Option<&Risk> {
+    /// Within its blocks.
+    fn unsafe_fix(&self) -> Option<(&Fix, &Risk)> {
         let Self::Ready(fix) = self else { return None };
-        fix.risk.as_ref().filter(|_| fix.prints_its_place)
+        Some((fix, fix.risk.as_ref()?))
     }
 
-    /// Why it is unsafe, if it is and gives a block a directory of its own.
-    fn risk_of_a_directory(&self) -> Option<&Risk> {
-        let Self::Ready(fix) = self else { return None };
-        fix.risk.as_ref().filter(|_| fix.makes_a_directory)
-    }
-
-    /// One that is entered needs a variable, which the reader has to set in each call.
-    fn plain_move(&self) -> Option<&Move> {
+    fn planned(&self) -> Option<&Move> {
         let Self::Placeholder { planned, .. } = self else {
             return None;
         };
-        (!planned.is_entered).then_some(planned)
+        Some(planned)
     }
 }
 
@@ -148,32 +140,45 @@ impl<'p> Chooser<'_, 'p> {
         choices.into_iter().flatten().collect()
     }
 
-    /// Blocks that would print a directory use the placeholder instead, amid steps that have one or if they are many.
+    /// Blocks that would print a directory use the placeholder instead, if the file has one or they are many.
     /// The groups of a cluster share one change, so the first choice speaks for all.
     fn share_a_directory(&self, clusters: &mut [(Vec<&Group>, Vec<Choice>)]) {
-        let procedure = procedure(
-            self.page.source,
-            clusters.iter().flat_map(|(_, chosen)| chosen),
-        );
-        let printing = clusters
+        let moves = || {
+            clusters
+                .iter()
+                .flat_map(|(_, chosen)| chosen)
+                .filter_map(Choice::planned)
+        };
+        let has_a_placeholder = moves().next().is_some();
+        // A directory that is entered needs a variable, which would take the place of a plain placeholder.
+        let may_be_entered = !has_a_placeholder || moves().any(|planned| planned.is_entered);
+        let unsafe_fixes = clusters
             .iter()
-            .filter_map(|(_, chosen)| chosen[0].risk_of_printing());
-        let are_many = printing.count() > MAX_PRINTED_DIRECTORIES;
+            .filter_map(|(_, chosen)| chosen[0].unsafe_fix());
+        let printing = unsafe_fixes.filter(|(fix, _)| fix.prints_its_place);
+        let are_many =
+            printing.map(|(fix, _)| fix.directories).sum::<usize>() > MAX_PRINTED_DIRECTORIES;
+        // Unlike the placeholder, a variable needs approval.
+        let spares_approval = has_a_placeholder && self.grants.is_narrow();
+        let gives_way = |fix: &Fix| {
+            fix.prints_its_place && (are_many || has_a_placeholder)
+                || fix.directories > 0 && spares_approval
+        };
         for (cluster, chosen) in clusters {
-            let first = cluster[0].accesses[0].span.start;
-            let by_printing =
-                (chosen[0].risk_of_printing()).filter(|_| are_many || procedure.contains(&first));
-            // Unlike the placeholder, a variable needs approval.
-            let by_grants = (chosen[0].risk_of_a_directory())
-                .filter(|_| self.grants.is_narrow() && !procedure.is_empty());
-            let Some(risk) = by_printing.or(by_grants) else {
+            let Some((_, risk)) = chosen[0].unsafe_fix().filter(|(fix, _)| gives_way(fix)) else {
                 continue;
             };
+            let first = cluster[0].accesses[0].span.start;
             if purpose::may_be_run_many_times(self.page, first) {
                 continue;
             }
             let shared = self.across_steps(cluster, risk);
-            if shared.iter().all(|choice| choice.plain_move().is_some()) {
+            let fits = |choice: &Choice| {
+                choice
+                    .planned()
+                    .is_some_and(|planned| may_be_entered || !planned.is_entered)
+            };
+            if shared.iter().all(fits) {
                 *chosen = shared;
             }
         }
@@ -310,14 +315,14 @@ impl<'p> Chooser<'_, 'p> {
             programs,
             risk,
             prints_its_place,
-            makes_a_directory,
+            directories,
         }: Change,
     ) -> Result<Choice, Withheld> {
         let grants = self.grants.extended(&programs)?;
         let risk = (!grants.is_empty()).then_some(Risk::AllowedTools).or(risk);
         Ok(Choice::Ready(Fix {
             prints_its_place,
-            makes_a_directory,
+            directories,
             ..Fix::new([grants, edits].concat(), risk)
         }))
     }
@@ -355,19 +360,4 @@ impl<'p> Chooser<'_, 'p> {
             Withheld::TooManySearches(MAX_SEARCHES),
         )
     }
-}
-
-/// The part of the file in which placeholders stand, with what leads up to that and what follows within sight.
-fn procedure<'c>(source: &str, choices: impl Iterator<Item = &'c Choice>) -> Range<usize> {
-    let spans = choices.filter_map(Choice::plain_move).map(Move::span);
-    let all = spans.reduce(|all, next| all.start.min(next.start)..all.end.max(next.end));
-    all.map_or(0..0, |all| {
-        let above = text::tail(&source[..all.start], WITHIN_SIGHT);
-        // Where several sections have one, the sentence stands above them anyway.
-        let lead_up = match source[all.clone()].contains("\n## ") {
-            true => above,
-            false => above.rsplit("\n#").next().unwrap_or(above),
-        };
-        all.start - lead_up.len()..all.end + WITHIN_SIGHT
-    })
 }

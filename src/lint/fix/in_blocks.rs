@@ -110,7 +110,7 @@ impl<'a, 'p> Planner<'a, 'p> {
                 )?;
                 all.risk = all.risk.or(change.risk);
                 all.prints_its_place |= change.prints_its_place;
-                all.makes_a_directory |= change.makes_a_directory;
+                all.directories += change.directories;
                 all.edits.extend(change.edits);
                 all.programs.extend(change.programs);
             }

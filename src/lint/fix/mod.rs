@@ -105,7 +105,8 @@ pub struct Fix {
     /// The shared temp paths that stay in the blocks which it changes.
     pub left: Vec<String>,
     prints_its_place: bool,
-    makes_a_directory: bool,
+    /// How many it makes in its blocks.
+    directories: usize,
 }
 
 impl Fix {
@@ -116,7 +117,7 @@ impl Fix {
             hand_off: None,
             left: Vec::new(),
             prints_its_place: false,
-            makes_a_directory: false,
+            directories: 0,
         }
     }
 }

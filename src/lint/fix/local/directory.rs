@@ -44,7 +44,7 @@ pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
     let wanted: Vec<_> = (scene.paths.iter())
         .filter(|path| is_wanted_afterwards(scene, path))
         .collect();
-    (change.makes_a_directory, change.prints_its_place) = (true, !wanted.is_empty());
+    (change.directories, change.prints_its_place) = (1, !wanted.is_empty());
     change.edits.push(preamble(
         scene,
         &directory,
@@ -54,6 +54,7 @@ pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
     change.programs.push("mktemp");
 
     let allusions = scene.mentions().flat_map(|(_, mention)| &mention.allusions);
+    let allusions = allusions.filter(|allusion| !allusion.is_general);
     change
         .edits
         .extend(allusions.map(|allusion| allusion.edit(&format!("${}", directory.variable))));

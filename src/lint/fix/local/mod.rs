@@ -31,7 +31,7 @@ pub struct Change {
     pub risk: Option<Risk>,
     /// The reader needs its files afterwards, and is told where they are.
     pub prints_its_place: bool,
-    pub makes_a_directory: bool,
+    pub directories: usize,
 }
 
 pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {

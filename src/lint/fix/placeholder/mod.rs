@@ -26,7 +26,7 @@ pub use directory::Directory;
 use rewrite::Rewrite;
 
 /// Uses that are nearer to each other than this, in bytes, are taken for steps of one procedure.
-pub const WITHIN_SIGHT: usize = 2500;
+const WITHIN_SIGHT: usize = 2500;
 
 /// A remark quotes one of the first few uses.
 const MAX_QUOTED: usize = 8;
@@ -126,11 +126,6 @@ impl Move {
 
     fn last(&self) -> &Rewrite {
         &self.rewrites[self.rewrites.len() - 1]
-    }
-
-    /// In the file.
-    pub fn span(&self) -> Range<usize> {
-        self.first().span.start..self.last().span.end
     }
 
     /// From the first word of its prompt that changes to the last path.
