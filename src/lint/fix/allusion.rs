@@ -20,18 +20,22 @@ const LEAD_INS: [&str; 8] = [
 pub struct Allusion {
     /// In its prompt.
     pub at: usize,
-    /// It holds for the whole file, and so only a directory for the whole file can take its place.
+    /// It is about any call, so the variable of one block cannot take its place.
     pub is_general: bool,
     span: Span,
-    /// Those that it lacks before and after it, to be code.
-    backticks: [&'static str; 2],
+    is_bare_prose: bool,
 }
 
 impl Allusion {
     pub fn edit(&self, directory: &str) -> Edit {
+        let text = if self.is_bare_prose {
+            format!("`{directory}`")
+        } else {
+            directory.to_owned()
+        };
         Edit {
             span: self.span,
-            text: self.backticks.join(directory),
+            text,
         }
     }
 }
@@ -49,11 +53,6 @@ pub fn attach(page: &Page, mentions: &mut [Mention]) {
             }
             None => false,
         };
-        let is_anywhere = page.text(found.span).ends_with(" on Windows");
-        let is_general = is_anywhere
-            || page
-                .step_at(at)
-                .is_some_and(|(_, step)| is_a_flag_alone(step));
         let next = mentions.partition_point(|mention| mention.span.start < at);
         let is_near = |index: &usize| {
             let beside = mentions
@@ -68,7 +67,7 @@ pub fn attach(page: &Page, mentions: &mut [Mention]) {
                 } else {
                     IN_ITS_PARAGRAPH
                 };
-                is_anywhere || gap.len() < reach && !gap.contains("\n##")
+                gap.len() < reach && !gap.contains("\n##")
             })
         };
         let nearest = [Some(next), next.checked_sub(1)]
@@ -76,18 +75,14 @@ pub fn attach(page: &Page, mentions: &mut [Mention]) {
             .flatten()
             .find(is_near);
         if let Some(index) = nearest.filter(|_| is_a_remark) {
-            let backtick = |at: usize| {
-                if page.prompt(&found).is_code(at) {
-                    ""
-                } else {
-                    "`"
-                }
-            };
+            let is_bare_prose = !page.prompt(&found).is_code(found.range.start);
             mentions[index].allusions.push(Allusion {
                 at: found.range.start,
-                is_general,
+                is_general: page
+                    .step_at(at)
+                    .is_some_and(|(_, step)| is_a_flag_alone(step)),
                 span: found.span,
-                backticks: [found.range.start, found.range.end - 1].map(backtick),
+                is_bare_prose,
             });
         }
     }
@@ -114,18 +109,6 @@ fn bare_roots(text: &str) -> Vec<(Range<usize>, usize)> {
         line.match_indices('/').filter_map(bare).collect()
     };
     let names_others = |line: &str| line.contains("TMPDIR") || line.contains("TEMP%");
-    let roots = |(start, line): (usize, &str)| match names_others(line) {
-        true => Vec::from_iter(
-            one_for_each_system(line).map(|range| (start + range.start..start + range.end, 0)),
-        ),
-        false => in_line((start, line)),
-    };
-    temp::lines(text).flat_map(roots).collect()
-}
-
-/// What is inside the brackets of "(`/tmp` on Unix, `%TEMP%` on Windows)", but for the first backtick.
-fn one_for_each_system(line: &str) -> Option<Range<usize>> {
-    let start = line.find("(`/tmp` on ")? + "(`".len();
-    let end = start + line[start..].find(')')?;
-    line[..end].ends_with(" on Windows").then_some(start..end)
+    let lines = temp::lines(text).filter(|(_, line)| !names_others(line));
+    lines.flat_map(in_line).collect()
 }
