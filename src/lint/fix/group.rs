@@ -189,6 +189,12 @@ impl<'p> Page<'p> {
             .collect()
     }
 
+    /// In the prose of a code block.
+    fn is_in_a_sample(&self, mention: &Mention) -> bool {
+        self.step_at(mention.span.start)
+            .is_some_and(|(_, step)| step.stance.is_in_a_code_block)
+    }
+
     /// The groups of temp paths, and one for each of the `other` names.
     pub fn groups(&self, other: &[&Name]) -> Vec<Group<'p>> {
         let mut mentions = self.mentions(temp_paths);
@@ -226,8 +232,13 @@ impl<'p> Page<'p> {
                 .for_each(|&&written| sets.join(written, family));
         }
         let known: Vec<_> = accesses.iter().copied().zip(of_accesses.clone()).collect();
-        let texts = mentions.iter().map(|mention| self.text(mention.span));
-        join_series(&mut sets, &known, texts.zip(of_mentions.clone()));
+        let samples =
+            (mentions.iter().zip(&of_mentions)).filter(|(mention, _)| self.is_in_a_sample(mention));
+        join_series(
+            &mut sets,
+            &known,
+            samples.map(|(mention, family)| (self.text(mention.span), *family)),
+        );
         sets.join_covered();
 
         let mut groups: Vec<Group> = sets.members.iter().map(|_| Group::default()).collect();

@@ -38,7 +38,8 @@ pub fn is_labelled(before: &str, hits: &[Hit], stance: &Stance, is_in_an_order: 
 pub fn order_above(before: &str, stance: &Stance) -> Option<Cue> {
     // A clause that starts at its colon had a label that made a statement, as "Default" does.
     let has_a_label = before.contains(|c: char| c.is_alphabetic() || c == ':');
-    stance.goes_on_from.filter(|_| !has_a_label)
+    let uninstalls = stance.set_up && stance.goes_on_from == Some(Cue::Delete);
+    stance.goes_on_from.filter(|_| !has_a_label && !uninstalls)
 }
 
 /// What follows the path in "use X as the workspace" and "use X for temporary files".
