@@ -44,14 +44,14 @@ impl Allusion {
 pub fn attach(page: &Page, mentions: &mut [Mention]) {
     for found in page.mentions(bare_roots) {
         let at = found.span.start;
-        let is_a_remark = match page.step_at(at) {
-            Some((_, step)) if step.kind == Kind::Prose || is_a_flag_alone(step) => {
-                step.stance.mood == Mood::Do
-            }
-            Some((_, step)) => {
-                step.kind == Kind::ShellBlock && page.quoting(found.span) == Some(Quoting::Comment)
-            }
-            None => false,
+        let Some((_, step)) = page.step_at(at) else {
+            continue;
+        };
+        let is_general = is_a_flag_alone(step);
+        let is_a_remark = if step.kind == Kind::Prose || is_general {
+            step.stance.mood == Mood::Do
+        } else {
+            step.kind == Kind::ShellBlock && page.quoting(found.span) == Some(Quoting::Comment)
         };
         let next = mentions.partition_point(|mention| mention.span.start < at);
         let is_near = |index: &usize| {
@@ -78,9 +78,7 @@ pub fn attach(page: &Page, mentions: &mut [Mention]) {
             let is_bare_prose = !page.prompt(&found).is_code(found.range.start);
             mentions[index].allusions.push(Allusion {
                 at: found.range.start,
-                is_general: page
-                    .step_at(at)
-                    .is_some_and(|(_, step)| is_a_flag_alone(step)),
+                is_general,
                 span: found.span,
                 is_bare_prose,
             });

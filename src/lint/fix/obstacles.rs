@@ -7,7 +7,6 @@ use super::neighbours::{Interest, Neighbours, is_composed};
 use super::{MOVABLE, Withheld, purpose, require};
 use crate::catalog::commands::Effect;
 use crate::catalog::programs::PURPOSES;
-
 use crate::config::Project;
 use crate::lint::extract::Access;
 use crate::lint::extract::document::{Kind, Mood};

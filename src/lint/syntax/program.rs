@@ -187,7 +187,6 @@ impl Lowering<'_> {
                 Form::Other(vec![head, *body])
             }
             "for_in_clause" => Form::Each(key(&["left"])?, part(&["right"])?),
-
             "list_comprehension" | "set_comprehension" | "generator_expression" => {
                 let mut parts = self.children(node);
                 let body = parts.len().min(1);

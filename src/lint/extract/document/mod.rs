@@ -268,10 +268,11 @@ impl Reader<'_> {
                     {
                         stance = stance.without(Mood::Elsewhere);
                     }
-                    stance.is_listed_as_a_place &= !shown::is_a_listing(code.text());
                     if shown::is_of_settings(code.text(), context.lead_in(block)) {
                         continue;
                     }
+                    stance.is_listed_as_a_place =
+                        stance.is_listed_as_a_place && !shown::is_a_listing(code.text());
                     let language = code_block::language(fence);
                     for path in places::of(&language, &code) {
                         let as_a_place = Stance {

@@ -97,13 +97,13 @@ impl Shell<'_> {
 
     fn enter(&mut self, index: usize, arguments: &[Argument]) -> Result<()> {
         let defined = &mut self.functions.defined[index];
-        let (source, function) = (defined.source.clone(), defined.function.clone());
         let may_differ = arguments
             .iter()
             .any(|argument| temp::root(&argument.value.text).is_some());
         if !defined.calls.admit(may_differ, self.functions.open.len()) {
             return Ok(());
         }
+        let (source, function) = (defined.source.clone(), defined.function.clone());
         self.functions.open.push(Vec::new());
         for (position, name) in POSITIONS.into_iter().enumerate() {
             // A constant word may be only one of many that it is called with.

@@ -24,7 +24,7 @@ pub struct State {
     pub out_of_reach: bool,
     /// Output goes to a variable or a file, not to the reader.
     pub captured: bool,
-    /// What is piped to the loops and groups around it.
+    /// What is piped to the innermost loop or group, until a `read` takes it.
     pub input: Value,
     /// The command that is being read may not be run.
     pub is_conditional: bool,

@@ -15,7 +15,6 @@ use crate::text::words;
 pub struct Scene<'a, 'p> {
     pub page: &'a Page<'p>,
     pub block: Rc<Block<'p>>,
-
     /// In the order of their first mentions.
     pub paths: Vec<Path<'a, 'p>>,
 }
@@ -99,7 +98,6 @@ impl<'a, 'p> Scene<'a, 'p> {
         Ok(Self {
             page,
             block: Rc::new(block),
-
             paths,
         })
     }
@@ -130,7 +128,6 @@ impl<'a, 'p> Scene<'a, 'p> {
         (!paths.is_empty()).then(|| Self {
             page: self.page,
             block: self.block.clone(),
-
             paths,
         })
     }
