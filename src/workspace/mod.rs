@@ -134,11 +134,10 @@ impl<'p> Workspace<'p> {
         }
         // Manifests were needed even so, for the prompts that they name.
         files.retain(|file| project.config.scripts.0 || file.audience != Audience::Settings);
+        let mut index = Index::new(project, files, problems).with_warnings(warnings);
+        index.is_published = is_published(&index, &texts);
         Ok(Self {
-            index: Index {
-                is_published: manifests().any(|manifest| project.root.join(manifest).is_file()),
-                ..Index::new(project, files, problems).with_warnings(warnings)
-            },
+            index,
             engine,
             texts,
             tree: tree.map_or_else(OnceLock::new, OnceLock::from),
@@ -246,4 +245,10 @@ fn is_in_any(path: &Path, directories: &[PathBuf]) -> bool {
     directories
         .iter()
         .any(|directory| is_within(path, directory))
+}
+
+fn is_published(index: &Index, texts: &Texts) -> bool {
+    let root = &index.project.root;
+    manifests().any(|manifest| root.join(manifest).is_file())
+        || (texts.read(&root.join("README.md"))).is_ok_and(|page| index.is_offered_on(&page))
 }

@@ -1,14 +1,14 @@
 //! The facts of all files, joined. One file can be replaced without reading any other again.
 
 mod resource;
+mod style;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::extract::FileFacts;
-use super::layout::{Audience, is_published, ruled_folder};
-use super::syntax::markdown::frontmatter_yaml;
-use crate::config::{FixStyle, Project};
+use super::layout::Audience;
+use crate::config::Project;
 pub use resource::{Resource, Use, join};
 
 pub struct Index<'p> {
@@ -19,7 +19,7 @@ pub struct Index<'p> {
     pub problems: Vec<Problem>,
     /// What is wrong with a script or with settings, which does not fail the check.
     pub warnings: Vec<Problem>,
-    /// The whole project is a plugin or a marketplace.
+    /// The whole project is a plugin, a marketplace, or skills that come with a product.
     pub is_published: bool,
 }
 
@@ -118,30 +118,6 @@ impl<'p> Index<'p> {
 
     pub fn selected(&self) -> impl Iterator<Item = &File> {
         self.files.iter().filter(|file| file.selected)
-    }
-
-    pub fn style(&self, file: usize) -> FixStyle {
-        if let Some(style) = self.project.config.fix.style {
-            return style;
-        }
-        let File {
-            path,
-            audience,
-            facts,
-            ..
-        } = &self.files[file];
-        let mut settings = frontmatter_yaml(&facts.source.text).lines();
-        let is_licensed = settings.any(|line| line.starts_with("license:"));
-        let is_for_others = *audience == Audience::Readme
-            || is_licensed
-            || is_published(path, &self.project.root)
-            || self.is_published && ruled_folder(path).is_none()
-            || facts.is_for_hosted_agents();
-        if is_for_others {
-            FixStyle::Mktemp
-        } else {
-            FixStyle::Promptlint
-        }
     }
 
     pub fn facts(&self) -> Vec<&FileFacts> {
