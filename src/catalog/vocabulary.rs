@@ -31,6 +31,7 @@ pub struct Wording {
     pub variable: String,
     pub set: String,
     pub written_out: String,
+    pub windows: String,
     pub remote: String,
     pub removal: String,
     pub printed: String,

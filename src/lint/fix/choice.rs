@@ -192,14 +192,18 @@ impl<'p> Chooser<'_, 'p> {
     where
         'p: 'g,
     {
-        let by_block = groups.flat_map(|group| group.accesses.chunk_by(|a, b| a.step == b.step));
-        // A path that goes from one command to another is no mere input, whatever is known of the commands.
-        let races = |accesses: &&[&Access]| {
-            let is_shared = accesses[0].name.is_in_temp() && accesses[0].name.key() < Key::Session;
-            is_shared && (accesses.len() > 1 || accesses[0].effect.may_write())
+        let racing_blocks = |group: &'g Group<'p>| {
+            let is_written = group.accesses.iter().any(|access| access.effect.writes());
+            let by_block = group.accesses.chunk_by(|a, b| a.step == b.step);
+            by_block.filter(move |accesses| {
+                let Access { name, effect, .. } = accesses[0];
+                // A path that goes from one command to another is no mere input, whatever is known of the commands.
+                let is_an_input = !is_written && accesses.len() == 1 && !effect.may_write();
+                name.is_in_temp() && name.key() < Key::Session && !is_an_input
+            })
         };
-        by_block
-            .filter(races)
+        groups
+            .flat_map(racing_blocks)
             .map(|accesses| (accesses[0].step, &accesses[0].name))
             .collect()
     }
@@ -225,8 +229,8 @@ impl<'p> Chooser<'_, 'p> {
                 Withheld::PastedByPeople,
             )?;
             let mut planned = Move::of(self.page, group, Sharing::PerRun)?;
-            planned.follows_its_skill =
-                (self.neighbours).is_written_by_its_skill(self.page.number, &group.families);
+            planned.follows_its_skill = !is_a_readme
+                && (self.neighbours).is_written_by_its_skill(self.page.number, &group.families);
             self.check_can_introduce(&planned).map(|()| planned)
         };
         let moves: Vec<_> = groups.iter().map(plan).collect();

@@ -189,6 +189,11 @@ impl<'p> Page<'p> {
             .collect()
     }
 
+    pub fn is_in_prose(&self, mention: &Mention) -> bool {
+        self.step_at(mention.span.start)
+            .is_some_and(|(_, step)| step.kind == Kind::Prose)
+    }
+
     /// In the prose of a code block.
     fn is_in_a_sample(&self, mention: &Mention) -> bool {
         self.step_at(mention.span.start)
@@ -268,10 +273,12 @@ impl Mention {
     pub fn below(&self, page: &Page) -> String {
         let rest = &page.text(self.span)[self.root..];
         let rest = rest.strip_prefix('/').unwrap_or(rest);
-        if self.loses_its_folder {
-            format!("/{}", rest.replace('/', "-"))
-        } else {
-            format!("/{rest}")
+        match rest.split_once('/').filter(|_| self.loses_its_folder) {
+            Some((folder, file)) if folder.strip_suffix('s') == words::of(file).next() => {
+                format!("/{file}")
+            }
+            Some((folder, file)) => format!("/{folder}-{file}"),
+            None => format!("/{rest}"),
         }
     }
 }

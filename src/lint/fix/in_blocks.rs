@@ -98,6 +98,7 @@ impl<'a, 'p> Planner<'a, 'p> {
             let is_whole =
                 parts.iter().flat_map(Scene::mentions).count() == scene.mentions().count();
             require(is_whole && parts.len() <= MAX_PARTS, Risk::SeveralCalls)?;
+            let mut printing_parts = 0;
             for part in parts {
                 let change = repair(
                     &part,
@@ -109,11 +110,14 @@ impl<'a, 'p> Planner<'a, 'p> {
                     Risk::NeedsApproval,
                 )?;
                 all.risk = all.risk.or(change.risk);
-                all.prints_its_place |= change.prints_its_place;
+                printing_parts += usize::from(change.prints_its_place);
                 all.directories += change.directories;
                 all.edits.extend(change.edits);
                 all.programs.extend(change.programs);
             }
+            // One placeholder is easier to follow than a block that prints several directories.
+            require(printing_parts < 2 || all.risk.is_none(), Risk::SeveralCalls)?;
+            all.prints_its_place |= printing_parts > 0;
         }
         require(
             !all.programs.contains(&"mktemp") || !self.gemini.reads(self.page.number),

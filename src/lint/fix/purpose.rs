@@ -176,6 +176,13 @@ pub fn may_send_steps_elsewhere(page: &Page) -> bool {
     words::occurrences(page.source, "ssh").any(takes_any_command)
 }
 
+/// The file tells readers on Windows where their temp directory is.
+pub fn is_for_windows_too(page: &Page) -> bool {
+    ["`%TEMP%`", "`$env:TEMP`"]
+        .iter()
+        .any(|root| page.source.contains(root))
+}
+
 /// The block at `at` is for each item or agent, so its calls must not share a directory.
 pub fn may_be_run_many_times(page: &Page, at: usize) -> bool {
     let lead_in = lead_in(page, at);

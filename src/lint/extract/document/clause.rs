@@ -185,6 +185,10 @@ impl Splitter<'_> {
             (State::Forbidding, Pause::Long) | (State::Narrating, Pause::Colon | Pause::Long) => {
                 self.switch(at, State::Directing)
             }
+            // What follows from a prohibition is not forbidden itself.
+            (State::Forbidding, Pause::Short) if self.sentence[at..].starts_with(", so ") => {
+                self.switch(at, State::Narrating)
+            }
             (State::Forbidding, Pause::Short) if self.closes_its_brackets(at) => {
                 self.switch(at, self.resumed)
             }
@@ -362,6 +366,10 @@ mod tests {
         assert_eq!(moods("Never guess: run X"), [Mood::Do]);
         assert_eq!(moods("Never read, write or delete X"), [Mood::Dont]);
         assert_eq!(moods("Do not use X; use X"), [Mood::Dont, Mood::Do]);
+        assert_eq!(
+            moods("Never use X, so save it to X"),
+            [Mood::Dont, Mood::Do]
+        );
         assert_eq!(moods("Save it to X, not X"), [Mood::Do, Mood::Dont]);
         assert_eq!(moods("Instead of X, save it to X"), [Mood::Dont, Mood::Do]);
     }

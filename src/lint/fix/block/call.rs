@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Block;
 use crate::catalog::programs::CALLS;
 use crate::lint::syntax::shell::has_shebang;
+use crate::lint::syntax::shell::order::Joint;
 use crate::text::{self, words};
 
 /// How far prose is taken to speak of a block.
@@ -56,7 +57,7 @@ pub fn count(
     let is_hinted = file_splits_calls
         || CALLS.hints.are_in(last_words)
         || in_a_life().any(|comment| CALLS.in_a_comment.are_in(block.text(comment)));
-    if is_hinted && !counts_on_one_shell(block) {
+    if is_hinted && !counts_on_one_shell(block) && !is_a_list_of_commands(block) {
         return Calls::Several;
     }
     // The signs of a second call are known in English only.
@@ -70,6 +71,15 @@ pub fn count(
     } else {
         Calls::One
     }
+}
+
+/// All of it is `a && b`, which cannot be taken apart.
+fn is_a_list_of_commands(block: &Block) -> bool {
+    let outermost = || block.commands.iter().filter(|command| !command.is_nested);
+    outermost().any(|command| command.before == Joint::And)
+        && outermost()
+            .skip(1)
+            .all(|command| command.before != Joint::Sequence)
 }
 
 /// One of its statements uses a variable that an earlier one has set, or waits for it.
@@ -150,7 +160,7 @@ pub fn parts(block: &Block, lives: &[Range<usize>]) -> Vec<Range<usize>> {
 fn stands_for_a_step(comment: &str) -> bool {
     let said = comment.trim_start_matches(['#', ' ']).trim_end();
     let is_brief = words::of(said).nth(MAX_WORDS_FOR_A_STEP).is_none();
-    said.ends_with(" here") && is_brief || said.starts_with("...") && said.ends_with("...")
+    said.ends_with(" here") && is_brief || said.starts_with("...")
 }
 
 /// Nobody follows a file that has been written to its end.

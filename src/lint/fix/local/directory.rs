@@ -28,7 +28,7 @@ struct Directory {
 }
 
 pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
-    let topic = Topic::of(scene.paths.iter().map(Path::name));
+    let topic = Topic::of_paths(scene);
     // A program may heed `BUILD_DIR`, if that happens to be exported.
     let variable = naming.variable(scene, &topic, ["dir", "TMP"]);
     let directory = match in_place_of_the_path(scene, &variable) {
@@ -45,12 +45,13 @@ pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
         .filter(|path| is_wanted_afterwards(scene, path))
         .collect();
     (change.directories, change.prints_its_place) = (1, !wanted.is_empty());
-    change.edits.push(preamble(
-        scene,
-        &directory,
-        &naming.directory(&topic),
-        &wanted,
-    ));
+    let printed = print_the_carrier(scene, &wanted).filter(|_| !directory.is_the_path);
+    let to_print = if printed.is_some() { &[][..] } else { &wanted };
+    let making = naming.directory(&topic);
+    change
+        .edits
+        .push(preamble(scene, &directory, &making, to_print));
+    change.edits.extend(printed);
     change.programs.push("mktemp");
 
     let allusions = scene.mentions().flat_map(|(_, mention)| &mention.allusions);
@@ -290,12 +291,7 @@ fn preamble(scene: &Scene, directory: &Directory, making: &str, wanted: &[&Path]
         } else {
             String::new()
         };
-        let channel = if call::is_parsed(&scene.block, scene.page.source) {
-            " >&2"
-        } else {
-            ""
-        };
-        commands.push(format!("echo \"${{{variable}:?}}{below}\"{channel}"));
+        commands.push(echo(scene, &format!("${{{variable}:?}}{below}")));
     }
     let line_break = scene.line_break(replaces.start);
     let mut text = commands.join(if directory.is_in_a_list {
@@ -305,6 +301,34 @@ fn preamble(scene: &Scene, directory: &Directory, making: &str, wanted: &[&Path]
     });
     text.extend(replaces.is_empty().then_some(line_break));
     scene.replace(replaces, text)
+}
+
+/// Only the block can fill in the blanks of a name, so the variable that holds it is printed once it is set.
+fn print_the_carrier(scene: &Scene, wanted: &[&Path]) -> Option<Edit> {
+    let (block, [path]) = (&scene.block, wanted) else {
+        return None;
+    };
+    let [(mention, _)] = &path.mentions[..] else {
+        return None;
+    };
+    let (carrier, (_, command)) = (
+        scene.carriers_of(path).next()?,
+        block.holder(mention.start)?,
+    );
+    let is_plain =
+        command.words.is_empty() && command.stands_alone() && conduct::ignores_statuses(block);
+    let line = echo(scene, &format!("${carrier}"));
+    (block.line_below(mention.start, &line, &scene.page.facts.source))
+        .filter(|_| is_plain && constant_name(scene, path).is_empty())
+}
+
+fn echo(scene: &Scene, path: &str) -> String {
+    let channel = if call::is_parsed(&scene.block, scene.page.source) {
+        " >&2"
+    } else {
+        ""
+    };
+    format!("echo \"{path}\"{channel}")
 }
 
 /// With its slash, or nothing if the name could differ where it is used.

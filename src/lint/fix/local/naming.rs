@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::scene::Scene;
+use super::scene::{Path, Scene};
 use crate::catalog::vocabulary::NAMES;
 use crate::lint::finding::wording::pastable_name;
-use crate::lint::name::Name;
+use crate::lint::name::{Name, hole};
 use crate::text::words;
 
 const MAX_WORDS: usize = 3;
@@ -75,6 +75,14 @@ impl<'p> Naming<'p> {
 }
 
 impl Topic {
+    /// A name that is all blanks goes by the variable that holds it.
+    pub fn of_paths(scene: &Scene) -> Self {
+        let telling = |path: &Path| match scene.carriers_of(path).next() {
+            Some(carrier) if !hole::starred(path.name().below_root()).contains(char::is_alphabetic) => Name::parse(carrier),
+            _ => path.name().clone(),
+        };
+        Self::of(scene.paths.iter().map(telling).collect::<Vec<_>>().iter())
+    }
     /// The words that all the names start with, or else one that most of them have.
     pub fn of<'n>(names: impl Iterator<Item = &'n Name>) -> Self {
         let all: Vec<_> = names.map(telling_words).collect();

@@ -39,8 +39,11 @@ pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
     let mut edits = Vec::new();
     for path in &scene.paths {
         require(path.mentions.len() == path.touches.len(), Risk::UseUnknown)?;
-        for pair in path.touches.chunks(2) {
-            edits.extend(beside_its_target(scene, pair, naming).ok_or(Risk::UseUnknown)?);
+        for life in path
+            .touches
+            .split_inclusive(|touch| scene.program(touch) == "mv")
+        {
+            edits.extend(beside_its_target(scene, life, naming).ok_or(Risk::UseUnknown)?);
         }
     }
     Ok(Change {
@@ -51,15 +54,21 @@ pub fn change(scene: &Scene, naming: &Naming) -> Result<Change, Risk> {
     })
 }
 
-/// `… > DRAFT`, and then `mv DRAFT TARGET`.
-fn beside_its_target(scene: &Scene, pair: &[Touch], naming: &Naming) -> Option<Vec<Edit>> {
-    let [write, rename] = pair else { return None };
+/// `… > DRAFT`, any `… >> DRAFT`, and then `mv DRAFT TARGET`.
+fn beside_its_target(scene: &Scene, life: &[Touch], naming: &Naming) -> Option<Vec<Edit>> {
+    let (rename, writes) = life.split_last()?;
+    let write = writes.first()?;
     let (block, mover) = (&scene.block, scene.command(rename)?);
     let (index, writer) = block.holder(write.at)?;
-    let redirect = writer
-        .redirects
-        .iter()
-        .find(|redirect| redirect.target.contains(&write.at))?;
+    let redirected = |touch: &Touch| {
+        let mut targets = scene
+            .command(touch)?
+            .redirects
+            .iter()
+            .map(|redirect| &redirect.target);
+        targets.find(|target| target.contains(&touch.at))
+    };
+    let written: Vec<_> = writes.iter().map(redirected).collect::<Option<_>>()?;
     let [.., draft, target] = &mover.words[..] else {
         return None;
     };
@@ -99,11 +108,7 @@ fn beside_its_target(scene: &Scene, pair: &[Touch], naming: &Naming) -> Option<V
     );
     let used = format!("\"${{{variable}:?}}\"");
     let is_plain = starts_its_line && !target.contains(['"', '\'', '\\', '*']);
-    (is_pair && is_plain).then(|| {
-        vec![
-            Edit::insert(block.offset(start), make),
-            scene.replace(&redirect.target, used.clone()),
-            scene.replace(draft, used),
-        ]
-    })
+    let uses = (written.into_iter().chain([draft])).map(|word| scene.replace(word, used.clone()));
+    let made = Edit::insert(block.offset(start), make);
+    (is_pair && is_plain).then(|| [made].into_iter().chain(uses).collect())
 }

@@ -180,6 +180,8 @@ fn make_and_remove(
     );
     let needs_writing_out = is_a_variable && region.rewrites().any(|rewrite| rewrite.is_for_a_tool);
     sentence.extend(needs_writing_out.then_some(&*wording.written_out));
+    let may_lack_it = command.starts_with("mktemp") && purpose::is_for_windows_too(page);
+    sentence.extend(may_lack_it.then_some(&*wording.windows));
     sentence.extend(purpose::may_send_steps_elsewhere(page).then_some(&*wording.remote));
     let mut removal = Vec::new();
     match clean_up(page, region, spelling, grants) {

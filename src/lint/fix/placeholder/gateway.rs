@@ -154,6 +154,7 @@ impl<'p> Gateways<'p> {
                 Some((range, Some(TagEnd::Paragraph))) => {
                     is_attached
                         || ends_in_colon(&text[range.clone()])
+                        || is_an_inserted_item(&text[range.clone()])
                         || !is_paragraph && !follows_code(range.start)
                 }
                 Some((_, Some(TagEnd::HtmlBlock))) => true,
@@ -172,4 +173,14 @@ impl<'p> Gateways<'p> {
             inside = last;
         }
     }
+}
+
+/// `2b. Then this`, which Markdown takes for a paragraph.
+fn is_an_inserted_item(paragraph: &str) -> bool {
+    let after_number = paragraph.trim_start_matches(|c: char| c.is_ascii_digit());
+    after_number.len() < paragraph.len()
+        && matches!(
+            after_number.as_bytes(),
+            [b'a'..=b'z', b'.' | b')', b' ', ..]
+        )
 }

@@ -89,6 +89,13 @@ impl Move {
             .mentions
             .iter()
             .filter(|mention| rewrite::is_meant(page, group, mention));
+        // What reads as a warning may then be the step that makes it.
+        let is_written = group.accesses.iter().any(|access| access.effect.writes());
+        let leaves_prose_behind = || {
+            let mut in_prose = (group.mentions.iter()).filter(|mention| page.is_in_prose(mention));
+            in_prose.any(|mention| !rewrite::is_meant(page, group, mention))
+        };
+        require(is_written || !leaves_prose_behind(), Withheld::NotCreated)?;
         let last_write = (group.accesses.iter()).rfind(|access| access.effect.may_write());
         let is_up_to_it =
             |mention: &&Mention| last_write.is_none_or(|write| mention.span.start < write.span.end);

@@ -93,17 +93,14 @@ impl Setting {
         }
         let quote = if prompt.is_raw() { "\"" } else { "\\\"" };
         let is_a_word = is_a_file && before.ends_with([' ', '>']);
-        let is_prose = || {
-            page.step_at(mention.span.start)
-                .is_some_and(|(_, step)| step.kind == Kind::Prose)
-        };
+
         match page.quoting(mention.span) {
             Some(Quoting::Bare) => Self::Word(quote),
             Some(Quoting::Expanding) if is_a_word => Self::InnerWord("'"),
             Some(Quoting::Literal) if is_a_word => Self::InnerWord(quote),
             Some(Quoting::Expanding) => Self::Expanding,
             Some(Quoting::Comment) => Self::Shown,
-            None if is_prose() => Self::Shown,
+            None if page.is_in_prose(mention) => Self::Shown,
             Some(Quoting::Literal) | None => Self::Inert,
         }
     }
