@@ -14,6 +14,7 @@ pub struct Hosts {
     pub file_endings: Vec<String>,
     pub paths: Vec<String>,
     pub companions: BTreeSet<String>,
+    pub tool_folders: BTreeSet<String>,
     pub local_names: BTreeSet<String>,
     pub settings: Vec<String>,
     pub settings_folders: Vec<String>,

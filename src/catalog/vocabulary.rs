@@ -54,6 +54,7 @@ pub struct Names {
     pub per_run: Vec<String>,
     pub per_session: Vec<String>,
     pub opaque_keys: Vec<String>,
+    pub other_runners: Vec<String>,
     pub digests: Vec<String>,
     pub logs: Vec<String>,
     pub log_endings: Vec<String>,

@@ -42,6 +42,14 @@ fn a_script_is_reached_if_the_reader_is_told_to_run_it() {
         ),
         ("| `./tools/go.sh` | builds it |\n|---|---|", true),
         ("Run these:\n\n- `tools/go.sh`", true),
+        ("Before pushing run `tools/go.sh`.", true),
+        ("End-to-end tests: `tools/go.sh`.", true),
+        ("`tools/go.sh` builds a fresh copy.", true),
+        ("Real runs go through `bash tools/go.sh --all`.", true),
+        ("| `tools/go.sh` | builds it |\n|---|---|", true),
+        ("`tools/go.sh` is what CI starts.", false),
+        ("The list of targets is in `tools/go.sh`.", false),
+        ("Files to update:\n\n- `tools/go.sh`", false),
         ("Never run `tools/go.sh`.", false),
         ("Ask the user to start it with `./tools/go.sh`.", false),
         ("Ask the user to confirm, and run `./tools/go.sh`.", true),
@@ -62,6 +70,14 @@ fn a_script_is_reached_if_the_reader_is_told_to_run_it() {
         &[("README.md", "Run `tools/go.sh`.")],
         "tools/go.sh"
     ));
+}
+
+#[test]
+fn a_map_of_the_code_offers_no_module_and_no_installer() {
+    for target in ["src/server.py", "tools/install.sh"] {
+        let text = format!("- `{target}`: where it all starts");
+        assert!(!reaches(&[("AGENTS.md", &text)], target), "{target}");
+    }
 }
 
 #[test]

@@ -162,7 +162,8 @@ pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
     let opens = !before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '`')
         || before.ends_with("ly")
         || is_a_whole_phrase
-        || lacks_only_its_comma(text, hits) && has_object(hits, index)
+        || lacks_only_its_comma(text, hits)
+            && (has_object(hits, index) || is_given_code(text, verb))
         || ends_a_loop(before) && text[verb.range.end..].starts_with(" `")
         || previous.any(leads_to_it);
     let mut next = hits[index..]
@@ -173,7 +174,18 @@ pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
 
 /// "When done write it to X".
 fn lacks_only_its_comma(text: &str, hits: &[Hit]) -> bool {
-    hits[0].cue == Cue::Condition && hits[0].range.start <= "**".len() && !text.contains(',')
+    let opens_with_a_condition = hits[0].cue == Cue::Condition && hits[0].range.start <= "**".len();
+    (opens_with_a_condition || opens_with_a_case(text)) && !text.contains(',')
+}
+
+/// "For old jobs".
+pub fn opens_with_a_case(text: &str) -> bool {
+    text.trim_start_matches([' ', '\n', '*'])
+        .starts_with("For ")
+}
+
+fn is_given_code(text: &str, verb: &Hit) -> bool {
+    matches!(&text[verb.range.clone()], "run" | "use") && text[verb.range.end..].starts_with(" `")
 }
 
 /// "For every card", with no comma.

@@ -14,11 +14,13 @@ pub mod grammar;
 mod imports;
 mod indirect;
 mod link;
+mod offer;
 mod pointer;
 mod program;
 mod prose;
 mod shell;
 mod sign;
+mod sql;
 pub mod trigger;
 mod windows;
 
@@ -39,6 +41,9 @@ pub use trigger::Shortcuts;
 
 /// How many times code may be quoted inside code, as with `sh -c`.
 const MAX_QUOTED_SCRIPTS: usize = 8;
+
+/// A read that is further from the write than this is a part of some other task.
+pub const MAX_BYTES_TO_READ_BACK: usize = 1500;
 
 /// Without `shortcuts`, every block is read.
 pub fn analyse(
@@ -129,9 +134,7 @@ impl Reading<'_> {
 fn read_steps(steps: &[Step], table: &CommandTable, facts: &mut FileFacts) -> Result<()> {
     let mut variables = shell::Variables::default();
     for (index, step) in steps.iter().enumerate() {
-        if step.kind == Kind::Prose {
-            facts.links.extend(pointer::read(step));
-        }
+        facts.links.extend(pointer::read(step, &facts.source.text));
         if step.stance.mood != Mood::Do {
             continue;
         }
@@ -187,7 +190,8 @@ fn read_step(step: &Step, variables: &mut shell::Variables, reading: Reading) ->
             shell::read(step, variables, reading)?;
         }
         Kind::Prose => {
-            facts.accesses.extend(prose::read(step, index, variables));
+            let found = prose::read(step, index, variables, &facts.accesses);
+            facts.accesses.extend(found);
             facts.derivations.extend(derivation::in_prose(text));
         }
         Kind::WindowsShell => {

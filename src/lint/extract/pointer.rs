@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::document::{Mood, Step};
+use super::document::{Kind, Mood, Step};
 use super::grammar;
+use super::offer::is_offered;
 use super::{Language, Link, LinkKind};
 use crate::catalog::cues::{self, Cue};
 use crate::catalog::hosts::HOSTS;
@@ -12,10 +13,30 @@ use crate::text;
 
 const LONGEST_REQUEST: usize = 200;
 
-pub fn read(step: &Step) -> Vec<Link> {
+pub fn read(step: &Step, source: &str) -> Vec<Link> {
+    match (step.kind, step.stance.mood) {
+        (Kind::Prose, Mood::Do | Mood::Mention) => in_a_clause(step, source),
+        (Kind::InlineCommand, Mood::Mention) => in_a_command(step, source).into_iter().collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// One that is only talked about, and so is not read as shell.
+fn in_a_command(step: &Step, source: &str) -> Option<Link> {
+    let command = step.text.text();
+    let (range, kind) = files(command).into_iter().next()?;
+    let is_run = kind == LinkKind::Run
+        && (command[..range.start].split_whitespace())
+            .all(|word| word == "run" || Language::run_by(word).is_some());
+    let (path, at) = (&command[range.clone()], step.text.whole_span().start);
+    (is_run && is_offered(path, source, at, &step.stance))
+        .then(|| Link::new(kind, path, step.text.span(range)))
+}
+
+fn in_a_clause(step: &Step, source: &str) -> Vec<Link> {
     let (clause, mood) = (step.text.text(), step.stance.mood);
     let files = files(clause);
-    if files.is_empty() || matches!(mood, Mood::Dont | Mood::Elsewhere) {
+    if files.is_empty() {
         return Vec::new();
     }
     let mut words = clause.to_owned();
@@ -37,7 +58,17 @@ pub fn read(step: &Step) -> Vec<Link> {
             let is_listed = opens_it(range) && step.stance.is_listed_to_run;
             let is_a_command =
                 clause[range.clone()].starts_with("./") && (mood == Mood::Do || opens_it(range));
-            is_a_command || is_listed || orders(Cue::Execute) || orders(Cue::Direct)
+            let at = step.text.span(range.clone()).start;
+            let is_worked_on = || {
+                [Cue::Read, Cue::Write, Cue::Edit, Cue::Delete]
+                    .into_iter()
+                    .any(orders)
+            };
+            is_a_command
+                || is_listed
+                || orders(Cue::Execute)
+                || orders(Cue::Direct)
+                || is_offered(&clause[range.clone()], source, at, &step.stance) && !is_worked_on()
         }
         _ => {
             let is_listed = opens_it(range) && step.stance.is_listed_to_follow;

@@ -13,8 +13,19 @@ pub fn can_start(text: &str, at: usize) -> bool {
     let before = &text[..at];
     !scheme_at_the_end(before).is_empty()
         || before.ends_with(":-")
+        || ends_in_an_option(before)
         || !before.ends_with(|c: char| is_identifier_char(c) || "./~:-})>]$\\".contains(c))
         || before.ends_with('>') && is_redirect(before)
+}
+
+/// `-log:`, whose value follows.
+pub fn ends_in_an_option(text: &str) -> bool {
+    let dashed = (text.strip_suffix(':'))
+        .and_then(|rest| rest.trim_end_matches(char::is_alphabetic).strip_suffix('-'));
+    dashed.is_some_and(|rest| {
+        let before = rest.strip_suffix('-').unwrap_or(rest);
+        before.is_empty() || before.ends_with([' ', '"'])
+    })
 }
 
 /// Nothing, if it has none.
@@ -40,11 +51,24 @@ fn is_redirect(before: &str) -> bool {
 
 /// The length of the path that `text` starts with, less the punctuation after it.
 pub fn length(text: &str) -> usize {
+    let spaced = length_in(text, is_spaced_letter);
+    // Where words have no spaces between them, only quotes show that one is a part of the path.
+    if text[spaced..].starts_with(char::is_alphabetic) && text[..spaced].ends_with(['/', '-', '_'])
+    {
+        let whole = length_in(text, char::is_alphabetic);
+        if text[whole..].starts_with(['`', '"', '\'']) {
+            return whole;
+        }
+    }
+    spaced
+}
+
+fn length_in(text: &str, is_a_letter: fn(char) -> bool) -> usize {
     let (text, mut at) = (text::head(text, LONGEST), 0);
     while let Some(c) = text[at..].chars().next() {
         if let Some(part) = hole::length(&text[at..]) {
             at += part;
-        } else if c.is_ascii_alphanumeric() || "/\\._-+@*?~#%".contains(c) || is_spaced_letter(c) {
+        } else if c.is_ascii_alphanumeric() || "/\\._-+@*?~#%".contains(c) || is_a_letter(c) {
             at += c.len_utf8();
         } else {
             break;

@@ -118,8 +118,14 @@ fn is_shared(name: &str) -> bool {
     let constant = holes
         .iter()
         .fold(name.to_owned(), |rest, hole| rest.replace(hole, ""));
-    let is_weak =
-        |hole: &&str| hole::key(hole) == Key::Weak && words::any_in(hole, &NAMES.weak_keys);
+    let is_weak = |hole: &&str| {
+        let label = name
+            .split(hole)
+            .next()
+            .and_then(|before| words::of(before).last());
+        let says_what = |text: &str| words::any_in(text, &NAMES.weak_keys);
+        hole::key(hole) == Key::Weak && (says_what(hole) || label.is_some_and(says_what))
+    };
     let is_cut_short =
         constant.contains(['$', '<', '{', '[', '`', '…']) || constant.contains("...");
     !is_cut_short

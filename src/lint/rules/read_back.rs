@@ -1,15 +1,13 @@
-//! A part of `unqualified-output`: in the checkout, a redirected output is working data if the next commands take it
+//! A part of `unqualified-output`: in the checkout, a redirected output is working data if the next steps take it
 //! up, whatever it is called. What a flag such as `--output` names is as often the result of the work.
 
 use super::{Hit, Trigger};
 use crate::catalog::vocabulary::NAMES;
-use crate::lint::extract::Sign;
+use crate::lint::extract::{MAX_BYTES_TO_READ_BACK, Sign};
 use crate::lint::index::Use;
 use crate::lint::name::{Key, Name, Scope, meaning, spelling};
 use crate::text::{self, words};
 
-/// A read that is further from the write than this is a part of some other task.
-const MAX_BYTES_APART: usize = 1500;
 const LONGEST_NAME: usize = 200;
 
 pub fn trigger() -> Trigger {
@@ -27,7 +25,7 @@ fn names_a_file_that_recurs(hit: &Hit) -> bool {
         .next()
         .unwrap_or(head)
         .trim_end_matches('.');
-    let later = || text::head(&rest[path.len()..], MAX_BYTES_APART + LONGEST_NAME);
+    let later = || text::head(&rest[path.len()..], MAX_BYTES_TO_READ_BACK + LONGEST_NAME);
     meaning::has_an_outputs_ending(path) && later().contains(spelling::file_name(path))
 }
 
@@ -40,7 +38,9 @@ pub fn is_taken_up(name: &Name, uses: &[Use]) -> bool {
         && pairs.any(|(write, read)| {
             let is_output = write.is_redirected && write.effect.writes() && !write.is_set_up;
             let is_input = read.effect.reads() && !read.signs.has(Sign::OnlyLookedAt);
-            is_output && is_input && read.span.start.abs_diff(write.span.end) < MAX_BYTES_APART
+            is_output
+                && is_input
+                && read.span.start.abs_diff(write.span.end) < MAX_BYTES_TO_READ_BACK
         })
 }
 

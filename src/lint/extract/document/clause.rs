@@ -225,7 +225,7 @@ impl Splitter<'_> {
         match hit.cue {
             Cue::Condition => self.in_condition = true,
             Cue::Forbid | Cue::Reject | Cue::Narrate | Cue::Condemn if self.in_condition => {}
-            Cue::Narrate if self.in_purpose => {}
+            Cue::Narrate if self.in_purpose || self.qualifies_a_case(at) => {}
             Cue::Forbid => self.interrupt(at, State::Forbidding),
             Cue::Reject => self.interrupt(at, State::Rejecting),
             // As in 出力される, it is the ending of the verb before it.
@@ -265,6 +265,12 @@ impl Splitter<'_> {
         }
     }
 
+    /// "Are" in "For jobs that are old, use X".
+    fn qualifies_a_case(&self, verb: usize) -> bool {
+        let before = &self.sentence[..verb];
+        self.pause.is_none() && grammar::opens_with_a_case(before) && before.ends_with(" that ")
+    }
+
     fn is_an_ending(&self, index: usize) -> bool {
         let (hit, before) = (&self.hits[index], self.hits[..index].last());
         self.sentence[hit.range.clone()].starts_with("され")
@@ -274,13 +280,15 @@ impl Splitter<'_> {
 
     fn verb(&mut self, hit: &Hit) {
         let at = hit.range.start;
+        let after = &self.sentence[hit.range.end..];
+        let is_one_of_several = after.starts_with(',') || after.starts_with(" or ");
         let opens_clause = self.pause.is_some_and(|(pause_at, pause)| {
             let between = &self.sentence[pause_at..at];
             let near = !between.contains(CODE) && between.split_whitespace().count() <= 3;
             // In "never read, write or delete X", the comma only continues a list.
             near && (pause != Pause::Short
-                || matches!(hit.cue, Cue::Execute | Cue::Direct)
-                || between.trim() == "," && self.sentence[hit.range.end..].starts_with(" it")
+                || matches!(hit.cue, Cue::Execute | Cue::Direct) && !is_one_of_several
+                || between.trim() == "," && after.starts_with(" it")
                 || self.state == State::Narrating)
         });
         if opens_clause && self.state != State::Directing {

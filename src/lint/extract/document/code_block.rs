@@ -201,7 +201,8 @@ fn disowned_lines(code: &str) -> Vec<Range<usize>> {
             .filter(|(word, _)| !word.contains(' '));
         let own = trailing.or_else(|| label(leading?.0));
         let is_disowned = comment.is_none() && own.unwrap_or(mood) != Mood::Do;
-        if is_disowned || shown::is_an_entry_of_a_crontab(line) {
+        if is_disowned || shown::is_an_entry_of_a_crontab(line) || shown::has_a_servers_prompt(line)
+        {
             blanks.push(at..at + line.len());
         }
         after_gap = trimmed.is_empty();

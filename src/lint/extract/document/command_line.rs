@@ -36,8 +36,15 @@ pub fn is_inline_command(code: &str) -> bool {
         && !is_a_sentence(code)
         && (has_arguments
             || is_a_temp_setting
+            || is_a_redirect(code)
             || code.contains("=$(")
             || code.starts_with("$(") && code.ends_with(')'))
+}
+
+/// `2>/tmp/x`, to be added to some command.
+fn is_a_redirect(code: &str) -> bool {
+    (code.trim_start_matches(['1', '2', '&']).strip_prefix('>'))
+        .is_some_and(|target| temp::root(target.trim_start_matches('>')).is_some())
 }
 
 /// `Send it to /tmp/x` and `/tmp/x not found` are what somebody says, where `Read /tmp/x` calls a tool.
@@ -59,7 +66,11 @@ fn is_a_sentence(code: &str) -> bool {
                 .first()
                 .is_some_and(|hit| hit.range.start == 1 && is_a_statement(hit.cue))
     };
-    !has_an_operator && (is_a_title(first) && words.any(is_ordinary) || is_about_a_path())
+    // As in `open /tmp/x: no such file`.
+    let is_an_error = (code.split(' ').nth(1))
+        .is_some_and(|path| temp::root(path).is_some() && path.ends_with(':'));
+    !has_an_operator
+        && (is_a_title(first) && words.any(is_ordinary) || is_about_a_path() || is_an_error)
 }
 
 /// Whether the first line of an untagged block is shell.

@@ -134,6 +134,8 @@ fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
                 return Some(Mood::Dont);
             }
             Cue::Reject if others(hit) == 0 => return Some(Mood::Dont),
+            // "Flag" by itself heads a column of options.
+            Cue::Spot if others(hit) == 0 && length > 1 => return Some(Mood::Dont),
             Cue::Good | Cue::Contrast => return Some(Mood::Do),
             Cue::Sample if is_its_point(text, hit, hits) => return Some(Mood::Mention),
             Cue::Elsewhere if scene::is_elsewhere(text, hits) => return Some(Mood::Elsewhere),
@@ -238,10 +240,11 @@ pub fn opening_label(text: &str) -> Option<Mood> {
     )
 }
 
-/// "Save answers", as opposed to "it answers".
-fn is_an_object(word: &Hit, hits: &[Hit]) -> bool {
-    hits.iter()
-        .any(|verb| verb.cue == Cue::Write && verb.range.end + 1 == word.range.start)
+/// "Save answers" and "read the answers", as opposed to "it answers".
+fn is_an_object(sentence: &str, word: &Hit, hits: &[Hit]) -> bool {
+    let is_a_verb_too = grammar::is_third_person(&sentence[word.range.clone()]);
+    let takes_it = |verb: &Hit| verb.cue == Cue::Write && verb.range.end + 1 == word.range.start;
+    is_a_verb_too && sentence[..word.range.start].ends_with(" the ") || hits.iter().any(takes_it)
 }
 
 /// The mood that a whole sentence gives to the block after it.
@@ -268,7 +271,7 @@ fn lead_in_mood(sentence: &str, hits: &[Hit]) -> Option<Mood> {
         .any(|hit| hit.cue.is_verb() && ends_it(hit) && is_forbidden(hit));
     let announces_output = hits.iter().any(|hit| {
         hit.cue == Cue::Sample
-            && !is_an_object(hit, hits)
+            && !is_an_object(sentence, hit, hits)
             && last.range.contains(&hit.range.start)
             && words_after(hit) <= MAX_WORDS_TO_SAMPLE
     });

@@ -169,6 +169,9 @@ fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
     {
         return Mood::Mention;
     }
+    if clause.mood == Mood::Do && label.is_some() && after.starts_with(" would ") {
+        return Mood::Mention;
+    }
     if clause.mood != Mood::Do || clause.verb.is_some_and(|verb| verb < place.start) {
         return clause.mood;
     }

@@ -1,13 +1,9 @@
 //! The paths that a code block gives as places to write to, though no command of it does.
 
-use std::ops::Range;
-
 use super::{Language, tool_call};
+use crate::lint::extract::sql::{self, Server};
 use crate::lint::name::temp;
-use crate::text::{self, Excerpt};
-
-const EXPORTS: [&str; 4] = ["\\o", ".output", ".once", ".backup"];
-const LONGEST_QUERY: usize = 1000;
+use crate::text::Excerpt;
 
 pub fn of(language: &str, code: &Excerpt) -> Vec<Excerpt> {
     match language {
@@ -17,16 +13,10 @@ pub fn of(language: &str, code: &Excerpt) -> Vec<Excerpt> {
     }
 }
 
-/// What the client of a database writes: `\copy t TO '/tmp/t.csv'`, `.output /tmp/t.csv`.
 fn exports(code: &Excerpt) -> Vec<Excerpt> {
-    let is_exported = |path: &Range<usize>| {
-        let before = text::line_before(code.text(), path.start, LONGEST_QUERY);
-        let before = before.trim_matches([' ', '\'']).to_ascii_lowercase();
-        before.starts_with("\\copy ") && before.ends_with(" to")
-            || EXPORTS.contains(&before.as_str())
-    };
-    let paths = temp::paths(code.text()).into_iter().filter(is_exported);
-    paths.map(|path| code.slice(path)).collect()
+    let mut paths = temp::paths(code.text());
+    paths.retain(|path| sql::is_exported(code.text(), path.start, Server::MayBeElsewhere));
+    paths.into_iter().map(|path| code.slice(path)).collect()
 }
 
 /// The path in a first line such as `// /tmp/probe.js`, which says where to save the block.

@@ -49,6 +49,12 @@ pub fn is_an_entry_of_a_crontab(line: &str) -> bool {
     times.count() == FIELDS_OF_A_SCHEDULE && line.contains("* ")
 }
 
+/// `root@gateway:~# reboot`.
+pub fn has_a_servers_prompt(line: &str) -> bool {
+    let first = line.split_whitespace().next().unwrap_or_default();
+    first.starts_with("root@") && first.ends_with('#')
+}
+
 /// What the reader is to show, or will be shown. A block with a good example as well is a comparison.
 fn is_a_message(code: &str) -> bool {
     let opens_it = |opening: &&str| code.trim_start().starts_with(opening);

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::document::{Stance, Step};
 use super::shell::Variables;
-use super::{Access, Sign, Signs, grammar};
+use super::{Access, MAX_BYTES_TO_READ_BACK, Sign, Signs, grammar};
 use crate::catalog::commands::Effect;
 use crate::catalog::cues::{self, Cue, Hit};
 use crate::lint::name::{Key, Name, meaning, spelling};
@@ -25,9 +25,15 @@ const MAX_BYTES_TO_VERB: usize = 300;
 
 const MARKUP: [char; 8] = [' ', '\n', '`', '*', '(', ',', '"', '\''];
 
-pub fn read(step: &Step, index: usize, variables: &Variables) -> Vec<Access> {
-    let text = step.text.text();
-    let paths = paths::find(text);
+/// `earlier` are the accesses of the steps above.
+pub fn read(step: &Step, index: usize, variables: &Variables, earlier: &[Access]) -> Vec<Access> {
+    let (text, start) = (step.text.text(), step.text.whole_span().start);
+    let is_an_output = |path: &str| {
+        let mut recent = (earlier.iter().rev())
+            .take_while(|access| access.span.end + MAX_BYTES_TO_READ_BACK > start);
+        recent.any(|access| access.is_redirected && access.name.as_str() == path)
+    };
+    let paths = paths::find(text, is_an_output);
     if paths.is_empty() {
         return Vec::new();
     }
@@ -41,11 +47,14 @@ pub fn read(step: &Step, index: usize, variables: &Variables) -> Vec<Access> {
         let effect = place.effect();
         Access {
             in_prose: true,
+            is_spelled_out: true,
             signs: place.signs(&name, effect, &step.stance),
             ..Access::new(name, effect, span, index)
         }
     };
-    let matters = |Access { name, .. }: &Access| !name.may_be_the_projects_own() || name.is_lock();
+    let matters = |Access { name, signs, .. }: &Access| {
+        !name.may_be_the_projects_own() || name.is_lock() || signs.has(Sign::ToBeRead)
+    };
     paths.into_iter().map(access).filter(matters).collect()
 }
 

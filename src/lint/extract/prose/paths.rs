@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::lint::name::{meaning, spelling, temp};
 
 /// Temp paths anywhere, and other paths where a code span holds nothing else. Prose names the
-/// project's own files all the time, so a relative one must be named like a scratch file.
-pub fn find(text: &str) -> Vec<Range<usize>> {
+/// project's own files all the time, so a relative one must be named like a scratch file, or be a command's output.
+pub fn find(text: &str, is_an_output: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
     let mut paths = temp::paths(text);
     let temp_count = paths.len();
     for span in code_spans(text) {
@@ -23,6 +23,7 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
             meaning::is_scratch(file_name)
                 || meaning::is_lock(file_name)
                 || code.contains("scratchpad/")
+                || meaning::has_an_outputs_ending(code) && is_an_output(code)
         } else {
             code.contains('/')
         };

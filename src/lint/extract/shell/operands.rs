@@ -8,6 +8,7 @@ use crate::catalog::commands::{Effect, Private, Role, program_name};
 use crate::catalog::cues::{self, Cue};
 use crate::catalog::vocabulary::ARGUMENTS;
 use crate::lint::extract::program::{self, Purpose};
+use crate::lint::extract::sql::{self, Server};
 use crate::lint::extract::{Language, Reading, Sign, code};
 use crate::lint::name::{Key, hole, meaning, spelling, temp};
 use crate::text::Excerpt;
@@ -134,7 +135,11 @@ impl Shell<'_> {
         for range in temp::paths(text) {
             let scheme = spelling::scheme_at_the_end(&text[..range.start]);
             let before = text[..range.start - scheme.len()].trim_end_matches(['"', '\'', '\\']);
-            if before.ends_with('=') && !before.contains(' ') || range == (0..text.len()) {
+            let is_a_value = before.ends_with('=') && !before.contains(' ')
+                || spelling::ends_in_an_option(before);
+            if sql::is_exported(text, range.start, Server::of(program)) {
+                self.touch(source, argument, &text[range], Effect::Overwrite, None);
+            } else if is_a_value || range == (0..text.len()) {
                 self.touch(source, argument, &text[range], Effect::Use, None);
             } else if before.trim_end().ends_with("\":") {
                 // In JSON it is as often the input of a test, which nothing opens.

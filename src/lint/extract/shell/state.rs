@@ -105,9 +105,9 @@ impl Shell<'_> {
                     .spec
                     .is_some_and(|spec| spec.runs == Some(Runs::Guarded)) =>
             {
-                self.state.out_of_reach |= operands.len() <= 2
-                    && last.parse::<u16>().is_ok()
-                    && !arguments.contains(&"-u");
+                if operands.len() <= 2 && last.parse::<u16>().is_ok() {
+                    self.state.out_of_reach = !arguments.contains(&"-u");
+                }
             }
             _ => {}
         }

@@ -78,7 +78,11 @@ impl Topic {
     /// A name that is all blanks goes by the variable that holds it.
     pub fn of_paths(scene: &Scene) -> Self {
         let telling = |path: &Path| match scene.carriers_of(path).next() {
-            Some(carrier) if !hole::starred(path.name().below_root()).contains(char::is_alphabetic) => Name::parse(carrier),
+            Some(carrier)
+                if !hole::starred(path.name().below_root()).contains(char::is_alphabetic) =>
+            {
+                Name::parse(carrier)
+            }
             _ => path.name().clone(),
         };
         Self::of(scene.paths.iter().map(telling).collect::<Vec<_>>().iter())
