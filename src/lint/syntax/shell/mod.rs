@@ -1,6 +1,7 @@
 //! Shell, by tree-sitter's grammar. `statement` makes the best of any text, for reading it. `shape` and `order`
 //! give up on whatever they do not fully understand, for changing it.
 
+mod mended;
 pub mod order;
 mod placeholder;
 mod pseudo_code;

@@ -40,6 +40,8 @@ fn is_placeholder(before: &str, candidate: &str) -> bool {
                 && !inner.starts_with(' ')
                 && !inner.contains([';', '"', '\''])
         }
+        // Not the end of a string and of a test, as in `[[ $a = "[b" ]]`.
+        b'[' if inner.matches('"').count() % 2 == 1 => false,
         b'[' => !before.ends_with(text::words::is_identifier_char) || before.ends_with('_'),
         _ => candidate.starts_with("%("),
     }

@@ -2,6 +2,7 @@
 
 use crate::text::{self, words};
 
+const LONGEST_EXPANSION: usize = 100;
 const CONTRACTIONS: [&str; 6] = ["s ", "t ", "re ", "ll ", "ve ", "d "];
 
 /// `None` if there is nothing to hide.
@@ -16,7 +17,22 @@ pub fn mask(shell: &str) -> Option<String> {
     {
         text::fill(&mut masked, at..at + 1, ' ');
     }
+    for at in escapes_in_patterns(shell) {
+        text::fill(&mut masked, at..at + 2, '_');
+    }
     (masked != shell).then_some(masked)
+}
+
+/// As in `${line#*\]}`, which is sound shell.
+fn escapes_in_patterns(shell: &str) -> impl Iterator<Item = usize> {
+    let is_in_an_expansion = |at: &usize| {
+        let before = text::line_before(shell, *at, LONGEST_EXPANSION);
+        before.rfind("${") > before.rfind('}')
+    };
+    let escapes = ["\\]", "\\'"]
+        .into_iter()
+        .flat_map(|escape| shell.match_indices(escape));
+    escapes.map(|(at, _)| at).filter(is_in_an_expansion)
 }
 
 /// `for each file:`. With more syntax, the colon may be a command, or end a string or a comment.

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use tree_sitter::Node;
 
-use super::{MAX_DEPTH, pseudo_code, tree};
+use super::{MAX_DEPTH, mended};
 use crate::lint::syntax::{named_children, range_in};
 use crate::text::words;
 use word::is_word;
@@ -87,19 +87,13 @@ pub enum Part {
 }
 
 pub fn parse(text: &str) -> Result<Vec<Statement>> {
-    let first = tree(text);
-    let masked = first
-        .root_node()
-        .has_error()
-        .then(|| pseudo_code::mask(text));
-    let tree = masked.flatten().map_or(first, |masked| tree(&masked));
     let lowering = Lowering {
         text,
         depth: Cell::new(0),
         too_deep: Cell::new(false),
         in_branch: Cell::new(false),
     };
-    let statements = lowering.children(tree.root_node());
+    let statements = lowering.children(mended::tree(text).root_node());
     ensure!(
         !lowering.too_deep.get(),
         "shell nested deeper than the limit of {MAX_DEPTH} levels"
@@ -326,7 +320,7 @@ impl Lowering<'_> {
         let mut after = Vec::new();
         let mut end = self.range(node).start;
         for child in named_children(node) {
-            // After a syntax error, and after some pipelines, the grammar runs on into the next line.
+            // After a syntax error, the grammar runs on into the next line.
             let gap = self
                 .text
                 .get(end..self.range(child).start)
