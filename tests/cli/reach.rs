@@ -47,6 +47,9 @@ fn a_script_is_reached_if_the_reader_is_told_to_run_it() {
         ("`tools/go.sh` builds a fresh copy.", true),
         ("Real runs go through `bash tools/go.sh --all`.", true),
         ("| `tools/go.sh` | builds it |\n|---|---|", true),
+        ("For a refactor, `tools/go.sh` compares the builds.", true),
+        ("The driver is `tools/go.sh`; start it now.", true),
+        ("本地启动用 `tools/go.sh`。", true),
         ("`tools/go.sh` is what CI starts.", false),
         ("The list of targets is in `tools/go.sh`.", false),
         ("Files to update:\n\n- `tools/go.sh`", false),
@@ -77,6 +80,20 @@ fn a_map_of_the_code_offers_no_module_and_no_installer() {
     for target in ["src/server.py", "tools/install.sh"] {
         let text = format!("- `{target}`: where it all starts");
         assert!(!reaches(&[("AGENTS.md", &text)], target), "{target}");
+    }
+}
+
+#[test]
+fn a_hook_reaches_its_powershell_script() {
+    for command in [
+        "pwsh -File hooks/go.ps1 now",
+        "powershell -NoProfile -ExecutionPolicy Bypass -File hooks/go.ps1",
+    ] {
+        let settings = hook(command);
+        assert!(
+            reaches(&[(".claude/settings.json", &settings)], "hooks/go.ps1"),
+            "{command}"
+        );
     }
 }
 

@@ -135,7 +135,13 @@ fn joined_path(line: &str) -> Option<(Range<usize>, Name)> {
 
 pub fn assigned_variable(line: &str) -> Option<&str> {
     let (target, value) = line.split_once('=')?;
-    let name = target.split_whitespace().last()?.trim_start_matches('$');
+    // PowerShell may give it a type: `[string]$Name`.
+    let name = target
+        .split_whitespace()
+        .last()?
+        .rsplit(']')
+        .next()?
+        .trim_start_matches('$');
     let is_plain =
         target.split_whitespace().count() <= 2 && words::leading_identifier(name) == name;
     (is_plain && !name.is_empty() && !value.starts_with('=') && !line.trim_end().ends_with(','))

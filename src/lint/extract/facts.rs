@@ -136,6 +136,8 @@ pub struct Access {
     pub is_copy: bool,
     /// A command has it as it is, and not through a variable.
     pub is_spelled_out: bool,
+    /// It is in a program that nobody is told to run.
+    pub is_only_shown: bool,
     /// It is the target of a redirect, or of a plain `tee`.
     pub is_redirected: bool,
     /// Its variable says so.
@@ -165,6 +167,7 @@ impl Access {
             holds: None,
             is_copy: false,
             is_spelled_out: false,
+            is_only_shown: false,
             is_redirected: false,
             is_a_cache: false,
             is_fetched: false,

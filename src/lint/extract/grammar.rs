@@ -106,6 +106,18 @@ pub fn tells_what_it_once_did(rest: &str) -> bool {
     verb.is_some_and(|verb| is_in_the_past(verb) || cues::has(verb, Cue::Predicate))
 }
 
+/// "Logged everyone out", as opposed to "followed by" and "piped to".
+pub fn starts_with_what_it_did(rest: &str) -> bool {
+    let mut words = words::of(rest);
+    let is_a_preposition = |word| {
+        matches!(word, "by" | "into" | "through")
+            || cues::has(word, Cue::Filler) && !cues::has(word, Cue::Object)
+    };
+    rest.starts_with(char::is_lowercase)
+        && words.next().is_some_and(is_in_the_past)
+        && words.next().is_some_and(|word| !is_a_preposition(word))
+}
+
 pub fn is_third_person(word: &str) -> bool {
     word.len() > 3 && word.ends_with('s') && !word.ends_with("ss")
 }

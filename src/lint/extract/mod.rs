@@ -152,6 +152,7 @@ fn read_steps(steps: &[Step], table: &CommandTable, facts: &mut FileFacts) -> Re
         let in_script = facts.language.is_script() || step.kind == Kind::Hook;
         for access in &mut facts.accesses[accesses..] {
             (access.is_set_up, access.in_script) = (step.stance.set_up, in_script);
+            access.is_only_shown = matches!(step.kind, Kind::Program(_));
             // A document that is quoted is more often an example than a step.
             access.is_redirected &= !step.stance.is_in_a_code_block;
             if access.name.is_in_temp() && !matches!(step.kind, Kind::Prose | Kind::Program(_)) {

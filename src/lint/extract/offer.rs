@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Language;
 use super::document::{Mood, Stance};
+use super::{Language, grammar};
 use crate::catalog::hosts::HOSTS;
 use crate::catalog::vocabulary::NAMES;
 use crate::lint::layout::is_an_installer;
@@ -13,8 +13,10 @@ use crate::text::{self, words};
 /// How much of the text on either side has a say.
 const NEARBY: usize = 200;
 const MARKUP: [char; 6] = [' ', '\n', '`', '*', '[', '('];
-/// Before a script, these make it the means to something.
-const MEANS: [&str; 6] = ["run", "use", "with", "via", "through", "by"];
+/// Before a script, these make it a place to look, or one of a row that the first speaks for.
+const POINTERS: [&str; 10] = [
+    "in", "into", "from", "of", "to", "at", "see", "like", "and", "or",
+];
 
 /// `at` is where the path starts in `source`, or the command that runs it.
 pub fn is_offered(path: &str, source: &str, at: usize, stance: &Stance) -> bool {
@@ -23,7 +25,7 @@ pub fn is_offered(path: &str, source: &str, at: usize, stance: &Stance) -> bool 
     is_a_tool(path)
         && !is_only_shown
         && stance.goes_on_from.is_none()
-        && is_presented(text::tail(&source[..at], NEARBY))
+        && !is_only_referred_to(text::tail(&source[..at], NEARBY))
         && !is_anothers(source, at)
 }
 
@@ -38,14 +40,11 @@ fn is_a_tool(path: &str) -> bool {
     (!is_a_program || is_among_tools) && !is_an_installer(Path::new(path))
 }
 
-/// It starts its sentence, item or cell, or follows a label or one of the `MEANS`.
-fn is_presented(before: &str) -> bool {
-    let lead = before.trim_end_matches(MARKUP);
-    !lead.ends_with(|c: char| c.is_alphanumeric() || c == ',')
-        || before[lead.len()..].contains("\n\n")
-        || words::of(lead)
-            .last()
-            .is_some_and(|last| MEANS.contains(&last))
+/// "It is defined in", or "The release job calls".
+fn is_only_referred_to(before: &str) -> bool {
+    let paragraph = before.rsplit("\n\n").next().unwrap_or(before);
+    let last = words::trailing_identifier(paragraph.trim_end_matches(MARKUP));
+    POINTERS.iter().any(|word| word.eq_ignore_ascii_case(last)) || grammar::is_third_person(last)
 }
 
 /// Its line says that CI or a timer runs it, or that nothing does.

@@ -13,6 +13,7 @@ pub enum Sign {
     ToBeRead,
     Handled,
     InReadme,
+    Taught,
     Brought,
     OnlyLookedAt,
     SetUp,

@@ -48,7 +48,7 @@ pub fn is_a_socket(path: &str) -> bool {
 /// `app.sock`, `app-sock.txt` and `sock-$name` are sockets, where `socket_test.py` is only about one.
 fn is_one_of(path: &str, kinds: &[String]) -> bool {
     let Some((stem, ending)) = path.rsplit_once('.').filter(|_| hole::all(path).is_empty()) else {
-        return words::any_in(path, kinds);
+        return words::any_in(path, kinds) || path.ends_with("socket");
     };
     let noun = words::of(stem).last().unwrap_or_default();
     words::any_in(ending, kinds) || words::any_in(noun, kinds)
@@ -118,7 +118,8 @@ pub fn is_sound(path: &str) -> bool {
 
 /// `example.json` and `file.txt`.
 pub fn is_a_stand_in(file_name: &str) -> bool {
-    words::any_in(file_name, &NAMES.stand_ins) || file_name.starts_with("file.")
+    words::any_in(&words::split_humps(file_name), &NAMES.stand_ins)
+        || file_name.starts_with("file.")
 }
 
 /// `pwned` and `evil.sh` are what a test of an attack leaves on its target.
@@ -131,9 +132,7 @@ pub fn is_a_payload(file_name: &str) -> bool {
 pub fn is_anothers(path: &str) -> bool {
     let is_a_log = words::of(path).any(|word| matches!(word, "log" | "logs"))
         || ends_in(path, &NAMES.log_endings);
-    is_a_rendezvous(path)
-        || path.starts_with(".X11-unix")
-        || is_a_log && !words::any_in(path, &NAMES.own_logs)
+    is_a_rendezvous(path) || is_a_log && !words::any_in(path, &NAMES.own_logs)
 }
 
 /// `run-20260116` or `dump-2024-01-15`.

@@ -29,7 +29,12 @@ pub fn root(text: &str) -> Option<usize> {
         || rest
             .strip_prefix('.')
             .is_some_and(|rest| rest.starts_with(is_identifier_char));
-    (!runs_on).then_some(length)
+    (!runs_on || is_glued(text, length)).then_some(length)
+}
+
+/// `${TMPDIR}notes`, as macOS ends that variable with a slash.
+fn is_glued(text: &str, root: usize) -> bool {
+    text[..root] == *"${TMPDIR}" && text[root..].starts_with(char::is_alphabetic)
 }
 
 fn variable(text: &str) -> Option<usize> {
@@ -63,7 +68,7 @@ pub fn paths(text: &str) -> Vec<Range<usize>> {
         };
         let below = &text[at + root..];
         let length = spelling::length(below);
-        if length > 1 && below.starts_with(['/', '\\', '.']) {
+        if length > 1 && (below.starts_with(['/', '\\', '.']) || is_glued(&text[at..], root)) {
             paths.push(at..at + root + length);
         }
     }

@@ -18,10 +18,21 @@ fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
     let mut faults = Vec::new();
     for (file, facts) in model.files.iter().enumerate() {
         let is_for_macos = LazyCell::new(|| asks_for_macos(facts));
-        let calls = (facts.commands.iter()).filter(|command| command.program == "mktemp");
-        faults.extend(calls.filter_map(|command| fault(file, command, || *is_for_macos)));
+        let mut previous = None;
+        for call in (facts.commands.iter()).filter(|command| command.program == "mktemp") {
+            let is_a_fallback = previous
+                .replace(call)
+                .is_some_and(|first| falls_back(facts, first, call));
+            faults.extend(fault(file, call, || is_a_fallback || *is_for_macos));
+        }
     }
     faults
+}
+
+/// In `mktemp -d || mktemp -d -t name`, only an old macOS comes to the second call.
+fn falls_back(facts: &FileFacts, first: &Invocation, second: &Invocation) -> bool {
+    let between = facts.source.text.get(first.span.end..second.span.start);
+    between.is_some_and(|between| between.trim_end().ends_with("||") && !between.contains('\n'))
 }
 
 /// Its author has tried it on the systems that it tells apart, and the others refuse a bad `-t` loudly.

@@ -51,6 +51,10 @@ impl Sign {
             Self::ToBeRead => (1, "the reader is to take something from it"),
             Self::Handled => (1, "the reader is to do something with it"),
             Self::InReadme => (-2, "a README describes more than it orders"),
+            Self::Taught => (
+                -3,
+                "it is in a README's program, which nobody is told to run",
+            ),
             Self::Brought => (-1, "it may stand for a file that the user brings"),
             Self::OnlyLookedAt => (-1, "it is only listed, looked for, or given to a dry run"),
             Self::SetUp => (
@@ -163,25 +167,28 @@ impl<'r> Scales<'r> {
             let is_taken_up = acts_on_it || signs.has(Sign::Handled);
             let is_an_input = is_taken_up && are_of_an_input(uses);
             signs.add_if(is_readme && !signs.has(Sign::InCommand), Sign::InReadme);
-            signs.add_if(
-                is_an_input && name.key() == Key::Constant && meaning::is_brought(name.file_name()),
-                Sign::Brought,
-            );
+            // A text shows a constant in place of the user's file, where a script takes that as a key.
+            let may_be_brought = match name.key() {
+                Key::Constant => !uses[0].access.in_script && meaning::is_brought(name.file_name()),
+                key => key == Key::Weak && uses[0].access.in_script,
+            };
+            signs.add_if(is_an_input && may_be_brought, Sign::Brought);
             let is_a_log_to_come = !is_taken_up && !name.is_a_rendezvous();
             signs.add_if(
                 meaning::is_anothers(name.below_root()) && !is_a_log_to_come,
                 Sign::OthersFile,
             );
-            signs.add_if(
-                is_an_input && name.key() == Key::Weak && uses[0].access.in_script,
-                Sign::Brought,
-            );
+
             signs.add_if(meaning::is_an_instance(name.below_root()), Sign::Instance);
             signs.add_if(self.resource.holds_others, Sign::HoldsOthers);
         }
         signs.add_if(
             (acts_on_it || genre.is_an_installer) && self.is_only_set_up(uses, genre),
             Sign::SetUp,
+        );
+        signs.add_if(
+            is_readme && uses.iter().all(|used| used.access.is_only_shown),
+            Sign::Taught,
         );
         signs.add_if(self.is_on_purpose, Sign::OnPurpose);
         signs.add_if(meaning::is_a_payload(name.file_name()), Sign::Payload);

@@ -177,7 +177,8 @@ struct Splitter<'s> {
 
 impl Splitter<'_> {
     fn pause(&mut self, at: usize, pause: Pause) {
-        (self.in_condition, self.in_purpose) = (false, false);
+        self.in_condition = false;
+        self.in_purpose = self.sentence[at..].starts_with(", so that ");
         match (self.state, pause) {
             // What is ruled out may be spelled out in brackets.
             (State::Rejecting, _) if self.sentence[at..].starts_with("(`") => {}
@@ -244,6 +245,12 @@ impl Splitter<'_> {
                 }
                 _ => {}
             },
+            Cue::Spot
+                if self.first_verb.is_none()
+                    && self.sentence[hit.range.end..].starts_with(" any ") =>
+            {
+                self.switch(at, State::Narrating)
+            }
             Cue::Condemn => {
                 let start = self
                     .start_of_aside(at)

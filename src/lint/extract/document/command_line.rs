@@ -1,5 +1,6 @@
 //! Tells a command from other text, where no language tag does.
 
+use super::shown;
 use crate::catalog::commands::{CommandTable, program_name};
 use crate::catalog::cues::{self, Cue};
 use crate::lint::name::{hole, temp};
@@ -32,7 +33,10 @@ pub fn is_inline_command(code: &str) -> bool {
         }
         c.is_whitespace() && depth == 0
     });
+    let is_of_another_file =
+        shown::is_of_a_dockerfile(code) || shown::is_an_entry_of_a_crontab(code);
     !is_call
+        && !is_of_another_file
         && !is_a_sentence(code)
         && (has_arguments
             || is_a_temp_setting
@@ -66,11 +70,11 @@ fn is_a_sentence(code: &str) -> bool {
                 .first()
                 .is_some_and(|hit| hit.range.start == 1 && is_a_statement(hit.cue))
     };
-    // As in `open /tmp/x: no such file`.
-    let is_an_error = (code.split(' ').nth(1))
-        .is_some_and(|path| temp::root(path).is_some() && path.ends_with(':'));
+
     !has_an_operator
-        && (is_a_title(first) && words.any(is_ordinary) || is_about_a_path() || is_an_error)
+        && (is_a_title(first) && words.any(is_ordinary)
+            || is_about_a_path()
+            || shown::tells_of_a_failure(code))
 }
 
 /// Whether the first line of an untagged block is shell.

@@ -44,12 +44,14 @@ impl Label {
                 .filter(|mood| *mood != Mood::Mention || !is_a_title(block, last, &hits))
                 .or_else(|| opening_label(text))
                 .or_else(|| lead_in_mood(last, &hits))
-                .or_else(|| heads_a_record(block, text).then_some(Mood::Mention)),
+                .or_else(|| heads_a_record(block, text).then_some(Mood::Mention))
+                .or_else(|| heads_exhibits(block, last, &hits).then_some(Mood::Mention)),
             set_up: says(Cue::SetUp),
             says_run: says(Cue::Execute),
             is_an_order: is_an_order(last, &hits),
             start: block.range.start,
-            says_place: says(Cue::Place) && !says(Cue::Narrate),
+            says_place: says(Cue::Place) && !says(Cue::Narrate)
+                || block.column.is_some() && text.trim() == "Writes",
             open_order: open_order::of(last, &hits),
             says_gloss: says(Cue::Gloss),
             says_symptom: says(Cue::Symptom),
@@ -65,6 +67,15 @@ fn heads_a_record(block: &Block, text: &str) -> bool {
     matches!(block.body, Body::Heading)
         && meaning::is_an_instance(text)
         && words::any_in(opening, &NAMES.events)
+}
+
+/// The head of a column of mistakes or messages.
+fn heads_exhibits(cell: &Block, text: &str, hits: &[Hit]) -> bool {
+    let is_all_of_it = |hit: &Hit| word_count(&text[hit.range.clone()]) == word_count(text);
+    cell.column.is_some()
+        && hits
+            .iter()
+            .any(|hit| hit.cue == Cue::Exhibit && is_all_of_it(hit))
 }
 
 /// "Check the trace", as opposed to "Check passed" and "See the following:".
@@ -112,7 +123,7 @@ fn word_count(text: &str) -> usize {
 fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
     let is_the_old_way = text.trim_start_matches(['*', ' ']).starts_with("Before (")
         && (text.contains("broken") || hits.iter().any(|hit| hit.cue == Cue::Bad));
-    if is_the_old_way {
+    if is_the_old_way || text.trim_matches(['*', ' ', '\n']) == "Before:" {
         return Some(Mood::Dont);
     }
     let length = word_count(text);
@@ -138,7 +149,9 @@ fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
             Cue::Spot if others(hit) == 0 && length > 1 => return Some(Mood::Dont),
             Cue::Good | Cue::Contrast => return Some(Mood::Do),
             Cue::Sample if is_its_point(text, hit, hits) => return Some(Mood::Mention),
-            Cue::Elsewhere if scene::is_elsewhere(text, hits) => return Some(Mood::Elsewhere),
+            Cue::Elsewhere | Cue::Machine if scene::is_elsewhere(text, hits) => {
+                return Some(Mood::Elsewhere);
+            }
             _ => {}
         }
     }
@@ -280,6 +293,7 @@ fn lead_in_mood(sentence: &str, hits: &[Hit]) -> Option<Mood> {
         .is_some_and(|hit| hit.cue == Cue::Condition && hit.range.start == 0)
         && !sentence.contains(',');
     let has_a_colon = clause::ends_in_colon(sentence);
+    let leads_on = has_a_colon || sentence.trim_end().ends_with(" like");
     let is_finished = sentence
         .trim_end_matches(['*', ' ', '\n'])
         .ends_with(['.', '!']);
@@ -287,7 +301,7 @@ fn lead_in_mood(sentence: &str, hits: &[Hit]) -> Option<Mood> {
     let forbids_it = last.mood == Mood::Dont && (points_to_it || leaves_its_object && !is_finished);
     if forbids_it || has_a_colon && lists_what_to_spot(sentence, hits) {
         Some(Mood::Dont)
-    } else if announces_output && has_a_colon && !is_only_a_condition && !in_last(Cue::Execute) {
+    } else if announces_output && leads_on && !is_only_a_condition && !in_last(Cue::Execute) {
         Some(Mood::Mention)
     } else {
         scene::is_elsewhere(sentence, hits).then_some(Mood::Elsewhere)

@@ -1,5 +1,6 @@
 //! Code blocks that look like commands or places, but show a file or what a program prints.
 
+use crate::catalog::cues::{self, Cue};
 use crate::lint::name::temp;
 use crate::text::{self, words};
 
@@ -8,7 +9,9 @@ const SETTINGS_FILES: [&str; 6] = ["env", "envrc", "bashrc", "bash_profile", "pr
 const FIELDS_OF_A_SCHEDULE: usize = 5;
 const MESSAGE_OPENINGS: [&str; 4] = ["⚠", "❌", "Cannot ", ">>> "];
 /// They come first, or after a word in capitals, as in "FATAL ERROR:".
-const MESSAGE_LABELS: [&str; 4] = ["Error:", "ERROR:", "Warning:", "WARNING:"];
+const MESSAGE_LABELS: [&str; 9] = [
+    "Error:", "ERROR:", "Warning:", "WARNING:", "error:", "warning:", "fatal:", "note:", "hint:",
+];
 const BEFORE_A_RUN: [&str; 6] = ["FROM ", "COPY ", "ARG ", "ENV ", "USER ", "WORKDIR "];
 
 /// For a block with no language.
@@ -16,8 +19,9 @@ pub fn is_no_step(code: &str) -> bool {
     let is_a_workflow = code.contains("- uses: ") || code.contains("runs-on: ");
     is_a_message(code)
         || is_a_workflow
-        || first_command(code)
-            .is_some_and(|first| is_an_entry_of_a_crontab(first) || is_an_entry_of_a_log(first))
+        || first_command(code).is_some_and(|first| {
+            is_an_entry_of_a_crontab(first) || is_an_entry_of_a_log(first) || is_an_error(first)
+        })
 }
 
 /// A tree of files, or lines that say more than a path and a comment, as a program's output does.
@@ -29,6 +33,18 @@ pub fn is_a_listing(code: &str) -> bool {
             .is_some_and(|path| before_comment[path.clone()] != *before_comment.trim())
     };
     code.contains("── ") || temp::lines(code).any(says_more)
+}
+
+/// Its first line is `what: why`, as opposed to a sentence about what to do when something fails.
+fn is_an_error(code: &str) -> bool {
+    let line = code.lines().next().unwrap_or(code);
+    line.starts_with(char::is_lowercase) && line.contains(": ") && tells_of_a_failure(line)
+}
+
+/// By its own words, and not by a string or a comment that a command has.
+pub fn tells_of_a_failure(line: &str) -> bool {
+    let own = line.split(['"', '\'', '#']).next().unwrap_or(line);
+    cues::has(own, Cue::Failure)
 }
 
 fn is_an_entry_of_a_log(line: &str) -> bool {
@@ -52,7 +68,7 @@ pub fn is_an_entry_of_a_crontab(line: &str) -> bool {
 /// `root@gateway:~# reboot`.
 pub fn has_a_servers_prompt(line: &str) -> bool {
     let first = line.split_whitespace().next().unwrap_or_default();
-    first.starts_with("root@") && first.ends_with('#')
+    first[words::leading_identifier(first).len()..].starts_with('@') && first.ends_with(['#', '$'])
 }
 
 /// What the reader is to show, or will be shown. A block with a good example as well is a comparison.

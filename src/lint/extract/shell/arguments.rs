@@ -161,7 +161,7 @@ fn guess_operand(program: &str, operands: &[&str], position: usize) -> Role {
     let mut verbs = std::iter::once(&program).chain(nearby().filter(|word| !word.contains(' ')));
     let writes = verbs
         .any(|word| words::any_in(spelling::file_name(word), &ARGUMENTS.writing_commands))
-        || position + 1 == operands.len() && nearby().any(|word| looks_like_path(word))
+        || position + 1 == operands.len() && nearby().any(|word| is_an_input(word))
         || is_speech(earlier, operand)
         || words::any_in(spelling::file_name(operand), &ARGUMENTS.output_flags);
     Role::Path(if writes && temp::root(operand).is_some() {
@@ -169,6 +169,11 @@ fn guess_operand(program: &str, operands: &[&str], position: usize) -> Role {
     } else {
         Effect::Read
     })
+}
+
+/// As opposed to a subcommand that takes one, such as `tides.load`.
+fn is_an_input(word: &str) -> bool {
+    looks_like_path(word) && !words::any_in(spelling::file_name(word), &ARGUMENTS.reading_commands)
 }
 
 /// A sentence, and then a sound file.

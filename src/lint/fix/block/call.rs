@@ -51,7 +51,7 @@ pub fn count(
     if CALLS.single.are_in(last_words) {
         return Calls::Doubtful;
     }
-    if remarks().any(|remark| CALLS.nearby.are_in(remark)) {
+    if remarks().any(|remark| CALLS.nearby.are_in(remark)) && !is_a_list_of_commands(block) {
         return Calls::Several;
     }
     let is_hinted = file_splits_calls
@@ -65,7 +65,9 @@ pub fn count(
         let words = block.text(comment);
         CALLS.doubtful.are_in(words) || words.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
     };
-    if is_hinted || in_a_life().any(may_split) || remarks().any(|remark| CALLS.hints.are_in(remark))
+    if is_hinted
+        || in_a_life().any(may_split)
+        || remarks().any(|remark| CALLS.hints.are_in(remark) || CALLS.nearby.are_in(remark))
     {
         Calls::Doubtful
     } else {
