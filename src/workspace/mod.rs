@@ -135,7 +135,7 @@ impl<'p> Workspace<'p> {
         // Manifests were needed even so, for the prompts that they name.
         files.retain(|file| project.config.scripts.0 || file.audience != Audience::Settings);
         let mut index = Index::new(project, files, problems).with_warnings(warnings);
-        index.is_published = is_published(&index, &texts);
+        index.is_published = hands_out_its_prompts(&index, &texts);
         Ok(Self {
             index,
             engine,
@@ -247,7 +247,7 @@ fn is_in_any(path: &Path, directories: &[PathBuf]) -> bool {
         .any(|directory| is_within(path, directory))
 }
 
-fn is_published(index: &Index, texts: &Texts) -> bool {
+fn hands_out_its_prompts(index: &Index, texts: &Texts) -> bool {
     let root = &index.project.root;
     manifests().any(|manifest| root.join(manifest).is_file())
         || (texts.read(&root.join("README.md"))).is_ok_and(|page| index.is_offered_on(&page))

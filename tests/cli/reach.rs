@@ -51,6 +51,10 @@ fn a_script_is_reached_if_the_reader_is_told_to_run_it() {
         ("The driver is `tools/go.sh`; start it now.", true),
         ("本地启动用 `tools/go.sh`。", true),
         ("`tools/go.sh` is what CI starts.", false),
+        ("- `tools/go.sh`: never run this", false),
+        ("`tools/go.sh` runs inside the container.", false),
+        ("## Legacy scripts\n\n- `tools/go.sh`", false),
+        ("We replaced `tools/go.sh` with a target.", false),
         ("The list of targets is in `tools/go.sh`.", false),
         ("Files to update:\n\n- `tools/go.sh`", false),
         ("Never run `tools/go.sh`.", false),
@@ -77,7 +81,7 @@ fn a_script_is_reached_if_the_reader_is_told_to_run_it() {
 
 #[test]
 fn a_map_of_the_code_offers_no_module_and_no_installer() {
-    for target in ["src/server.py", "tools/install.sh"] {
+    for target in ["src/tools/search.py", "tools/install.sh"] {
         let text = format!("- `{target}`: where it all starts");
         assert!(!reaches(&[("AGENTS.md", &text)], target), "{target}");
     }

@@ -134,7 +134,7 @@ pub struct Access {
     pub holds: Option<Private>,
     /// An existing file is put in place, rather than a program's output.
     pub is_copy: bool,
-    /// A command has it as it is, and not through a variable.
+    /// The text has it as it is, and not through a variable.
     pub is_spelled_out: bool,
     /// It is in a program that nobody is told to run.
     pub is_only_shown: bool,

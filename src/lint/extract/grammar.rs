@@ -106,18 +106,6 @@ pub fn tells_what_it_once_did(rest: &str) -> bool {
     verb.is_some_and(|verb| is_in_the_past(verb) || cues::has(verb, Cue::Predicate))
 }
 
-/// "Logged everyone out", as opposed to "followed by" and "piped to".
-pub fn starts_with_what_it_did(rest: &str) -> bool {
-    let mut words = words::of(rest);
-    let is_a_preposition = |word| {
-        matches!(word, "by" | "into" | "through")
-            || cues::has(word, Cue::Filler) && !cues::has(word, Cue::Object)
-    };
-    rest.starts_with(char::is_lowercase)
-        && words.next().is_some_and(is_in_the_past)
-        && words.next().is_some_and(|word| !is_a_preposition(word))
-}
-
 pub fn is_third_person(word: &str) -> bool {
     word.len() > 3 && word.ends_with('s') && !word.ends_with("ss")
 }
@@ -145,7 +133,7 @@ fn starts_with_a_subject(opening: &str) -> bool {
     (words::of(opening).next()).is_some_and(|first| cues::has(first, Cue::Subject))
 }
 
-fn is_in_the_past(word: &str) -> bool {
+pub fn is_in_the_past(word: &str) -> bool {
     word.ends_with("ed") && !word.ends_with("eed")
 }
 
@@ -174,8 +162,7 @@ pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
     let opens = !before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '`')
         || before.ends_with("ly")
         || is_a_whole_phrase
-        || lacks_only_its_comma(text, hits)
-            && (has_object(hits, index) || is_given_code(text, verb))
+        || lacks_only_its_comma(text, hits) && has_object(hits, index)
         || ends_a_loop(before) && text[verb.range.end..].starts_with(" `")
         || previous.any(leads_to_it);
     let mut next = hits[index..]
@@ -186,18 +173,7 @@ pub fn is_imperative(text: &str, hits: &[Hit], index: usize) -> bool {
 
 /// "When done write it to X".
 fn lacks_only_its_comma(text: &str, hits: &[Hit]) -> bool {
-    let opens_with_a_condition = hits[0].cue == Cue::Condition && hits[0].range.start <= "**".len();
-    (opens_with_a_condition || opens_with_a_case(text)) && !text.contains(',')
-}
-
-/// "For old jobs".
-pub fn opens_with_a_case(text: &str) -> bool {
-    text.trim_start_matches([' ', '\n', '*'])
-        .starts_with("For ")
-}
-
-fn is_given_code(text: &str, verb: &Hit) -> bool {
-    matches!(&text[verb.range.clone()], "run" | "use") && text[verb.range.end..].starts_with(" `")
+    hits[0].cue == Cue::Condition && hits[0].range.start <= "**".len() && !text.contains(',')
 }
 
 /// "For every card", with no comma.

@@ -4,29 +4,31 @@ use std::path::Path;
 
 use super::document::{Mood, Stance};
 use super::{Language, grammar};
+use crate::catalog::cues::{self, Cue};
 use crate::catalog::hosts::HOSTS;
 use crate::catalog::vocabulary::NAMES;
 use crate::lint::layout::is_an_installer;
-use crate::lint::name::spelling;
+use crate::lint::name::{hole, spelling};
 use crate::text::{self, words};
 
-/// How much of the text on either side has a say.
+/// How much of the text on either side has a say, and how far above it a heading is looked for.
 const NEARBY: usize = 200;
+const IN_ITS_SECTION: usize = 2000;
 const MARKUP: [char; 6] = [' ', '\n', '`', '*', '[', '('];
-/// Before a script, these make it a place to look, or one of a row that the first speaks for.
-const POINTERS: [&str; 10] = [
-    "in", "into", "from", "of", "to", "at", "see", "like", "and", "or",
-];
+/// What parts one paragraph, item or row from the next.
+const BREAKS: [&str; 4] = ["\n\n", "\n- ", "\n* ", "\n|"];
 
 /// `at` is where the path starts in `source`, or the command that runs it.
 pub fn is_offered(path: &str, source: &str, at: usize, stance: &Stance) -> bool {
-    let is_only_shown =
+    let is_an_example =
         stance.is_in_a_code_block || stance.mood != Mood::Do && stance.label.is_some();
-    is_a_tool(path)
-        && !is_only_shown
-        && stance.goes_on_from.is_none()
-        && !is_only_referred_to(text::tail(&source[..at], NEARBY))
-        && !is_anothers(source, at)
+    if !is_a_tool(path) || is_an_example || stance.goes_on_from.is_some() {
+        return false;
+    }
+    let above = text::tail(&source[..at], IN_ITS_SECTION);
+    let (before, after) = passage(text::tail(above, NEARBY), text::head(&source[at..], NEARBY));
+    let mut remarks = [before, after].into_iter().chain(labels(above));
+    !is_only_referred_to(before) && !remarks.any(keeps_it_from_the_reader)
 }
 
 /// As opposed to a module of the project, and to what is run once.
@@ -35,25 +37,48 @@ fn is_a_tool(path: &str) -> bool {
         Language::by_ending(path.as_ref()),
         Some(Language::Program(_))
     );
-    let is_among_tools =
-        spelling::components(path).any(|folder| HOSTS.tool_folders.contains(folder));
+    let mut folders = spelling::components(path)
+        .filter(|name| !name.starts_with(['.', '~']) && hole::length(name).is_none());
+    let is_among_tools = folders
+        .next()
+        .is_some_and(|top| HOSTS.tool_folders.contains(top));
     (!is_a_program || is_among_tools) && !is_an_installer(Path::new(path))
 }
 
-/// "It is defined in", or "The release job calls".
-fn is_only_referred_to(before: &str) -> bool {
-    let paragraph = before.rsplit("\n\n").next().unwrap_or(before);
-    let last = words::trailing_identifier(paragraph.trim_end_matches(MARKUP));
-    POINTERS.iter().any(|word| word.eq_ignore_ascii_case(last)) || grammar::is_third_person(last)
+/// The end of one text and the start of the other, as far as they are one paragraph, item or row.
+fn passage<'t>(before: &'t str, after: &'t str) -> (&'t str, &'t str) {
+    let start = BREAKS.iter().filter_map(|it| before.rfind(it)).max();
+    let end = BREAKS.iter().filter_map(|it| after.find(it)).min();
+    (
+        &before[start.unwrap_or(0)..],
+        &after[..end.unwrap_or(after.len())],
+    )
 }
 
-/// Its line says that CI or a timer runs it, or that nothing does.
-fn is_anothers(source: &str, at: usize) -> bool {
-    let after = text::head(&source[at..], NEARBY).lines().next();
-    let line = [
-        text::line_before(source, at, NEARBY),
-        after.unwrap_or_default(),
-    ];
-    line.iter()
-        .any(|part| words::any_in(part, &NAMES.other_runners))
+/// The nearest heading, and the lines below that which lead into something.
+fn labels(above: &str) -> impl Iterator<Item = &str> {
+    let section = &above[above.rfind("\n#").unwrap_or(0)..];
+    section
+        .lines()
+        .filter(|line| line.starts_with('#') || line.ends_with(':'))
+}
+
+/// "It is defined in", "The release job calls", or "We replaced".
+fn is_only_referred_to(before: &str) -> bool {
+    let last = words::trailing_identifier(before.trim_end_matches(MARKUP));
+    let sentence = before.rsplit(". ").next().unwrap_or(before);
+    words::any_in(last, &NAMES.references)
+        || grammar::is_third_person(last)
+        || words::of(sentence).take(2).any(grammar::is_in_the_past)
+}
+
+/// It forbids something, or says that CI or a timer does the running.
+fn keeps_it_from_the_reader(remark: &str) -> bool {
+    let rules_out = |hit: &cues::Hit| {
+        matches!(
+            hit.cue,
+            Cue::Forbid | Cue::Condemn | Cue::Bad | Cue::Elsewhere
+        )
+    };
+    words::any_in(remark, &NAMES.other_runners) || cues::find(remark).iter().any(rules_out)
 }

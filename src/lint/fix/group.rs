@@ -274,6 +274,7 @@ impl Mention {
         let rest = &page.text(self.span)[self.root..];
         let rest = rest.strip_prefix('/').unwrap_or(rest);
         match rest.split_once('/').filter(|_| self.loses_its_folder) {
+            // `frames/frame_%04d.png` says it twice.
             Some((folder, file)) if folder.strip_suffix('s') == words::of(file).next() => {
                 format!("/{file}")
             }

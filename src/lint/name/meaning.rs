@@ -48,7 +48,7 @@ pub fn is_a_socket(path: &str) -> bool {
 /// `app.sock`, `app-sock.txt` and `sock-$name` are sockets, where `socket_test.py` is only about one.
 fn is_one_of(path: &str, kinds: &[String]) -> bool {
     let Some((stem, ending)) = path.rsplit_once('.').filter(|_| hole::all(path).is_empty()) else {
-        return words::any_in(path, kinds) || path.ends_with("socket");
+        return words::any_in(path, kinds) || path.ends_with("socket") || path == "bus";
     };
     let noun = words::of(stem).last().unwrap_or_default();
     words::any_in(ending, kinds) || words::any_in(noun, kinds)
@@ -118,8 +118,10 @@ pub fn is_sound(path: &str) -> bool {
 
 /// `example.json` and `file.txt`.
 pub fn is_a_stand_in(file_name: &str) -> bool {
-    words::any_in(&words::split_humps(file_name), &NAMES.stand_ins)
-        || file_name.starts_with("file.")
+    let is_mine = file_name
+        .strip_prefix("My")
+        .is_some_and(|rest| rest.starts_with(char::is_uppercase));
+    words::any_in(file_name, &NAMES.stand_ins) || file_name.starts_with("file.") || is_mine
 }
 
 /// `pwned` and `evil.sh` are what a test of an attack leaves on its target.

@@ -52,11 +52,11 @@ fn is_redirect(before: &str) -> bool {
 /// The length of the path that `text` starts with, less the punctuation after it.
 pub fn length(text: &str) -> usize {
     let spaced = length_in(text, is_spaced_letter);
-    // Where words have no spaces between them, only quotes show that one is a part of the path.
+    // Where words have no spaces between them, only an ending and a quote show that one is a part of the path.
     if text[spaced..].starts_with(char::is_alphabetic) && text[..spaced].ends_with(['/', '-', '_'])
     {
         let whole = length_in(text, char::is_alphabetic);
-        if text[whole..].starts_with(['`', '"', '\'']) {
+        if text[spaced..whole].contains('.') && text[whole..].starts_with(['`', '"', '\'']) {
             return whole;
         }
     }

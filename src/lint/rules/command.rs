@@ -123,8 +123,8 @@ fn is_shared(name: &str) -> bool {
             .split(hole)
             .next()
             .and_then(|before| words::of(before).last());
-        let says_what = |text: &str| words::any_in(text, &NAMES.weak_keys);
-        hole::key(hole) == Key::Weak && (says_what(hole) || label.is_some_and(says_what))
+        let is_a_number = label.is_some_and(|label| words::any_in(label, &NAMES.numbered));
+        hole::key(hole) == Key::Weak && (is_a_number || words::any_in(hole, &NAMES.weak_keys))
     };
     let is_cut_short =
         constant.contains(['$', '<', '{', '[', '`', '…']) || constant.contains("...");

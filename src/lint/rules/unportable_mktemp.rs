@@ -20,10 +20,10 @@ fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
         let is_for_macos = LazyCell::new(|| asks_for_macos(facts));
         let mut previous = None;
         for call in (facts.commands.iter()).filter(|command| command.program == "mktemp") {
-            let is_a_fallback = previous
-                .replace(call)
-                .is_some_and(|first| falls_back(facts, first, call));
-            faults.extend(fault(file, call, || is_a_fallback || *is_for_macos));
+            let first = previous.replace(call);
+            let is_for_macos =
+                || *is_for_macos || first.is_some_and(|first| falls_back(facts, first, call));
+            faults.extend(fault(file, call, is_for_macos));
         }
     }
     faults
@@ -32,7 +32,8 @@ fn faults<'p>(model: &Model<'p>) -> Vec<Fault<'p>> {
 /// In `mktemp -d || mktemp -d -t name`, only an old macOS comes to the second call.
 fn falls_back(facts: &FileFacts, first: &Invocation, second: &Invocation) -> bool {
     let between = facts.source.text.get(first.span.end..second.span.start);
-    between.is_some_and(|between| between.trim_end().ends_with("||") && !between.contains('\n'))
+    between
+        .is_some_and(|between| between.trim_end().ends_with("||") && !between.contains(['\n', ';']))
 }
 
 /// Its author has tried it on the systems that it tells apart, and the others refuse a bad `-t` loudly.

@@ -285,7 +285,14 @@ fn is_a_document(name: &Name) -> bool {
 }
 
 fn is_of_one_run(name: &Name) -> bool {
-    name.file_name().contains('.') && words::any_in(name.file_name(), &NAMES.of_one_run)
+    let is_a_prompt = || {
+        name.as_str()
+            .split('/')
+            .any(|folder| HOSTS.plugin_folders.contains(folder))
+    };
+    name.file_name().contains('.')
+        && words::any_in(name.file_name(), &NAMES.of_one_run)
+        && !is_a_prompt()
 }
 
 fn is_plugin_data(name: &Name) -> bool {

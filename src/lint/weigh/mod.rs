@@ -167,10 +167,11 @@ impl<'r> Scales<'r> {
             let is_taken_up = acts_on_it || signs.has(Sign::Handled);
             let is_an_input = is_taken_up && are_of_an_input(uses);
             signs.add_if(is_readme && !signs.has(Sign::InCommand), Sign::InReadme);
-            // A text shows a constant in place of the user's file, where a script takes that as a key.
-            let may_be_brought = match name.key() {
-                Key::Constant => !uses[0].access.in_script && meaning::is_brought(name.file_name()),
-                key => key == Key::Weak && uses[0].access.in_script,
+            // A text makes up a name for the user's file. A script is given it, in a variable.
+            let may_be_brought = if uses[0].access.in_script {
+                name.key() == Key::Weak
+            } else {
+                name.key() == Key::Constant && meaning::is_brought(name.file_name())
             };
             signs.add_if(is_an_input && may_be_brought, Sign::Brought);
             let is_a_log_to_come = !is_taken_up && !name.is_a_rendezvous();

@@ -177,8 +177,7 @@ struct Splitter<'s> {
 
 impl Splitter<'_> {
     fn pause(&mut self, at: usize, pause: Pause) {
-        self.in_condition = false;
-        self.in_purpose = self.sentence[at..].starts_with(", so that ");
+        (self.in_condition, self.in_purpose) = (false, false);
         match (self.state, pause) {
             // What is ruled out may be spelled out in brackets.
             (State::Rejecting, _) if self.sentence[at..].starts_with("(`") => {}
@@ -226,7 +225,7 @@ impl Splitter<'_> {
         match hit.cue {
             Cue::Condition => self.in_condition = true,
             Cue::Forbid | Cue::Reject | Cue::Narrate | Cue::Condemn if self.in_condition => {}
-            Cue::Narrate if self.in_purpose || self.qualifies_a_case(at) => {}
+            Cue::Narrate if self.in_purpose => {}
             Cue::Forbid => self.interrupt(at, State::Forbidding),
             Cue::Reject => self.interrupt(at, State::Rejecting),
             // As in 出力される, it is the ending of the verb before it.
@@ -245,12 +244,7 @@ impl Splitter<'_> {
                 }
                 _ => {}
             },
-            Cue::Spot
-                if self.first_verb.is_none()
-                    && self.sentence[hit.range.end..].starts_with(" any ") =>
-            {
-                self.switch(at, State::Narrating)
-            }
+
             Cue::Condemn => {
                 let start = self
                     .start_of_aside(at)
@@ -270,12 +264,6 @@ impl Splitter<'_> {
             }
             _ => {}
         }
-    }
-
-    /// "Are" in "For jobs that are old, use X".
-    fn qualifies_a_case(&self, verb: usize) -> bool {
-        let before = &self.sentence[..verb];
-        self.pause.is_none() && grammar::opens_with_a_case(before) && before.ends_with(" that ")
     }
 
     fn is_an_ending(&self, index: usize) -> bool {

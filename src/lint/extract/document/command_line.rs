@@ -171,7 +171,10 @@ pub fn leading_command(text: &str, table: &CommandTable) -> Option<usize> {
         is_command |=
             OPERATORS.contains(&word) || word.starts_with(">/") || is_flag || is_subcommand;
         is_command |= is_known && word.contains('/');
-        let closes_sentence = word.len() < token.len() && !word.is_empty() && !token.contains('(');
+        // As in `go test ./...`.
+        let is_a_path = token.ends_with("/...");
+        let closes_sentence =
+            word.len() < token.len() && !word.is_empty() && !token.contains('(') && !is_a_path;
         end = if closes_sentence {
             token_end - (token.len() - word.len())
         } else {

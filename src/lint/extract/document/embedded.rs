@@ -52,7 +52,7 @@ pub fn setting(file: &Excerpt, key: &str) -> Option<Value> {
 
 /// The prompts in a block of YAML that shows a call of an agent, one after the other.
 pub fn task_prompts(block: &Excerpt) -> Option<Excerpt> {
-    let calls_an_agent = ["subagent", "Task:", "Agent:"]
+    let calls_an_agent = ["subagent", "Task:", "Agent:", "agent:"]
         .iter()
         .any(|sign| block.text().contains(sign));
     if !calls_an_agent {

@@ -45,13 +45,12 @@ impl Label {
                 .or_else(|| opening_label(text))
                 .or_else(|| lead_in_mood(last, &hits))
                 .or_else(|| heads_a_record(block, text).then_some(Mood::Mention))
-                .or_else(|| heads_exhibits(block, last, &hits).then_some(Mood::Mention)),
+                .or_else(|| heads_exhibits(block, text).then_some(Mood::Mention)),
             set_up: says(Cue::SetUp),
             says_run: says(Cue::Execute),
             is_an_order: is_an_order(last, &hits),
             start: block.range.start,
-            says_place: says(Cue::Place) && !says(Cue::Narrate)
-                || block.column.is_some() && text.trim() == "Writes",
+            says_place: says(Cue::Place) && !says(Cue::Narrate),
             open_order: open_order::of(last, &hits),
             says_gloss: says(Cue::Gloss),
             says_symptom: says(Cue::Symptom),
@@ -70,12 +69,13 @@ fn heads_a_record(block: &Block, text: &str) -> bool {
 }
 
 /// The head of a column of mistakes or messages.
-fn heads_exhibits(cell: &Block, text: &str, hits: &[Hit]) -> bool {
-    let is_all_of_it = |hit: &Hit| word_count(&text[hit.range.clone()]) == word_count(text);
+fn heads_exhibits(cell: &Block, text: &str) -> bool {
+    let head = text.trim_matches([' ', '*']);
     cell.column.is_some()
-        && hits
+        && NAMES
+            .exhibits
             .iter()
-            .any(|hit| hit.cue == Cue::Exhibit && is_all_of_it(hit))
+            .any(|word| word.eq_ignore_ascii_case(head))
 }
 
 /// "Check the trace", as opposed to "Check passed" and "See the following:".
@@ -123,7 +123,7 @@ fn word_count(text: &str) -> usize {
 fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
     let is_the_old_way = text.trim_start_matches(['*', ' ']).starts_with("Before (")
         && (text.contains("broken") || hits.iter().any(|hit| hit.cue == Cue::Bad));
-    if is_the_old_way || text.trim_matches(['*', ' ', '\n']) == "Before:" {
+    if is_the_old_way {
         return Some(Mood::Dont);
     }
     let length = word_count(text);
@@ -145,8 +145,7 @@ fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
                 return Some(Mood::Dont);
             }
             Cue::Reject if others(hit) == 0 => return Some(Mood::Dont),
-            // "Flag" by itself heads a column of options.
-            Cue::Spot if others(hit) == 0 && length > 1 => return Some(Mood::Dont),
+
             Cue::Good | Cue::Contrast => return Some(Mood::Do),
             Cue::Sample if is_its_point(text, hit, hits) => return Some(Mood::Mention),
             Cue::Elsewhere | Cue::Machine if scene::is_elsewhere(text, hits) => {
@@ -313,7 +312,9 @@ fn lists_what_to_spot(sentence: &str, hits: &[Hit]) -> bool {
     let opens_it = |hit: &Hit| {
         hit.cue == Cue::Spot && words::of(&sentence[..hit.range.start]).next().is_none()
     };
-    let has_a_list_for_object = sentence.contains(" of these") || sentence.contains(" patterns");
+    let has_a_list_for_object = [" of these", " patterns", " anything like"]
+        .iter()
+        .any(|object| sentence.contains(object));
     hits.iter().any(opens_it)
         && has_a_list_for_object
         && hits.iter().all(|hit| hit.cue != Cue::Execute)

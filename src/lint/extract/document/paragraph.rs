@@ -194,9 +194,7 @@ fn command_mood(sentence: &str, clause: &Clause, place: Range<usize>) -> Mood {
     let previous = before.rsplit(ends_word).next().unwrap_or_default();
     let next = after.split(ends_word).next().unwrap_or_default();
 
-    let is_subject = (is_third_person(next)
-        || grammar::starts_with_what_it_did(after)
-        || cues::has(next, Cue::Predicate))
+    let is_subject = (is_third_person(next) || cues::has(next, Cue::Predicate))
         && !cues::has(next, Cue::Outcome);
     let is_object = is_third_person(previous) && !cues::has(previous, Cue::Contrast)
         || cues::has(previous, Cue::Determiner)

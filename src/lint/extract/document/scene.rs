@@ -16,8 +16,7 @@ pub fn is_elsewhere(text: &str, hits: &[Hit]) -> bool {
         _ => false,
     };
     // Not "locally and in CI".
-    (hits.iter().any(sets_the_scene) || opens_with_a_host(text))
-        && hits.iter().all(|hit| hit.cue != Cue::Here)
+    hits.iter().any(sets_the_scene) && hits.iter().all(|hit| hit.cue != Cue::Here)
 }
 
 /// "On the target:" and "run it in the production pod", but not "On the target branch" or "On the dev server".
@@ -35,26 +34,20 @@ fn is_where_it_runs(text: &str, machine: &Hit) -> bool {
         before,
         [] | [.., "run" | "runs"] | [.., "run", "it" | "this" | "these"]
     );
+    let noun = &text[machine.range.clone()];
+    let is_a_machine = (lead[preposition] == "on" || words::any_in(noun, &NAMES.enclosures))
+        && (matches!(qualifiers, ["the" | "that" | "each", ..]) || noun.starts_with("that "));
     let is_local = qualifiers
         .iter()
         .any(|word| words::any_in(word, &NAMES.local_machines));
     let ends_the_phrase = !text[machine.range.end..]
         .trim_start_matches(' ')
         .starts_with(char::is_alphanumeric);
-    is_about_running && qualifiers.len() <= MAX_QUALIFIERS && !is_local && ends_the_phrase
-}
-
-/// "On db1, as root:", but not "On arm64:" or "On win11:".
-fn opens_with_a_host(text: &str) -> bool {
-    let rest = text.trim_start_matches(['*', ' ']).strip_prefix("On ");
-    let Some((host, _)) = rest.and_then(|rest| rest.split_once([',', ':'])) else {
-        return false;
-    };
-    let stem = host.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
-    stem.len() < host.len()
-        && stem.len() > 1
-        && stem.chars().all(|c| c.is_ascii_lowercase() || c == '-')
-        && !words::any_in(stem, &NAMES.platforms)
+    is_about_running
+        && is_a_machine
+        && qualifiers.len() <= MAX_QUALIFIERS
+        && !is_local
+        && ends_the_phrase
 }
 
 fn is_only_a_topic(text: &str, place: &Hit) -> bool {

@@ -1,6 +1,6 @@
 //! Code blocks that look like commands or places, but show a file or what a program prints.
 
-use crate::catalog::cues::{self, Cue};
+use crate::catalog::programs::PURPOSES;
 use crate::lint::name::temp;
 use crate::text::{self, words};
 
@@ -20,7 +20,10 @@ pub fn is_no_step(code: &str) -> bool {
     is_a_message(code)
         || is_a_workflow
         || first_command(code).is_some_and(|first| {
-            is_an_entry_of_a_crontab(first) || is_an_entry_of_a_log(first) || is_an_error(first)
+            is_an_entry_of_a_crontab(first)
+                || is_an_entry_of_a_log(first)
+                || is_an_error(first)
+                || has_a_servers_prompt(first)
         })
 }
 
@@ -44,7 +47,7 @@ fn is_an_error(code: &str) -> bool {
 /// By its own words, and not by a string or a comment that a command has.
 pub fn tells_of_a_failure(line: &str) -> bool {
     let own = line.split(['"', '\'', '#']).next().unwrap_or(line);
-    cues::has(own, Cue::Failure)
+    PURPOSES.failures.are_in(own)
 }
 
 fn is_an_entry_of_a_log(line: &str) -> bool {
@@ -68,7 +71,7 @@ pub fn is_an_entry_of_a_crontab(line: &str) -> bool {
 /// `root@gateway:~# reboot`.
 pub fn has_a_servers_prompt(line: &str) -> bool {
     let first = line.split_whitespace().next().unwrap_or_default();
-    first[words::leading_identifier(first).len()..].starts_with('@') && first.ends_with(['#', '$'])
+    first.starts_with("root@") && first.ends_with('#')
 }
 
 /// What the reader is to show, or will be shown. A block with a good example as well is a comparison.

@@ -52,8 +52,9 @@ pub fn read(step: &Step, index: usize, variables: &Variables, earlier: &[Access]
             ..Access::new(name, effect, span, index)
         }
     };
+    let takes_in = clause.hits.iter().any(|hit| hit.cue == Cue::TakeIn);
     let matters = |Access { name, signs, .. }: &Access| {
-        !name.may_be_the_projects_own() || name.is_lock() || signs.has(Sign::ToBeRead)
+        !name.may_be_the_projects_own() || name.is_lock() || takes_in && signs.has(Sign::ToBeRead)
     };
     paths.into_iter().map(access).filter(matters).collect()
 }

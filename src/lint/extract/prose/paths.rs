@@ -1,5 +1,6 @@
 //! The words of a clause that are paths.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::lint::name::{meaning, spelling, temp};
@@ -8,7 +9,7 @@ use crate::lint::name::{meaning, spelling, temp};
 /// project's own files all the time, so a relative one must be named like a scratch file, or be a command's output.
 pub fn find(text: &str, is_an_output: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
     let mut paths = temp::paths(text);
-    let temp_count = paths.len();
+    let (temp_count, mut outputs) = (paths.len(), HashSet::new());
     for span in code_spans(text) {
         let code = &text[span.clone()];
         let next_temp = paths[..temp_count].partition_point(|temp| temp.end <= span.start);
@@ -23,7 +24,9 @@ pub fn find(text: &str, is_an_output: impl Fn(&str) -> bool) -> Vec<Range<usize>
             meaning::is_scratch(file_name)
                 || meaning::is_lock(file_name)
                 || code.contains("scratchpad/")
-                || meaning::has_an_outputs_ending(code) && is_an_output(code)
+                || meaning::has_an_outputs_ending(code)
+                    && outputs.insert(code)
+                    && is_an_output(code)
         } else {
             code.contains('/')
         };

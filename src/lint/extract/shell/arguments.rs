@@ -173,7 +173,8 @@ fn guess_operand(program: &str, operands: &[&str], position: usize) -> Role {
 
 /// As opposed to a subcommand that takes one, such as `tides.load`.
 fn is_an_input(word: &str) -> bool {
-    looks_like_path(word) && !words::any_in(spelling::file_name(word), &ARGUMENTS.reading_commands)
+    let ending = word.rsplit('.').next().unwrap_or(word);
+    looks_like_path(word) && !ARGUMENTS.reading_commands.iter().any(|verb| verb == ending)
 }
 
 /// A sentence, and then a sound file.

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::Block;
 use crate::catalog::programs::CALLS;
 use crate::lint::syntax::shell::has_shebang;
-use crate::lint::syntax::shell::order::Joint;
 use crate::text::{self, words};
 
 /// How far prose is taken to speak of a block.
@@ -51,13 +50,13 @@ pub fn count(
     if CALLS.single.are_in(last_words) {
         return Calls::Doubtful;
     }
-    if remarks().any(|remark| CALLS.nearby.are_in(remark)) && !is_a_list_of_commands(block) {
+    if remarks().any(|remark| CALLS.nearby.are_in(remark)) {
         return Calls::Several;
     }
     let is_hinted = file_splits_calls
         || CALLS.hints.are_in(last_words)
         || in_a_life().any(|comment| CALLS.in_a_comment.are_in(block.text(comment)));
-    if is_hinted && !counts_on_one_shell(block) && !is_a_list_of_commands(block) {
+    if is_hinted && !counts_on_one_shell(block) {
         return Calls::Several;
     }
     // The signs of a second call are known in English only.
@@ -65,23 +64,12 @@ pub fn count(
         let words = block.text(comment);
         CALLS.doubtful.are_in(words) || words.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
     };
-    if is_hinted
-        || in_a_life().any(may_split)
-        || remarks().any(|remark| CALLS.hints.are_in(remark) || CALLS.nearby.are_in(remark))
+    if is_hinted || in_a_life().any(may_split) || remarks().any(|remark| CALLS.hints.are_in(remark))
     {
         Calls::Doubtful
     } else {
         Calls::One
     }
-}
-
-/// All of it is `a && b`, which cannot be taken apart.
-fn is_a_list_of_commands(block: &Block) -> bool {
-    let outermost = || block.commands.iter().filter(|command| !command.is_nested);
-    outermost().any(|command| command.before == Joint::And)
-        && outermost()
-            .skip(1)
-            .all(|command| command.before != Joint::Sequence)
 }
 
 /// One of its statements uses a variable that an earlier one has set, or waits for it.
@@ -162,7 +150,7 @@ pub fn parts(block: &Block, lives: &[Range<usize>]) -> Vec<Range<usize>> {
 fn stands_for_a_step(comment: &str) -> bool {
     let said = comment.trim_start_matches(['#', ' ']).trim_end();
     let is_brief = words::of(said).nth(MAX_WORDS_FOR_A_STEP).is_none();
-    said.ends_with(" here") && is_brief || said.starts_with("...")
+    said.ends_with(" here") && is_brief || said.starts_with("...") && said.ends_with("...")
 }
 
 /// Nobody follows a file that has been written to its end.

@@ -13,7 +13,7 @@ use crate::lint::fix::{Edit, Risk, quoted, require};
 use crate::lint::name::spelling;
 use crate::lint::syntax::shell::order::{Command, Joint};
 use crate::lint::syntax::shell::shape::Quoting;
-use crate::text::words;
+use crate::text::{self, words};
 
 /// Where and how the directory comes to be.
 struct Directory {
@@ -315,8 +315,14 @@ fn print_the_carrier(scene: &Scene, wanted: &[&Path]) -> Option<Edit> {
         scene.carriers_of(path).next()?,
         block.holder(mention.start)?,
     );
-    let is_plain =
-        command.words.is_empty() && command.stands_alone() && conduct::ignores_statuses(block);
+    let is_all_of_its_line = block
+        .unquoted(
+            &(text::line_start(block.code, mention.start)
+                ..text::line_end(block.code, mention.start)),
+        )
+        .trim()
+        == format!("{carrier}={}", block.unquoted(mention));
+    let is_plain = is_all_of_its_line && command.stands_alone() && conduct::ignores_statuses(block);
     let line = echo(scene, &format!("${carrier}"));
     (block.line_below(mention.start, &line, &scene.page.facts.source))
         .filter(|_| is_plain && constant_name(scene, path).is_empty())

@@ -74,6 +74,7 @@ fn beside_its_target(scene: &Scene, life: &[Touch], naming: &Naming) -> Option<V
     };
     let target = block.text(target).trim_matches('"');
     let is_pair = write.access.effect == Effect::Overwrite
+        && (writes.len() == 1 || is_added_to_at_once(scene, life))
         && block.runs(mover, "mv")
         && draft.contains(&rename.at);
     // `~` is not expanded between quotes.
@@ -111,4 +112,13 @@ fn beside_its_target(scene: &Scene, life: &[Touch], naming: &Naming) -> Option<V
     let uses = (written.into_iter().chain([draft])).map(|word| scene.replace(word, used.clone()));
     let made = Edit::insert(block.offset(start), make);
     (is_pair && is_plain).then(|| [made].into_iter().chain(uses).collect())
+}
+
+/// No other command comes between the first write and the rename, which might change what the target is.
+fn is_added_to_at_once(scene: &Scene, life: &[Touch]) -> bool {
+    let position = |touch: &Touch| scene.block.holder(touch.at).map(|(index, _)| index);
+    let mut additions = life[1..life.len() - 1].iter();
+    additions.all(|touch| touch.access.effect == Effect::Append)
+        && (life.windows(2))
+            .all(|pair| position(&pair[0]).map(|index| index + 1) == position(&pair[1]))
 }

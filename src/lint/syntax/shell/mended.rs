@@ -54,8 +54,11 @@ fn holds_statements(node: &Node) -> bool {
 
 /// The white space after the last word of its first line, if the command goes on from there with no backslash.
 fn true_end(text: &str, command: Node) -> Option<usize> {
+    if command.kind() != "command" {
+        return None;
+    }
     let mut words = named_children(command);
-    words.retain(|word| command.kind() == "command" && word.kind() != "comment");
+    words.retain(|word| word.kind() != "comment");
     let runs_on = |pair: &&[Node]| {
         let gap = text
             .get(pair[0].end_byte()..pair[1].start_byte())
