@@ -15,6 +15,7 @@ pub struct Hosts {
     pub paths: Vec<String>,
     pub companions: BTreeSet<String>,
     pub tool_folders: BTreeSet<String>,
+    pub launcher_words: Vec<String>,
     pub local_names: BTreeSet<String>,
     pub settings: Vec<String>,
     pub settings_folders: Vec<String>,

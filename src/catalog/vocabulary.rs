@@ -118,6 +118,7 @@ pub struct Arguments {
     pub answer_keys: Vec<String>,
     pub writing_commands: Vec<String>,
     pub reading_commands: Vec<String>,
+    pub common_fields: Vec<String>,
     pub agent_commands: Vec<String>,
     pub copying_commands: Vec<String>,
     pub passing_commands: Vec<String>,

@@ -43,7 +43,11 @@ fn a_script_is_reached_if_the_reader_is_told_to_run_it() {
         ("| `./tools/go.sh` | builds it |\n|---|---|", true),
         ("Run these:\n\n- `tools/go.sh`", true),
         ("Before pushing run `tools/go.sh`.", true),
-        ("End-to-end tests: `tools/go.sh`.", true),
+        ("CI signs it. For a local build run `tools/go.sh`.", true),
+        (
+            "End-to-end tests: `tools/go.sh`. Never edit the results.",
+            true,
+        ),
         ("`tools/go.sh` builds a fresh copy.", true),
         ("Real runs go through `bash tools/go.sh --all`.", true),
         ("| `tools/go.sh` | builds it |\n|---|---|", true),
@@ -84,6 +88,24 @@ fn a_map_of_the_code_offers_no_module_and_no_installer() {
     for target in ["src/tools/search.py", "tools/install.sh"] {
         let text = format!("- `{target}`: where it all starts");
         assert!(!reaches(&[("AGENTS.md", &text)], target), "{target}");
+    }
+}
+
+#[test]
+fn a_launcher_reaches_the_handler_that_it_is_given() {
+    for (command, target, is_reached) in [
+        ("hooks/run-hook.cmd review", "hooks/review", true),
+        ("hooks/run-hook review", "hooks/review.sh", true),
+        (
+            "node hooks/dispatch.cjs review",
+            "hooks/handlers/review.cjs",
+            true,
+        ),
+        ("hooks/docker.sh review", "hooks/review.sh", false),
+    ] {
+        let (settings, launcher) = (hook(command), command.rsplit(' ').nth(1).unwrap());
+        let files = [(".claude/settings.json", &*settings), (launcher, "")];
+        assert_eq!(reaches(&files, target), is_reached, "{command}");
     }
 }
 

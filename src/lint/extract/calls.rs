@@ -1,7 +1,7 @@
 //! How far the readers follow a script into its own functions.
 
 /// How often a body is read anew for other arguments, and how many calls may be open at once.
-const MAX_CALLS: usize = 8;
+const MAX_CALLS: usize = 24;
 const MAX_OPEN_CALLS: usize = 4;
 
 /// How often the body of one function has been read.

@@ -20,6 +20,8 @@ pub enum LinkKind {
     Follow,
     /// A script is run or sourced.
     Run,
+    /// A launcher is told to run a script beside it, which is named without its ending.
+    Handler,
     /// A module, with `/` between its parts and no ending.
     Python,
     /// A module, which may lack its ending.

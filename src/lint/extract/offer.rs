@@ -15,8 +15,8 @@ use crate::text::{self, words};
 const NEARBY: usize = 200;
 const IN_ITS_SECTION: usize = 2000;
 const MARKUP: [char; 6] = [' ', '\n', '`', '*', '[', '('];
-/// What parts one paragraph, item or row from the next.
-const BREAKS: [&str; 4] = ["\n\n", "\n- ", "\n* ", "\n|"];
+/// What parts one sentence, item or row from the next.
+const BREAKS: [&str; 7] = [". ", ".\n", "。", "\n\n", "\n- ", "\n* ", "\n|"];
 
 /// `at` is where the path starts in `source`, or the command that runs it.
 pub fn is_offered(path: &str, source: &str, at: usize, stance: &Stance) -> bool {
@@ -27,8 +27,13 @@ pub fn is_offered(path: &str, source: &str, at: usize, stance: &Stance) -> bool 
     }
     let above = text::tail(&source[..at], IN_ITS_SECTION);
     let (before, after) = passage(text::tail(above, NEARBY), text::head(&source[at..], NEARBY));
+    let lead = before.trim_end_matches(MARKUP);
+    // As in "Before pushing run", which lacks the comma that would show it to be an order.
+    if lead.ends_with(" run") || lead.ends_with(" use") {
+        return !keeps_it_from_the_reader(before);
+    }
     let mut remarks = [before, after].into_iter().chain(labels(above));
-    !is_only_referred_to(before) && !remarks.any(keeps_it_from_the_reader)
+    !is_only_referred_to(lead) && !remarks.any(keeps_it_from_the_reader)
 }
 
 /// As opposed to a module of the project, and to what is run once.
@@ -45,7 +50,7 @@ fn is_a_tool(path: &str) -> bool {
     (!is_a_program || is_among_tools) && !is_an_installer(Path::new(path))
 }
 
-/// The end of one text and the start of the other, as far as they are one paragraph, item or row.
+/// The end of one text and the start of the other, as far as they are one sentence, item or row.
 fn passage<'t>(before: &'t str, after: &'t str) -> (&'t str, &'t str) {
     let start = BREAKS.iter().filter_map(|it| before.rfind(it)).max();
     let end = BREAKS.iter().filter_map(|it| after.find(it)).min();
@@ -64,12 +69,11 @@ fn labels(above: &str) -> impl Iterator<Item = &str> {
 }
 
 /// "It is defined in", "The release job calls", or "We replaced".
-fn is_only_referred_to(before: &str) -> bool {
-    let last = words::trailing_identifier(before.trim_end_matches(MARKUP));
-    let sentence = before.rsplit(". ").next().unwrap_or(before);
+fn is_only_referred_to(lead: &str) -> bool {
+    let last = words::trailing_identifier(lead);
     words::any_in(last, &NAMES.references)
         || grammar::is_third_person(last)
-        || words::of(sentence).take(2).any(grammar::is_in_the_past)
+        || words::of(lead).take(2).any(grammar::is_in_the_past)
 }
 
 /// It forbids something, or says that CI or a timer does the running.

@@ -17,6 +17,7 @@ use place::{Place, Start, normalised};
 /// As in `.github/copilot/settings.json`. Further up, a hidden folder may hold the whole project.
 const MAX_FOLDERS_IN_HIDDEN: usize = 2;
 const MAX_FOLDERS_TO_LIB: usize = 3;
+const HANDLER_ENDINGS: [&str; 7] = ["", ".sh", ".py", ".js", ".mjs", ".cjs", ".ts"];
 const JAVASCRIPT_ENDINGS: [&str; 7] = ["", ".js", ".mjs", ".cjs", ".ts", "/index.js", "/index.ts"];
 
 /// The files that a link could lead to.
@@ -68,6 +69,7 @@ impl<'a> Atlas<'a> {
         let (files, audience) = match link.kind {
             LinkKind::Import | LinkKind::Follow => (first(&[""]), Audience::Agent),
             LinkKind::Run => (first(&[""]), Audience::Script),
+            LinkKind::Handler => (first(&HANDLER_ENDINGS), Audience::Script),
             LinkKind::Python => {
                 let files = first(&[".py", "/__main__.py", "/__init__.py"]);
                 (

@@ -57,9 +57,15 @@ pub enum Form {
 
 pub struct Function {
     pub name: Option<Range<usize>>,
-    /// Each with its default.
-    pub parameters: Vec<(Range<usize>, Option<Expression>)>,
+    pub parameters: Vec<Parameter>,
     pub body: Expression,
+}
+
+pub struct Parameter {
+    pub name: Range<usize>,
+    pub default: Option<Expression>,
+    /// `*args` or `...args`.
+    pub takes_the_rest: bool,
 }
 
 pub fn parse(text: &str, dialect: Dialect) -> Expression {
@@ -159,9 +165,12 @@ impl Lowering<'_> {
             "assignment"
             | "assignment_expression"
             | "variable_declarator"
-            | "object_assignment_pattern" => {
-                Form::Assign(key(&["left", "name"])?, part(&["right", "value"])?)
-            }
+            | "field_definition"
+            | "public_field_definition"
+            | "object_assignment_pattern" => Form::Assign(
+                key(&["left", "name", "property"])?,
+                part(&["right", "value"])?,
+            ),
             "augmented_assignment" | "augmented_assignment_expression" => {
                 field(node, &["operator"]).filter(|operator| operator.kind() == "+=")?;
                 let both = Expression {
@@ -247,8 +256,18 @@ impl Lowering<'_> {
             let name = field(node, &["name", "left", "pattern"])
                 .or(node.named_child(0))
                 .unwrap_or(node);
-            let default = field(node, &["value", "right"]).map(|value| self.expression(value));
-            (range_in(self.text, name), default)
+            let takes_the_rest = [node, name]
+                .iter()
+                .any(|part| matches!(part.kind(), "list_splat_pattern" | "rest_pattern"));
+            let name = name
+                .named_child(0)
+                .filter(|_| takes_the_rest)
+                .unwrap_or(name);
+            Parameter {
+                name: range_in(self.text, name),
+                default: field(node, &["value", "right"]).map(|value| self.expression(value)),
+                takes_the_rest,
+            }
         };
         let listed = field(node, &["parameters"])
             .map(named_children)

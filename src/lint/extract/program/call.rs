@@ -231,6 +231,9 @@ impl<'a> Program<'a> {
         for (_, folder) in call.arguments.iter().filter(|(name, _)| *name == "cwd") {
             self.touch(folder, Effect::Enter);
         }
+        for (_, settings) in call.arguments.iter().filter(|(name, _)| *name == "env") {
+            self.touch(settings, Effect::Use);
+        }
         shell::read_command(&command.command_line(self.source), self.reading.deeper()?)
     }
 

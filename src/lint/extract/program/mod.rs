@@ -1,21 +1,22 @@
 //! Follows Python, JavaScript and TypeScript as far as is possible without running them.
 
 mod call;
+mod field;
+mod function;
 mod value;
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::calls::Calls;
 use super::shell::Variables;
 use super::{Access, Language, Link, LinkKind, Reading};
 use crate::catalog::commands::Effect;
 use crate::lint::name::{Key, Name, hole, meaning, spelling};
-use crate::lint::syntax::program::{self, Dialect, Expression, Form, Function};
+use crate::lint::syntax::program::{self, Dialect, Expression, Form};
 use crate::text::Excerpt;
+use function::Defined;
 pub use value::quote_for;
 use value::{Value, is_in_a_shared_place};
 
@@ -50,6 +51,7 @@ pub fn read(
         shell_variables: variables,
         reading,
         variables: HashMap::new(),
+        fields: HashMap::new(),
         shadowed: Vec::new(),
         functions: Vec::new(),
         by_name: HashMap::new(),
@@ -69,6 +71,8 @@ struct Program<'a> {
     reading: Reading<'a>,
     /// By how they are written: `out`, `self.out`.
     variables: HashMap<String, Value>,
+    /// Those that hold a temp path, by their last name alone.
+    fields: HashMap<String, Value>,
     /// What the variables of the open calls held before.
     shadowed: Vec<(String, Option<Value>)>,
     functions: Vec<Defined>,
@@ -77,28 +81,9 @@ struct Program<'a> {
     open_calls: usize,
 }
 
-struct Defined {
-    function: Rc<Function>,
-    calls: Calls,
-    /// What it gives where its body is not read anew.
-    result: Option<Value>,
-}
-
 impl<'a> Program<'a> {
     fn text(&self, range: &Range<usize>) -> &'a str {
         &self.source.text()[range.clone()]
-    }
-
-    /// The functions that a script defines and does not call are there for someone else to call.
-    fn scope(&mut self, body: &Expression) -> Result<Value> {
-        let first = self.functions.len();
-        let value = self.evaluate(body)?;
-        for index in first..self.functions.len() {
-            if self.purpose == Purpose::Run && self.functions[index].calls.is_unread() {
-                self.call_defined(index, &[])?;
-            }
-        }
-        Ok(value)
     }
 
     fn evaluate_all(&mut self, expressions: &[Expression]) -> Result<Vec<Value>> {
@@ -125,7 +110,11 @@ impl<'a> Program<'a> {
                 }
                 _ => Value::unknown(written, range, &[]),
             },
-            Form::Pair(_, value) => self.evaluate(value)?,
+            Form::Pair(key, value) => {
+                let value = self.evaluate(value)?;
+                self.note_field(self.text(key), &value);
+                value
+            }
             Form::Variable => self.variable(written, range, &[]),
             Form::Member(object, name) => self.member(object, self.text(name), range)?,
             Form::Call(callee, arguments) => self.call(callee, arguments, range)?,
@@ -141,8 +130,13 @@ impl<'a> Program<'a> {
                 self.close_scope(shadowed);
                 value
             }
-            Form::Function(function) if function.name.is_some() => Value::default(),
-            Form::Function(function) => self.run(function, &[]).map(|_| Value::default())?,
+            Form::Function(function) => {
+                match &function.name {
+                    Some(name) => self.define(name, function),
+                    None => drop(self.run(function, &[])?),
+                }
+                Value::default()
+            }
             Form::Return(values) => {
                 let values = self.evaluate_all(values)?;
                 self.returned.extend(values);
@@ -158,15 +152,14 @@ impl<'a> Program<'a> {
 
     fn other(&mut self, parts: &[Expression], range: Range<usize>) -> Result<Value> {
         // A function may be called above its definition.
-        for part in parts {
-            if let Form::Function(function) = &part.form {
-                function
-                    .name
-                    .iter()
-                    .for_each(|name| self.define(name, function));
-            }
-        }
-        let inputs = self.evaluate_all(parts)?;
+        let is_a_definition = |part: &&Expression| matches!(&part.form, Form::Function(function) if function.name.is_some());
+        let (definitions, others) = (
+            parts.iter().filter(is_a_definition),
+            parts.iter().filter(|part| !is_a_definition(part)),
+        );
+        let inputs: Vec<_> = (definitions.chain(others))
+            .map(|part| self.evaluate(part))
+            .collect::<Result<_>>()?;
         // Most of these are statements, whose value nothing takes.
         let is_short = range.len() < LONGEST_EXPRESSION;
         Ok(if is_short {
@@ -205,7 +198,14 @@ impl<'a> Program<'a> {
             (_, "parent") if object.is_temp() => {
                 Value::known(&format!("{}/..", object.text), range)
             }
-            _ => self.variable(&format!("{owner}.{name}"), range, &[object]),
+            _ => {
+                let written = format!("{owner}.{name}");
+                let is_known = self.variables.contains_key(&written);
+                match self.field(owner, name)?.filter(|_| !is_known) {
+                    Some(value) => Value { range, ..value },
+                    None => self.variable(&written, range, &[object]),
+                }
+            }
         })
     }
 
@@ -250,88 +250,12 @@ impl<'a> Program<'a> {
         if !value.is_list {
             self.touch(&value, Effect::Name);
         }
+        if let Some((_, field)) = name.rsplit_once('.') {
+            self.note_field(field, &value);
+        }
         let before = self.variables.insert(name.to_owned(), value);
         if self.open_calls > 0 && !name.contains('.') {
             self.shadowed.push((name.to_owned(), before));
-        }
-    }
-
-    fn define(&mut self, name: &Range<usize>, function: &Rc<Function>) {
-        if !meaning::is_test(self.text(name)) {
-            self.by_name.insert(self.text(name), self.functions.len());
-            self.functions.push(Defined {
-                function: function.clone(),
-                calls: Calls::default(),
-                result: None,
-            });
-        }
-    }
-
-    /// Each argument has its name, if it was given one.
-    fn call_defined(&mut self, index: usize, arguments: &[(&str, Value)]) -> Result<Option<Value>> {
-        let telling = || {
-            let values = arguments.iter().map(|(_, value)| value);
-            values.filter(|value| value.is_list || value.is_temp() || value.text.contains(' '))
-        };
-        let defined = &mut self.functions[index];
-        if !defined
-            .calls
-            .admit(telling().next().is_some(), self.open_calls)
-        {
-            return Ok(defined.result.clone());
-        }
-        let function = defined.function.clone();
-        let result = self.run(&function, arguments)?;
-        let is_this_callers =
-            |result: &Value| telling().any(|given| result.text.contains(&given.text));
-        if !result.as_ref().is_some_and(is_this_callers) {
-            self.functions[index].result.clone_from(&result);
-        }
-        Ok(result)
-    }
-
-    fn run(&mut self, function: &Function, arguments: &[(&str, Value)]) -> Result<Option<Value>> {
-        let (shadowed, returned) = (self.open_scope(), self.returned.len());
-        let mut in_order = arguments.iter().filter(|(name, _)| name.is_empty());
-        for (range, default) in &function.parameters {
-            let name = self.text(range);
-            if matches!(name, "self" | "cls") {
-                continue;
-            }
-            let given = in_order
-                .next()
-                .or_else(|| arguments.iter().find(|(given, _)| *given == name));
-            let value = match (given, default) {
-                (Some((_, value)), _) => Some(value.clone()),
-                (None, Some(default)) => Some(self.evaluate(default)?).filter(Value::is_temp),
-                (None, None) => None,
-            };
-            self.set(
-                name,
-                value.unwrap_or_else(|| Value::unknown(name, range.clone(), &[])),
-            );
-        }
-        let value = self.scope(&function.body)?;
-        self.close_scope(shadowed);
-        let mut results = self.returned.split_off(returned);
-        results.extend((!matches!(function.body.form, Form::Other(_))).then_some(value));
-        let temp = results.iter().position(Value::is_temp).unwrap_or(0);
-        Ok(results.into_iter().nth(temp))
-    }
-
-    /// Gives what `close_scope` needs.
-    fn open_scope(&mut self) -> usize {
-        self.open_calls += 1;
-        self.shadowed.len()
-    }
-
-    fn close_scope(&mut self, shadowed: usize) {
-        self.open_calls -= 1;
-        for (name, before) in self.shadowed.split_off(shadowed).into_iter().rev() {
-            match before {
-                Some(value) => self.variables.insert(name, value),
-                None => self.variables.remove(&name),
-            };
         }
     }
 

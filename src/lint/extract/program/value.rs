@@ -174,12 +174,21 @@ impl Value {
 
     /// As the shell would get it. The items of a list are quoted.
     pub fn command_line(&self, source: &Excerpt) -> Excerpt {
-        let is_in_order = self
-            .parts
-            .windows(2)
-            .all(|pair| pair[0].1.end <= pair[1].1.start);
+        // A wrapper only adds its program to the words of its caller, who is the one to tell.
+        let is_given = |(_, range): &&(String, Range<usize>)| !self.range.contains(&range.start);
+        let callers = self.parts.iter().find(is_given).filter(|_| self.is_list);
+        let place = |part: &'_ (String, Range<usize>)| {
+            callers
+                .filter(|_| !is_given(&part))
+                .unwrap_or(part)
+                .1
+                .clone()
+        };
+        let places: Vec<_> = self.parts.iter().map(place).collect();
+        let is_in_order =
+            (places.windows(2)).all(|pair| pair[0] == pair[1] || pair[0].end <= pair[1].start);
         let mut line = Excerpt::default();
-        for (text, range) in &self.parts {
+        for ((text, _), range) in self.parts.iter().zip(&places) {
             let range = if is_in_order { range } else { &self.range };
             match self.is_list {
                 true => line.push_as(

@@ -1,9 +1,10 @@
 //! The scripts that a command runs or sources.
 
 use super::{Argument, Shell};
+use crate::catalog::hosts::HOSTS;
 use crate::lint::extract::{Language, Link, LinkKind};
 use crate::lint::name::{hole, temp};
-use crate::text::Excerpt;
+use crate::text::{Excerpt, words};
 
 impl Shell<'_> {
     /// `words` are the command, with none of its wrappers left.
@@ -28,9 +29,28 @@ impl Shell<'_> {
             {
                 self.link_to(source, script)
             }
+            [_, name, ..] => self.link_to_handler(source, first, name),
             _ => {}
         }
         self.link_to(source, &words[0]);
+    }
+
+    /// `hooks/run-hook review`.
+    fn link_to_handler(&mut self, source: &Excerpt, launcher: &str, name: &Argument) {
+        let Some((folder, file)) = launcher.rsplit_once('/') else {
+            return;
+        };
+        if self.state.out_of_reach || !words::any_in(file, &HOSTS.launcher_words) {
+            return;
+        }
+        let (span, name) = (source.span(name.range.clone()), &name.value.text);
+        let places = [
+            format!("{folder}/{name}"),
+            format!("{folder}/handlers/{name}"),
+        ];
+        self.facts
+            .links
+            .extend(places.map(|path| Link::new(LinkKind::Handler, &path, span)));
     }
 
     fn link_to(&mut self, source: &Excerpt, word: &Argument) {
