@@ -16,6 +16,7 @@ pub struct Hosts {
     pub companions: BTreeSet<String>,
     pub tool_folders: BTreeSet<String>,
     pub launcher_words: Vec<String>,
+    pub package_managers: BTreeSet<String>,
     pub local_names: BTreeSet<String>,
     pub settings: Vec<String>,
     pub settings_folders: Vec<String>,

@@ -92,6 +92,33 @@ fn a_map_of_the_code_offers_no_module_and_no_installer() {
 }
 
 #[test]
+fn a_script_is_reached_through_whatever_runs_it() {
+    for (command, is_reached) in [
+        ("pnpm tsx src/go.ts", true),
+        ("npx tsx@latest src/go.ts", true),
+        ("node --env-file .env src/go.js", true),
+        ("python3.12 src/go.py", true),
+        ("conda run -n lab python src/go.py", true),
+        ("doppler run -- src/go.sh", true),
+        ("bash -c src/go.sh", true),
+        ("grep python src/go.py", false),
+        ("shellcheck -s bash src/go.sh", false),
+        ("pnpm prettier src/go.ts", false),
+        ("docker exec app python src/go.py", false),
+    ] {
+        let (text, target) = (
+            format!("```sh\n{command}\n```"),
+            command.rsplit(' ').next().unwrap(),
+        );
+        assert_eq!(
+            reaches(&[("AGENTS.md", &text)], target),
+            is_reached,
+            "{command}"
+        );
+    }
+}
+
+#[test]
 fn a_launcher_reaches_the_handler_that_it_is_given() {
     for (command, target, is_reached) in [
         ("hooks/run-hook.cmd review", "hooks/review", true),

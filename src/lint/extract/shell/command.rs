@@ -50,7 +50,7 @@ impl Shell<'_> {
             .iter()
             .any(|redirect| takes_output(source, redirect));
         self.state.is_conditional = command.is_conditional;
-        let streams = match self.call(&words)? {
+        let streams = match self.call(source, &words)? {
             true => Streams::default(),
             false => self.run(source, &environment, &words, input)?,
         };
@@ -83,7 +83,7 @@ impl Shell<'_> {
         let secret = heredocs.iter().find_map(|heredoc| heredoc.value.holds);
         let (is_plain, is_left_running) = (
             secrets::is_plain(program, &output),
-            is_left_running(source, command, &words),
+            is_left_running(source, command, &words) && !self.waits_for_its_jobs,
         );
         let fetches = matches!(program, "curl" | "wget") || output.text.starts_with("git clone ");
         for access in &mut self.facts.accesses[first_access..] {

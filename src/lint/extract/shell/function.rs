@@ -58,7 +58,7 @@ impl Functions {
 
 impl Shell<'_> {
     /// Whether that was all: a function that passes on its arguments is like a program that is not known.
-    pub(super) fn call(&mut self, words: &[Argument]) -> Result<bool> {
+    pub(super) fn call(&mut self, source: &Excerpt, words: &[Argument]) -> Result<bool> {
         let called = words
             .first()
             .and_then(|name| self.functions.by_name.get(&name.value.text));
@@ -67,15 +67,23 @@ impl Shell<'_> {
         };
         self.enter(index, &words[1..])?;
         let Defined {
-            source,
+            source: own,
             function,
             printed,
             passes_out_of_reach,
             ..
         } = &self.functions.defined[index];
-        let passes_on = source.text()[function.range.clone()].contains("$@");
+        let passes_on = own.text()[function.range.clone()].contains("$@");
+        // `k exec POD -- …`, where `k` stands for `kubectl` with some options.
+        let is_sent_away = passes_on
+            && !self.variables.is_exact
+            && words.get(1).is_some_and(|first| first.value.text == "exec");
+        if is_sent_away {
+            let all = words[0].range.start..words[words.len() - 1].range.end;
+            self.facts.out_of_reach.push(source.span(all));
+        }
         self.functions.printed = printed.clone().or(self.functions.printed.take());
-        Ok(!passes_on || *passes_out_of_reach && !self.variables.is_exact)
+        Ok(!passes_on || is_sent_away || *passes_out_of_reach && !self.variables.is_exact)
     }
 
     pub(super) fn call_the_rest(&mut self) -> Result<()> {

@@ -27,7 +27,7 @@ use super::{Access, Derivation, FileFacts, Reading, derivation};
 use crate::catalog::commands::{CommandTable, Effect};
 use crate::lint::name::{Name, meaning, spelling};
 use crate::lint::syntax::shell::statement::{self, Statement};
-use crate::text::Excerpt;
+use crate::text::{Excerpt, words};
 pub use exact::START;
 pub use pipeline::sorts_by_time;
 pub use state::locate;
@@ -70,6 +70,11 @@ fn read_call(
         step,
         is_call,
         uses_flock: source.text().contains("flock"),
+        waits_for_its_jobs: variables.in_script
+            && source
+                .text()
+                .lines()
+                .any(|line| words::leading_identifier(line.trim_start()) == "wait"),
         picks_by_directory: source.text().contains("cwd"),
         table,
         variables,
@@ -106,6 +111,8 @@ struct Shell<'a> {
     step: usize,
     is_call: bool,
     uses_flock: bool,
+    /// So what this script starts in the background is no daemon.
+    waits_for_its_jobs: bool,
     /// It asks where a process runs, so a loop may act on only some of what it is given.
     picks_by_directory: bool,
     table: &'a CommandTable,

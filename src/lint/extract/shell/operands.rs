@@ -172,7 +172,7 @@ impl Shell<'_> {
         let quoted = || source.slice(argument.range.start + quote..argument.range.end - quote);
         match role {
             Role::Text => {}
-            Role::Shell if !written.contains(' ') => {}
+            Role::Shell if !written.contains(' ') && !Language::ends_like_a_script(value) => {}
             Role::Shell => {
                 let outer = self.state.clone();
                 self.script(&quoted())?;

@@ -29,6 +29,17 @@ impl Shell<'_> {
             {
                 self.link_to(source, script)
             }
+            [_, script, ..]
+                if is_an_interpreter(program) && self.table.find(program, &[]).is_none() =>
+            {
+                self.link_to(source, script)
+            }
+            [_, inner, script, ..] | [_, _, inner, script, ..]
+                if HOSTS.package_managers.contains(program)
+                    && is_an_interpreter(&inner.value.text) =>
+            {
+                self.link_to(source, script)
+            }
             [_, name, ..] => self.link_to_handler(source, first, name),
             _ => {}
         }
@@ -71,4 +82,10 @@ impl Shell<'_> {
                 .push(Link::new(LinkKind::Run, &format!("{folder}{path}"), span));
         }
     }
+}
+
+/// Of any version, as `python3.12` and `tsx@latest` are.
+fn is_an_interpreter(program: &str) -> bool {
+    let name = program.split('@').next().unwrap_or(program);
+    Language::run_by(name.trim_end_matches(".exe")).is_some()
 }
