@@ -27,6 +27,9 @@ pub struct FunctionSpec {
     /// It picks an item of its argument by a `key`.
     #[serde(default)]
     pub picks: bool,
+    /// It gives the names in a directory.
+    #[serde(default)]
+    pub lists: bool,
     /// It sets up a log.
     #[serde(default)]
     pub logs: bool,

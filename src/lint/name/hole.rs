@@ -17,7 +17,7 @@ pub fn length(text: &str) -> Option<usize> {
     match text.as_bytes() {
         [b'$', b'{', ..] => Some(1 + bracketed(&text[1..], '{', '}')?),
         [b'$', b'(', ..] => Some(1 + bracketed(&text[1..], '(', ')')?),
-        [b'$', b'$' | b'!', ..] => Some(2),
+        [b'$', b'$' | b'!' | b'@', ..] => Some(2),
         [b'$', ..] => {
             Some(1 + words::leading_identifier(&text[1..]).len()).filter(|&length| length > 1)
         }

@@ -162,8 +162,13 @@ impl Lowering<'_> {
                 };
                 Form::Call(part(&["function", "constructor"])?, arguments)
             }
+            // Its defaults are assignments.
+            "variable_declarator" if field(node, &["name"])?.kind() == "object_pattern" => {
+                return None;
+            }
             "assignment"
             | "assignment_expression"
+            | "named_expression"
             | "variable_declarator"
             | "field_definition"
             | "public_field_definition"

@@ -34,7 +34,7 @@ fn is_any_entry(resource: &Resource) -> bool {
     resource.name.below_root().starts_with('{') && resource.name.is_all_a_hole()
 }
 
-/// A directory that is made and removed, with never a thing in it.
+/// A directory that is made and then removed, with never a thing in it.
 fn is_a_mutex(resource: &Resource) -> bool {
     let stays_empty = |Use { access, .. }: &Use| {
         access.name == *resource.name
@@ -43,7 +43,10 @@ fn is_a_mutex(resource: &Resource) -> bool {
                 Effect::MakeDirectory | Effect::Delete | Effect::Probe | Effect::Name
             )
     };
-    resource.has(|effect| effect == Effect::MakeDirectory) && resource.uses.iter().all(stays_empty)
+    let mut effects = resource.uses.iter().map(|used| used.access.effect);
+    effects.find(|effect| effect.may_write() || *effect == Effect::Delete)
+        == Some(Effect::MakeDirectory)
+        && resource.uses.iter().all(stays_empty)
 }
 
 /// Making a directory harms nobody, unless some run also removes it.

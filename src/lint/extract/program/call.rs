@@ -100,6 +100,11 @@ impl<'a> Program<'a> {
             return Ok(Value::unknown(self.text(&range), range, &[]));
         }
         let receiver = object.map(|object| self.evaluate(object)).transpose()?;
+        if let Some(list) = &receiver
+            && let Some(result) = self.on_a_list(owners, name, list, arguments)?
+        {
+            return Ok(Value { range, ..result });
+        }
         let mut call = Call {
             written: self.text(&range),
             range,
@@ -204,6 +209,9 @@ impl<'a> Program<'a> {
         }
         if spec.runs {
             self.start(call)?;
+        }
+        if spec.lists && call.in_order().next().is_some_and(Value::is_temp) {
+            return Ok(self.entries_by_prefix(call.range.clone()));
         }
         if spec.shortens && call.is_on_a_moment() {
             return Ok(Some(Value::known("{date}", call.range.clone())));

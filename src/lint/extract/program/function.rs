@@ -135,7 +135,9 @@ impl Program<'_> {
     pub(super) fn property(&mut self, name: &str) -> Result<Option<Value>> {
         let takes_nothing = |index: &usize| {
             let parameters = &self.functions[*index].function.parameters;
-            matches!(&parameters[..], [only] if self.text(&only.name) == "self")
+            parameters
+                .iter()
+                .all(|parameter| self.text(&parameter.name) == "self")
         };
         let index = self.by_name.get(name).copied().filter(takes_nothing);
         index.map_or(Ok(None), |index| self.call_defined(index, &[]))

@@ -3,6 +3,7 @@
 mod call;
 mod field;
 mod function;
+mod list;
 mod value;
 
 use std::collections::HashMap;
@@ -126,9 +127,11 @@ impl<'a> Program<'a> {
             }
             Form::Comprehension(parts) => {
                 let shadowed = self.open_scope();
-                let value = self.other(parts, range)?;
+                let mut values = self.evaluate_all(parts)?;
                 self.close_scope(shadowed);
-                value
+                // `[str(word) for word in words]` is still those words.
+                (values.pop_if(|body| body.is_list))
+                    .unwrap_or_else(|| Value::unknown(written, range, &values))
             }
             Form::Function(function) => {
                 match &function.name {
@@ -232,6 +235,9 @@ impl<'a> Program<'a> {
             _ => {}
         }
         let value = self.evaluate(expression)?;
+        if name.starts_with("os.environ") || name.starts_with("process.env") {
+            self.touch(&value, Effect::Use);
+        }
         if !self.keeps_its_path(name, &value) {
             self.set(name, value.clone());
         }

@@ -52,7 +52,17 @@ impl Shell<'_> {
         self.state.is_conditional = command.is_conditional;
         let streams = match self.call(source, &words)? {
             true => Streams::default(),
-            false => self.run(source, &environment, &words, input)?,
+            false => {
+                let is_wrapped = words.len() > 1
+                    && !self.variables.is_exact
+                    && self.functions.runs_its_arguments(&words[0].value.text);
+                self.run(
+                    source,
+                    &environment,
+                    &words[usize::from(is_wrapped)..],
+                    input,
+                )?
+            }
         };
         self.state.captured = captured;
         output.holds = streams.prints;

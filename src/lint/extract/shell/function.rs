@@ -10,7 +10,7 @@ use super::{Argument, Shell};
 use crate::lint::extract::calls::Calls;
 use crate::lint::name::{meaning, temp};
 use crate::lint::syntax::shell::statement::Function;
-use crate::text::Excerpt;
+use crate::text::{Excerpt, words};
 
 const POSITIONS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
@@ -49,6 +49,26 @@ impl Functions {
             printed: None,
             passes_out_of_reach: false,
         });
+    }
+
+    /// As `retry` does in `retry git push`.
+    pub fn runs_its_arguments(&self, name: &str) -> bool {
+        let Some(Defined {
+            source, function, ..
+        }) = self.by_name.get(name).map(|&index| &self.defined[index])
+        else {
+            return false;
+        };
+        let body = &source.text()[function.range.clone()];
+        let starts_a_command = |before: &str| {
+            before.ends_with(['\n', ';', '{', '!', '&', '|'])
+                || matches!(
+                    words::trailing_identifier(before),
+                    "if" | "until" | "then" | "else" | "do"
+                )
+        };
+        body.match_indices("\"$@\"")
+            .any(|(at, _)| starts_a_command(body[..at].trim_end_matches([' ', '\t'])))
     }
 
     pub fn is_inside_one(&self) -> bool {

@@ -70,6 +70,8 @@ impl Shell<'_> {
             };
             if !before.contains([' ', '(']) {
                 self.touch(source, argument, &text[range], effect, None);
+            } else if ends_a_row_of_options(before) && !self.variables.is_exact {
+                self.touch(source, argument, &text[range], Effect::Use, None);
             }
         }
     }
@@ -135,4 +137,13 @@ fn opens_a_descriptor(operator: &str) -> bool {
 pub(super) fn takes_output(source: &Excerpt, redirect: &Redirect) -> bool {
     matches!(redirect, Redirect::File { operator, .. }
         if matches!(source.text()[operator.clone()].trim(), ">" | ">>" | ">|" | "1>" | "&>" | "&>>"))
+}
+
+/// `(--quiet --out ` or `--out=`, as a variable keeps them for some command.
+fn ends_a_row_of_options(text: &str) -> bool {
+    let last = text
+        .trim_end_matches([' ', '=', '"'])
+        .rsplit([' ', '\n', '('])
+        .next();
+    text.starts_with(['(', '-']) && last.is_some_and(|last| last.starts_with("--"))
 }

@@ -39,6 +39,13 @@ pub fn locate(directory: Option<&Name>, written: &str) -> Name {
     }
 }
 
+/// What `printf '%s/a' /tmp` prints, if that is a temp path.
+fn formatted_path(format: &str, values: &[&str]) -> Option<String> {
+    let template = format.trim_end_matches("\\n").to_owned();
+    let path = (values.iter()).fold(template, |text, value| text.replacen("%s", value, 1));
+    temp::root(&path).map(|_| path)
+}
+
 impl Shell<'_> {
     pub(super) fn change_state(&mut self, program: &str, arguments: &[&str], roles: &Roles) {
         let operands: Vec<_> = arguments
@@ -86,6 +93,12 @@ impl Shell<'_> {
             ("chmod" | "mkdir" | "install", [mode, paths @ ..]) if is_private_mode(mode) => {
                 let paths: Vec<_> = paths.iter().map(|name| self.locate(name)).collect();
                 self.made_private.extend(paths);
+            }
+            ("printf", [format, values @ ..])
+                if self.functions.is_inside_one()
+                    && let Some(path) = formatted_path(format, values) =>
+            {
+                self.functions.printed = Some(path);
             }
             ("echo" | "printf", [.., path])
                 if self.functions.is_inside_one() && temp::root(path).is_some() =>

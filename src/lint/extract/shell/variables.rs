@@ -176,6 +176,7 @@ impl Variables {
             {
                 value.to_owned()
             }
+            (Some(value), _) if let Some(rest) = without_ending(value, operator) => rest.to_owned(),
             _ if temp::root(expansion).is_some() => expansion.to_owned(),
             (_, Some(fallback)) if fallback.contains('/') => {
                 self.resolve(fallback.trim_matches('"'))
@@ -197,6 +198,15 @@ impl Variables {
         resolved.push(rest);
         resolved.text
     }
+}
+
+/// What `${dir%/}` or `${file%.json}` leaves of a temp path.
+fn without_ending<'v>(path: &'v str, operator: &str) -> Option<&'v str> {
+    let ending = operator
+        .strip_prefix('%')
+        .filter(|_| temp::root(path).is_some())?;
+    path.strip_suffix(ending)
+        .or((ending == "/").then_some(path))
 }
 
 /// It comes from a command that reads it, and does not make it up.
