@@ -55,6 +55,9 @@ impl Shell<'_> {
             .collect();
         let is_private_mode =
             |mode: &&str| mode.ends_with("00") && mode.len() <= 4 || mode.starts_with("go-r");
+        let takes_a_lock = roles
+            .spec
+            .is_some_and(|spec| spec.runs == Some(Runs::Guarded));
         match (program, operands.as_slice()) {
             ("cd" | "pushd" | "popd", _) if self.variables.is_exact => self.follow_cd(&operands),
             ("cd" | "pushd" | "popd", _) => {
@@ -113,14 +116,10 @@ impl Shell<'_> {
                 .show(self.state.directory.as_ref().map_or("", Name::as_str)),
             // With no command of its own, `ssh host` or `flock 9` governs the lines after it.
             ("ssh", [_host]) if !arguments.contains(&"-T") => self.state.out_of_reach = true,
-            (_, [.., last])
-                if roles
-                    .spec
-                    .is_some_and(|spec| spec.runs == Some(Runs::Guarded)) =>
+            (_, [descriptor] | [_, descriptor])
+                if takes_a_lock && descriptor.parse::<u16>().is_ok() =>
             {
-                if operands.len() <= 2 && last.parse::<u16>().is_ok() {
-                    self.state.out_of_reach = !arguments.contains(&"-u");
-                }
+                self.state.out_of_reach = !arguments.contains(&"-u");
             }
             _ => {}
         }

@@ -10,6 +10,9 @@ use crate::text::{self, Span, words};
 /// Longer values are cut, so that `A=$A$A`, repeated, costs nothing.
 const MAX_VALUE: usize = 1024;
 
+/// It is always set, so what a script falls back on without it never applies.
+const HOME: &str = "${HOME}";
+
 /// A path is printed soon after it is made, or never.
 const MAX_RECENT: usize = 32;
 
@@ -91,7 +94,8 @@ impl Variables {
         }
         let held = self.get(name).map_or("", |variable| &variable.value.text);
         // An option may replace a default, but need not be given.
-        if is_an_argument(&new.text) && temp::root(held).is_some() {
+        let is_an_option = is_an_argument(&new.text) && temp::root(held).is_some();
+        if is_an_option || held == HOME && temp::root(&new.text).is_some() {
             return None;
         }
         let is_in_a_word = |c: char| words::is_identifier_char(c) || c == '-';
@@ -135,6 +139,9 @@ impl Variables {
             return self.expand_exactly(expansion);
         }
         let (name, operator) = split(expansion);
+        if name == "HOME" && operator.starts_with(":-") && self.get(name).is_none() {
+            return HOME.to_owned();
+        }
         let fallback = [":-", ":=", "-"]
             .iter()
             .find_map(|prefix| operator.strip_prefix(prefix));
