@@ -41,6 +41,7 @@ pub struct Programs {
 pub struct Calls {
     pub in_the_file: Phrases,
     pub nearby: Phrases,
+    pub detached: Phrases,
     pub single: Phrases,
     pub in_a_comment: Phrases,
     pub hints: Phrases,

@@ -28,11 +28,9 @@ pub fn is_offered(path: &str, source: &str, at: usize, stance: &Stance) -> bool 
     let above = text::tail(&source[..at], IN_ITS_SECTION);
     let (before, after) = passage(text::tail(above, NEARBY), text::head(&source[at..], NEARBY));
     let lead = before.trim_end_matches(MARKUP);
-    // As in "Before pushing run", which lacks the comma that would show it to be an order.
-    if lead.ends_with(" run") || lead.ends_with(" use") {
-        return !keeps_it_from_the_reader(before);
-    }
-    let mut remarks = [before, after].into_iter().chain(labels(above));
+    // `bin/ci` is named for what it does.
+    let after = after.replacen(spelling::file_name(path), "", 1);
+    let mut remarks = [before, &after].into_iter().chain(labels(above));
     !is_only_referred_to(lead) && !remarks.any(keeps_it_from_the_reader)
 }
 
@@ -68,9 +66,10 @@ fn labels(above: &str) -> impl Iterator<Item = &str> {
         .filter(|line| line.starts_with('#') || line.ends_with(':'))
 }
 
-/// "It is defined in", "The release job calls", or "We replaced".
+/// "It is defined in", "The release job calls", "The jobs run", or "We replaced".
 fn is_only_referred_to(lead: &str) -> bool {
-    let last = words::trailing_identifier(lead);
+    let subject = lead.strip_suffix(" run").or(lead.strip_suffix(" use"));
+    let last = words::trailing_identifier(subject.unwrap_or(lead));
     words::any_in(last, &NAMES.references)
         || grammar::is_third_person(last)
         || words::of(lead).take(2).any(grammar::is_in_the_past)

@@ -118,10 +118,7 @@ pub fn is_sound(path: &str) -> bool {
 
 /// `example.json` and `file.txt`.
 pub fn is_a_stand_in(file_name: &str) -> bool {
-    let is_mine = file_name
-        .strip_prefix("My")
-        .is_some_and(|rest| rest.starts_with(char::is_uppercase));
-    words::any_in(file_name, &NAMES.stand_ins) || file_name.starts_with("file.") || is_mine
+    words::any_in(file_name, &NAMES.stand_ins) || file_name.starts_with("file.")
 }
 
 /// `pwned` and `evil.sh` are what a test of an attack leaves on its target.

@@ -37,7 +37,7 @@ pub enum Form {
     Either(Vec<Expression>),
     /// A list, a tuple, or a record of pairs.
     List(Vec<Expression>),
-    /// An entry of a record, or an argument with a name.
+    /// An entry of a record, a field of a class, or an argument with a name.
     Pair(Range<usize>, Box<Expression>),
     Variable,
     /// `object.name` or `object["name"]`.
@@ -57,6 +57,8 @@ pub enum Form {
 
 pub struct Function {
     pub name: Option<Range<usize>>,
+    /// It is called by being named, as a getter is.
+    pub is_a_property: bool,
     pub parameters: Vec<Parameter>,
     pub body: Expression,
 }
@@ -148,7 +150,9 @@ impl Lowering<'_> {
             "conditional_expression" => Form::Either(self.conditional(node, 1)),
             "ternary_expression" => Form::Either(self.conditional(node, 0)),
             "list" | "array" | "tuple" | "dictionary" | "object" => Form::List(self.children(node)),
-            "pair" | "keyword_argument" => Form::Pair(key(&["key", "name"])?, part(&["value"])?),
+            "pair" | "keyword_argument" | "field_definition" | "public_field_definition" => {
+                Form::Pair(key(&["key", "name", "property"])?, part(&["value"])?)
+            }
             "attribute" | "member_expression" | "subscript" | "subscript_expression" => {
                 let name = key(&["attribute", "property", "subscript", "index"])?;
                 Form::Member(part(&["object", "value"])?, name)
@@ -170,12 +174,9 @@ impl Lowering<'_> {
             | "assignment_expression"
             | "named_expression"
             | "variable_declarator"
-            | "field_definition"
-            | "public_field_definition"
-            | "object_assignment_pattern" => Form::Assign(
-                key(&["left", "name", "property"])?,
-                part(&["right", "value"])?,
-            ),
+            | "object_assignment_pattern" => {
+                Form::Assign(key(&["left", "name"])?, part(&["right", "value"])?)
+            }
             "augmented_assignment" | "augmented_assignment_expression" => {
                 field(node, &["operator"]).filter(|operator| operator.kind() == "+=")?;
                 let both = Expression {
@@ -281,7 +282,13 @@ impl Lowering<'_> {
         let parameters = listed
             .chain(field(node, &["parameter"]))
             .filter(|node| node.kind() != "comment");
+        let written = |node| &self.text[range_in(self.text, node)];
+        let decorator = node
+            .prev_named_sibling()
+            .filter(|above| above.kind() == "decorator");
         Some(Function {
+            is_a_property: written(node).starts_with("get ")
+                || decorator.is_some_and(|it| written(it).ends_with("property")),
             name: field(node, &["name"]).map(|name| range_in(self.text, name)),
             parameters: parameters.map(parameter).collect(),
             body: self.expression(field(node, &["body"])?),

@@ -19,7 +19,6 @@ pub fn mean_to_share(resource: &Resource) -> bool {
         || is_well_keyed(resource)
         || is_a_marker_or_cache(resource)
         || is_any_entry(resource)
-        || is_a_mutex(resource)
 }
 
 /// One script only tests whether it is there.
@@ -32,21 +31,6 @@ pub fn only_look_for(uses: &[Use]) -> bool {
 /// In `join(tmpdir, entry)`, the caller or a listing has chosen all of the name.
 fn is_any_entry(resource: &Resource) -> bool {
     resource.name.below_root().starts_with('{') && resource.name.is_all_a_hole()
-}
-
-/// A directory that is made and then removed, with never a thing in it.
-fn is_a_mutex(resource: &Resource) -> bool {
-    let stays_empty = |Use { access, .. }: &Use| {
-        access.name == *resource.name
-            && matches!(
-                access.effect,
-                Effect::MakeDirectory | Effect::Delete | Effect::Probe | Effect::Name
-            )
-    };
-    let mut effects = resource.uses.iter().map(|used| used.access.effect);
-    effects.find(|effect| effect.may_write() || *effect == Effect::Delete)
-        == Some(Effect::MakeDirectory)
-        && resource.uses.iter().all(stays_empty)
 }
 
 /// Making a directory harms nobody, unless some run also removes it.

@@ -105,6 +105,8 @@ fn what_is_harmless_locked_or_in_doubt_passes() {
         "(cd TMP/work); ls > body.md",
         "cd TMP/work && cd \"$OTHER\" && ls > body.md",
         "cd TMP/work && cd - && ls > body.md",
+        "cd TMP/work && env -C /srv rm body.md",
+        "cd TMP/work && uv run --directory /srv rm body.md",
         "ssh host 'rm TMP/work/body.md'",
         "docker run image rm TMP/work/body.md",
         "flock TMP/lock sh -c 'ls > TMP/work/body.md'",

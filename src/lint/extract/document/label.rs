@@ -312,7 +312,7 @@ fn lists_what_to_spot(sentence: &str, hits: &[Hit]) -> bool {
     let opens_it = |hit: &Hit| {
         hit.cue == Cue::Spot && words::of(&sentence[..hit.range.start]).next().is_none()
     };
-    let has_a_list_for_object = [" of these", " patterns", " anything like"]
+    let has_a_list_for_object = [" of these", " patterns", " anything like:"]
         .iter()
         .any(|object| sentence.contains(object));
     hits.iter().any(opens_it)

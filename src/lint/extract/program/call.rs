@@ -253,6 +253,7 @@ impl<'a> Program<'a> {
         {
             let effect = match self.purpose {
                 _ if name.starts_with("append") => Effect::Append,
+                _ if is_a_question(name) => Effect::Name,
                 // Here and in `apply`: the log of the application that is shown.
                 Purpose::Shown if key.to_ascii_lowercase().starts_with("log") => Effect::Name,
                 _ if meaning::says_write(name) || meaning::says_write(key) => Effect::Overwrite,
@@ -376,4 +377,12 @@ fn last_words(owner: &str) -> &str {
     Some(&owner[before.len()..])
         .filter(|words| !words.is_empty())
         .unwrap_or(owner)
+}
+
+/// `isInside` and `has_prefix` only compare what they are given.
+fn is_a_question(function: &str) -> bool {
+    matches!(
+        words::of(&words::split_humps(function)).next(),
+        Some("is" | "has")
+    )
 }

@@ -9,6 +9,8 @@ impl Program<'_> {
     pub(super) fn note_field(&mut self, name: &str, value: &Value) {
         if value.is_temp() {
             self.fields.insert(name.to_owned(), value.clone());
+        } else {
+            self.fields.remove(name);
         }
     }
 
@@ -16,10 +18,12 @@ impl Program<'_> {
     pub(super) fn field(&mut self, owner: &str, name: &str) -> Result<Option<Value>> {
         let is_a_class =
             matches!(owner, "self" | "this" | "cls") || owner.starts_with(char::is_uppercase);
-        if !is_a_class && ARGUMENTS.common_fields.iter().any(|common| common == name) {
+        let is_common = ARGUMENTS.common_fields.iter().any(|common| common == name);
+        // The guard goes by no guess.
+        if is_common && !is_a_class || self.shell_variables.is_exact {
             return Ok(None);
         }
-        // What the body of a class sets is read as a variable.
+        // What the body of a Python class sets is read as a variable.
         let of_the_class = self
             .variables
             .get(name)

@@ -35,7 +35,11 @@ impl Program<'_> {
             self.by_name.insert(self.text(name), self.functions.len());
             self.functions.push(Defined {
                 function: function.clone(),
-                calls: Calls::default(),
+                calls: if self.open_calls == 0 && is_a_wrapper(function) {
+                    Calls::MANY
+                } else {
+                    Calls::FEW
+                },
                 result: None,
             });
         }
@@ -52,12 +56,7 @@ impl Program<'_> {
             values.filter(|value| value.is_list || value.is_temp() || value.text.contains(' '))
         };
         let defined = &mut self.functions[index];
-        let is_a_wrapper = defined
-            .function
-            .parameters
-            .iter()
-            .any(|parameter| parameter.takes_the_rest);
-        let may_differ = is_a_wrapper || telling().next().is_some();
+        let may_differ = is_a_wrapper(&defined.function) || telling().next().is_some();
         if !defined.calls.admit(may_differ, self.open_calls) {
             return Ok(defined.result.clone());
         }
@@ -131,15 +130,9 @@ impl Program<'_> {
         Ok(())
     }
 
-    /// What a method gives that takes nothing, as a property does.
     pub(super) fn property(&mut self, name: &str) -> Result<Option<Value>> {
-        let takes_nothing = |index: &usize| {
-            let parameters = &self.functions[*index].function.parameters;
-            parameters
-                .iter()
-                .all(|parameter| self.text(&parameter.name) == "self")
-        };
-        let index = self.by_name.get(name).copied().filter(takes_nothing);
+        let index = self.by_name.get(name).copied();
+        let index = index.filter(|&index| self.functions[index].function.is_a_property);
         index.map_or(Ok(None), |index| self.call_defined(index, &[]))
     }
 
@@ -158,4 +151,9 @@ impl Program<'_> {
             };
         }
     }
+}
+
+/// It takes any number of arguments, which may be the words of a command.
+fn is_a_wrapper(function: &Function) -> bool {
+    (function.parameters.iter()).any(|parameter| parameter.takes_the_rest)
 }

@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::{AGES, Program, Value};
-use crate::lint::name::{Key, hole, spelling};
+use super::{Program, Value};
 use crate::lint::syntax::program::{Expression, Form};
-use crate::text;
+use crate::text::{self, words};
 
 /// How far below the listing of a directory its entries are taken to be sifted.
 const SIFTING: usize = 400;
@@ -21,7 +20,7 @@ impl Program<'_> {
         list: &Value,
         arguments: &[Expression],
     ) -> Result<Option<Value>> {
-        let is_many = list.is_list || spelling::is_pattern(&list.text);
+        let is_sifted = !list.is_list && list.text.ends_with('*') && !list.text.contains('/');
         match (method, arguments) {
             ("push" | "append" | "extend", _) if list.is_list => {
                 let items = [vec![list.clone()], self.evaluate_all(arguments)?].concat();
@@ -36,11 +35,11 @@ impl Program<'_> {
                         ..
                     },
                 ],
-            ) if is_many => {
+            ) if list.is_list || is_sifted => {
                 self.run(callback, &[("", list.clone())])?;
                 Ok(Some(Value::default()))
             }
-            ("filter", _) if is_many && !list.is_list => Ok(Some(list.clone())),
+            ("filter", _) if is_sifted => Ok(Some(list.clone())),
             _ => Ok(None),
         }
     }
@@ -48,17 +47,17 @@ impl Program<'_> {
     /// The pattern for what a listing leaves, if a constant prefix is all that the code below it asks for.
     pub(super) fn entries_by_prefix(&self, listing: Range<usize>) -> Option<Value> {
         let below = text::head(&self.source.text()[listing.end..], SIFTING);
-        let code = below.split("\n\n").next().unwrap_or(below);
-        let (before, test) = code
-            .split_once("startsWith(")
-            .or(code.split_once("startswith("))?;
-        let prefix = test.strip_prefix(['"', '\''])?.split(['"', '\'']).next()?;
-        let asks_for_more =
-            AGES.iter().any(|age| code.contains(age)) || hole::key(code) > Key::Weak;
-        let leaves_those_out = before
-            .rsplit("if")
-            .next()
-            .is_some_and(|test| test.contains('!') || test.contains(" not "));
-        (!asks_for_more && !leaves_those_out).then(|| Value::known(&format!("{prefix}*"), listing))
+        let at = below.find("startsWith(").or(below.find("startswith("))?;
+        let test = &below[text::line_start(below, at)..text::line_end(below, at)];
+        let (_, argument) = below[at..].split_once('(')?;
+        let (prefix, after) = argument
+            .strip_prefix(['"', '\''])?
+            .split_once(['"', '\''])?;
+        let is_the_whole_test = after.starts_with(')')
+            && !test.contains(['!', '&', '|'])
+            && !words::of(test).any(|word| matches!(word, "not" | "and" | "or"));
+        let tests = words::of(below).filter(|word| matches!(*word, "if" | "filter" | "continue"));
+        let is_all = is_the_whole_test && tests.count() == 1 && !self.shell_variables.is_exact;
+        is_all.then(|| Value::known(&format!("{prefix}*"), listing))
     }
 }

@@ -203,8 +203,12 @@ impl<'a> Program<'a> {
             }
             _ => {
                 let written = format!("{owner}.{name}");
-                let is_known = self.variables.contains_key(&written);
-                match self.field(owner, name)?.filter(|_| !is_known) {
+                let field = if self.variables.contains_key(&written) {
+                    None
+                } else {
+                    self.field(owner, name)?
+                };
+                match field {
                     Some(value) => Value { range, ..value },
                     None => self.variable(&written, range, &[object]),
                 }

@@ -172,19 +172,21 @@ impl Value {
         }
     }
 
+    /// Where each part is written. A wrapper only adds its program to what a caller below gives it, so that is
+    /// counted as a part of the call.
+    fn places(&self) -> Vec<Range<usize>> {
+        let mut ranges = self.parts.iter().map(|(_, range)| range);
+        let call = ranges.find(|range| self.is_list && range.start >= self.range.end);
+        let place = |(text, range): &(String, Range<usize>)| match call {
+            Some(call) if self.range.contains(&range.start) && !text.contains('/') => call.clone(),
+            _ => range.clone(),
+        };
+        self.parts.iter().map(place).collect()
+    }
+
     /// As the shell would get it. The items of a list are quoted.
     pub fn command_line(&self, source: &Excerpt) -> Excerpt {
-        // A wrapper only adds its program to the words of its caller, who is the one to tell.
-        let is_given = |(_, range): &&(String, Range<usize>)| !self.range.contains(&range.start);
-        let callers = self.parts.iter().find(is_given).filter(|_| self.is_list);
-        let place = |part: &'_ (String, Range<usize>)| {
-            callers
-                .filter(|_| !is_given(&part))
-                .unwrap_or(part)
-                .1
-                .clone()
-        };
-        let places: Vec<_> = self.parts.iter().map(place).collect();
+        let places = self.places();
         let is_in_order =
             (places.windows(2)).all(|pair| pair[0] == pair[1] || pair[0].end <= pair[1].start);
         let mut line = Excerpt::default();

@@ -154,7 +154,11 @@ impl Shell<'_> {
                 ..first.clone()
             }
         };
-        let name = variables::split(value).0.to_ascii_lowercase();
+        // A program's unknown is in braces.
+        let name = value
+            .strip_prefix('{')
+            .map_or(variables::split(value).0, text::words::leading_identifier)
+            .to_ascii_lowercase();
         if !value.contains('/') && self.table.goes_elsewhere(&name) {
             return vec![with_text(&name)];
         }
@@ -171,7 +175,7 @@ impl Shell<'_> {
         mut words: &[Argument],
         input: &Value,
     ) -> Result<Streams> {
-        let mut streams = Streams::default();
+        let (mut streams, mut left) = (Streams::default(), None);
         // Blocks hold help text and output too, as in `(default: /tmp/x)`.
         let is_a_label =
             |word: &Argument| word.value.text.len() > 1 && word.value.text.ends_with(':');
@@ -207,6 +211,7 @@ impl Shell<'_> {
                 {
                     self.touch_temp_paths(source, setting, Effect::Use);
                 }
+                left = left.or(self.leave_with(&roles));
                 words = &arguments[inner..];
                 continue;
             }
@@ -236,6 +241,9 @@ impl Shell<'_> {
                 break;
             }
             words = self.under_the_lock(source, arguments, &roles)?;
+        }
+        if left.is_some() {
+            self.state.directory = left;
         }
         Ok(streams)
     }

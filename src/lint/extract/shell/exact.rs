@@ -6,7 +6,7 @@ use anyhow::Result;
 use super::arguments::Roles;
 use super::variables::{self, Value, Variable, Variables};
 use super::{Argument, Shell};
-use crate::catalog::commands::Role;
+use crate::catalog::commands::{Effect, Role};
 use crate::lint::name::Name;
 use crate::text::Excerpt;
 
@@ -52,6 +52,14 @@ impl Shell<'_> {
             [directory] if !self.state.is_conditional => self.locate(directory),
             _ => Name::parse(SOMEWHERE),
         });
+    }
+
+    /// What `env -C DIR` runs does not start where the shell is. Gives that place, to go back to.
+    pub(super) fn leave_with(&mut self, wrapper: &Roles) -> Option<Name> {
+        let mut roles = wrapper.roles.iter();
+        let moves =
+            self.variables.is_exact && roles.any(|(.., role)| *role == Role::Path(Effect::Enter));
+        moves.then(|| self.state.directory.replace(Name::parse(SOMEWHERE)))?
     }
 
     /// The command that `flock` or `claim run` is given. A lock is no licence for what it does not cover.

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::variables::{Value, Variable};
 use super::{Argument, Shell};
+use crate::catalog::commands::Runs;
 use crate::lint::extract::calls::Calls;
 use crate::lint::name::{meaning, temp};
 use crate::lint::syntax::shell::statement::Function;
@@ -31,6 +32,7 @@ struct Defined {
     printed: Option<String>,
     /// What it passes on runs on another host, or under a lock.
     passes_out_of_reach: bool,
+    runs_its_arguments: bool,
 }
 
 impl Functions {
@@ -39,7 +41,7 @@ impl Functions {
         let calls = if meaning::is_test(name) {
             Calls::SPENT
         } else {
-            Calls::default()
+            Calls::FEW
         };
         self.by_name.insert(name.to_owned(), self.defined.len());
         self.defined.push(Defined {
@@ -48,27 +50,12 @@ impl Functions {
             calls,
             printed: None,
             passes_out_of_reach: false,
+            runs_its_arguments: runs_its_arguments(&source.text()[function.range.clone()]),
         });
     }
 
-    /// As `retry` does in `retry git push`.
     pub fn runs_its_arguments(&self, name: &str) -> bool {
-        let Some(Defined {
-            source, function, ..
-        }) = self.by_name.get(name).map(|&index| &self.defined[index])
-        else {
-            return false;
-        };
-        let body = &source.text()[function.range.clone()];
-        let starts_a_command = |before: &str| {
-            before.ends_with(['\n', ';', '{', '!', '&', '|'])
-                || matches!(
-                    words::trailing_identifier(before),
-                    "if" | "until" | "then" | "else" | "do"
-                )
-        };
-        body.match_indices("\"$@\"")
-            .any(|(at, _)| starts_a_command(body[..at].trim_end_matches([' ', '\t'])))
+        (self.by_name.get(name)).is_some_and(|&index| self.defined[index].runs_its_arguments)
     }
 
     pub fn is_inside_one(&self) -> bool {
@@ -76,8 +63,22 @@ impl Functions {
     }
 }
 
+/// All of them, and where it was called, as `retry` does in `retry git push`.
+fn runs_its_arguments(body: &str) -> bool {
+    let starts_a_command = |before: &str| {
+        before.ends_with(['\n', ';', '{', '!', '&', '|']) && !before.ends_with("\\\n")
+            || matches!(
+                words::trailing_identifier(before),
+                "if" | "until" | "then" | "else" | "do"
+            )
+    };
+    let mut passings = body.match_indices("\"$@\"");
+    passings.any(|(at, _)| starts_a_command(body[..at].trim_end_matches([' ', '\t'])))
+        && !words::of(body).any(|word| matches!(word, "shift" | "cd" | "mkdir"))
+}
+
 impl Shell<'_> {
-    /// Whether that was all: a function that passes on its arguments is like a program that is not known.
+    /// Whether that was all. What a function passes on is still to be read, unless it goes out of reach.
     pub(super) fn call(&mut self, source: &Excerpt, words: &[Argument]) -> Result<bool> {
         let called = words
             .first()
@@ -93,11 +94,18 @@ impl Shell<'_> {
             passes_out_of_reach,
             ..
         } = &self.functions.defined[index];
-        let passes_on = own.text()[function.range.clone()].contains("$@");
+        let body = &own.text()[function.range.clone()];
+        let passes_on = body.contains("$@");
+        let execs_elsewhere = |program| {
+            self.table
+                .find(program, &["exec"])
+                .is_some_and(|(spec, _)| spec.runs == Some(Runs::Elsewhere))
+        };
         // `k exec POD -- …`, where `k` stands for `kubectl` with some options.
         let is_sent_away = passes_on
             && !self.variables.is_exact
-            && words.get(1).is_some_and(|first| first.value.text == "exec");
+            && words.get(1).is_some_and(|first| first.value.text == "exec")
+            && words::of(body).any(execs_elsewhere);
         if is_sent_away {
             let all = words[0].range.start..words[words.len() - 1].range.end;
             self.facts.out_of_reach.push(source.span(all));

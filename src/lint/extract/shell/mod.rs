@@ -27,7 +27,7 @@ use super::{Access, Derivation, FileFacts, Reading, derivation};
 use crate::catalog::commands::{CommandTable, Effect};
 use crate::lint::name::{Name, meaning, spelling};
 use crate::lint::syntax::shell::statement::{self, Statement};
-use crate::text::{Excerpt, words};
+use crate::text::Excerpt;
 pub use exact::START;
 pub use pipeline::sorts_by_time;
 pub use state::locate;
@@ -71,10 +71,7 @@ fn read_call(
         is_call,
         uses_flock: source.text().contains("flock"),
         waits_for_its_jobs: variables.in_script
-            && source
-                .text()
-                .lines()
-                .any(|line| words::leading_identifier(line.trim_start()) == "wait"),
+            && source.text().lines().any(|line| line.trim() == "wait"),
         picks_by_directory: source.text().contains("cwd"),
         table,
         variables,

@@ -70,7 +70,7 @@ impl Shell<'_> {
             };
             if !before.contains([' ', '(']) {
                 self.touch(source, argument, &text[range], effect, None);
-            } else if ends_a_row_of_options(before) && !self.variables.is_exact {
+            } else if ends_in_an_option_for_output(before) && !self.variables.is_exact {
                 self.touch(source, argument, &text[range], Effect::Use, None);
             }
         }
@@ -139,11 +139,14 @@ pub(super) fn takes_output(source: &Excerpt, redirect: &Redirect) -> bool {
         if matches!(source.text()[operator.clone()].trim(), ">" | ">>" | ">|" | "1>" | "&>" | "&>>"))
 }
 
-/// `(--quiet --out ` or `--out=`, as a variable keeps them for some command.
-fn ends_a_row_of_options(text: &str) -> bool {
-    let last = text
+/// `(--quiet --out `, as an array keeps them for some command.
+fn ends_in_an_option_for_output(text: &str) -> bool {
+    let mut words = text
         .trim_end_matches([' ', '=', '"'])
-        .rsplit([' ', '\n', '('])
-        .next();
-    text.starts_with(['(', '-']) && last.is_some_and(|last| last.starts_with("--"))
+        .split([' ', '\n', '('])
+        .filter(|word| !word.is_empty());
+    let is_an_option = |word: &&str| word.starts_with('-');
+    text.starts_with('(')
+        && words.clone().next().as_ref().is_some_and(is_an_option)
+        && (words.next_back().filter(is_an_option)).is_some_and(meaning::says_write)
 }

@@ -51,7 +51,8 @@ impl Shell<'_> {
         let Some((folder, file)) = launcher.rsplit_once('/') else {
             return;
         };
-        if self.state.out_of_reach || !words::any_in(file, &HOSTS.launcher_words) {
+        let is_a_launcher = launcher.contains("hook") && words::any_in(file, &HOSTS.launcher_words);
+        if self.state.out_of_reach || !is_a_launcher {
             return;
         }
         let (span, name) = (source.span(name.range.clone()), &name.value.text);

@@ -43,7 +43,7 @@ pub fn locate(directory: Option<&Name>, written: &str) -> Name {
 fn formatted_path(format: &str, values: &[&str]) -> Option<String> {
     let template = format.trim_end_matches("\\n").to_owned();
     let path = (values.iter()).fold(template, |text, value| text.replacen("%s", value, 1));
-    temp::root(&path).map(|_| path)
+    (temp::root(&path).is_some() && !path.contains('%')).then_some(path)
 }
 
 impl Shell<'_> {
@@ -99,6 +99,7 @@ impl Shell<'_> {
             }
             ("printf", [format, values @ ..])
                 if self.functions.is_inside_one()
+                    && !self.variables.is_exact
                     && let Some(path) = formatted_path(format, values) =>
             {
                 self.functions.printed = Some(path);

@@ -183,7 +183,16 @@ impl Variables {
             {
                 value.to_owned()
             }
-            (Some(value), _) if let Some(rest) = without_ending(value, operator) => rest.to_owned(),
+            (Some(value), _) if operator == "%/" && temp::root(value).is_some() => {
+                value.trim_end_matches('/').to_owned()
+            }
+            // A fix could not follow it, and scripts get none.
+            (Some(value), _)
+                if self.in_script
+                    && let Some(rest) = without_ending(value, operator) =>
+            {
+                rest.to_owned()
+            }
             _ if temp::root(expansion).is_some() => expansion.to_owned(),
             (_, Some(fallback)) if fallback.contains('/') => {
                 self.resolve(fallback.trim_matches('"'))
@@ -207,13 +216,12 @@ impl Variables {
     }
 }
 
-/// What `${dir%/}` or `${file%.json}` leaves of a temp path.
+/// What `${file%.json}` leaves of a temp path.
 fn without_ending<'v>(path: &'v str, operator: &str) -> Option<&'v str> {
     let ending = operator
         .strip_prefix('%')
         .filter(|_| temp::root(path).is_some())?;
     path.strip_suffix(ending)
-        .or((ending == "/").then_some(path))
 }
 
 /// It comes from a command that reads it, and does not make it up.

@@ -13,6 +13,7 @@ use crate::text::{self, words};
 /// How far from a literal the rest of its line, or of its paragraph, is looked for.
 const LINE_REACH: usize = 600;
 const PARAGRAPH_REACH: usize = 4000;
+const ADDITIONS: [&str; 4] = [".append(", ".extend(", ".push(", " += "];
 
 /// A file's text, which remembers what it was searched for.
 pub struct Text<'t> {
@@ -202,9 +203,12 @@ impl<'a, 't> Hit<'a, 't> {
                 .iter()
                 .any(|start| self.file_holds(&format!("{start}{word}")))
         };
+        // A program may have begun the list of a command's words anywhere above.
+        let is_added = || ADDITIONS.iter().any(|it| self.line_before().contains(it));
         let has_word = |word: &String| {
             words::occurrences(paragraph, word).next().is_some()
                 || self.line_has_variables() && is_a_value(word)
+                || is_added() && self.file_holds(word)
         };
         let has_keyword = |part: &String| {
             paragraph.contains(part) || self.line_has_variables() && self.file_holds(part)

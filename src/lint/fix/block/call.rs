@@ -50,7 +50,10 @@ pub fn count(
     if CALLS.single.are_in(last_words) {
         return Calls::Doubtful;
     }
-    if remarks().any(|remark| CALLS.nearby.are_in(remark)) {
+    let has_statements = block.shape.end_of_statement(0) < block.code.trim_end().len();
+    if remarks().any(|remark| {
+        CALLS.nearby.are_in(remark) || has_statements && CALLS.detached.are_in(remark)
+    }) {
         return Calls::Several;
     }
     let is_hinted = file_splits_calls

@@ -315,13 +315,10 @@ fn print_the_carrier(scene: &Scene, wanted: &[&Path]) -> Option<Edit> {
         scene.carriers_of(path).next()?,
         block.holder(mention.start)?,
     );
-    let is_all_of_its_line = block
-        .unquoted(
-            &(text::line_start(block.code, mention.start)
-                ..text::line_end(block.code, mention.start)),
-        )
-        .trim()
-        == format!("{carrier}={}", block.unquoted(mention));
+    let line =
+        text::line_start(block.code, mention.start)..text::line_end(block.code, mention.start);
+    let is_all_of_its_line =
+        block.unquoted(&line).trim() == format!("{carrier}={}", block.unquoted(mention));
     let is_plain = is_all_of_its_line && command.stands_alone() && conduct::ignores_statuses(block);
     let line = echo(scene, &format!("${carrier}"));
     (block.line_below(mention.start, &line, &scene.page.facts.source))

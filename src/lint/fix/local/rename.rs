@@ -117,8 +117,11 @@ fn beside_its_target(scene: &Scene, life: &[Touch], naming: &Naming) -> Option<V
 /// No other command comes between the first write and the rename, which might change what the target is.
 fn is_added_to_at_once(scene: &Scene, life: &[Touch]) -> bool {
     let position = |touch: &Touch| scene.block.holder(touch.at).map(|(index, _)| index);
+    let is_nested = |touch: &Touch| scene.command(touch).map(|command| command.is_nested);
+    let follows = |pair: &[Touch]| {
+        position(&pair[0]).map(|index| index + 1) == position(&pair[1])
+            && is_nested(&pair[0]) == is_nested(&pair[1])
+    };
     let mut additions = life[1..life.len() - 1].iter();
-    additions.all(|touch| touch.access.effect == Effect::Append)
-        && (life.windows(2))
-            .all(|pair| position(&pair[0]).map(|index| index + 1) == position(&pair[1]))
+    additions.all(|touch| touch.access.effect == Effect::Append) && life.windows(2).all(follows)
 }
