@@ -179,7 +179,6 @@ impl<'r> Scales<'r> {
                 meaning::is_anothers(name.below_root()) && !is_a_log_to_come,
                 Sign::OthersFile,
             );
-
             signs.add_if(meaning::is_an_instance(name.below_root()), Sign::Instance);
             signs.add_if(self.resource.holds_others, Sign::HoldsOthers);
         }

@@ -244,7 +244,6 @@ impl Splitter<'_> {
                 }
                 _ => {}
             },
-
             Cue::Condemn => {
                 let start = self
                     .start_of_aside(at)

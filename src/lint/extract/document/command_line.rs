@@ -70,7 +70,6 @@ fn is_a_sentence(code: &str) -> bool {
                 .first()
                 .is_some_and(|hit| hit.range.start == 1 && is_a_statement(hit.cue))
     };
-
     !has_an_operator
         && (is_a_title(first) && words.any(is_ordinary)
             || is_about_a_path()

@@ -145,7 +145,6 @@ fn mood_of_label(text: &str, hits: &[Hit]) -> Option<Mood> {
                 return Some(Mood::Dont);
             }
             Cue::Reject if others(hit) == 0 => return Some(Mood::Dont),
-
             Cue::Good | Cue::Contrast => return Some(Mood::Do),
             Cue::Sample if is_its_point(text, hit, hits) => return Some(Mood::Mention),
             Cue::Elsewhere | Cue::Machine if scene::is_elsewhere(text, hits) => {

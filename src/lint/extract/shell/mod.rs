@@ -221,7 +221,6 @@ impl Shell<'_> {
                     }
                     self.extend_variable(&source.text()[name.clone()], &mut added.value);
                 }
-
                 let is_in_doubt = self.variables.is_exact && *is_conditional;
                 let values = if is_in_doubt { &[] } else { &values[..] };
                 self.assign(source, name.clone(), values, *exported);

@@ -4,16 +4,17 @@ use std::ops::Range;
 
 use super::leftovers::is_wanted_afterwards;
 use super::naming::{Naming, Topic};
+use super::printing::{constant_name, echo, print_the_carrier};
 use super::scene::{Path, Scene, Touch};
 use super::{Change, cleanup};
 use crate::catalog::commands::Effect;
 use crate::catalog::programs::PROGRAMS;
-use crate::lint::fix::block::{call, conduct};
+use crate::lint::fix::block::conduct;
 use crate::lint::fix::{Edit, Risk, quoted, require};
 use crate::lint::name::spelling;
 use crate::lint::syntax::shell::order::{Command, Joint};
 use crate::lint::syntax::shell::shape::Quoting;
-use crate::text::{self, words};
+use crate::text::words;
 
 /// Where and how the directory comes to be.
 struct Directory {
@@ -301,48 +302,4 @@ fn preamble(scene: &Scene, directory: &Directory, making: &str, wanted: &[&Path]
     });
     text.extend(replaces.is_empty().then_some(line_break));
     scene.replace(replaces, text)
-}
-
-/// Only the block can fill in the blanks of a name, so the variable that holds it is printed once it is set.
-fn print_the_carrier(scene: &Scene, wanted: &[&Path]) -> Option<Edit> {
-    let (block, [path]) = (&scene.block, wanted) else {
-        return None;
-    };
-    let [(mention, _)] = &path.mentions[..] else {
-        return None;
-    };
-    let (carrier, (_, command)) = (
-        scene.carriers_of(path).next()?,
-        block.holder(mention.start)?,
-    );
-    let line =
-        text::line_start(block.code, mention.start)..text::line_end(block.code, mention.start);
-    let is_all_of_its_line =
-        block.unquoted(&line).trim() == format!("{carrier}={}", block.unquoted(mention));
-    let is_plain = is_all_of_its_line && command.stands_alone() && conduct::ignores_statuses(block);
-    let line = echo(scene, &format!("${carrier}"));
-    (block.line_below(mention.start, &line, &scene.page.facts.source))
-        .filter(|_| is_plain && constant_name(scene, path).is_empty())
-}
-
-fn echo(scene: &Scene, path: &str) -> String {
-    let channel = if call::is_parsed(&scene.block, scene.page.source) {
-        " >&2"
-    } else {
-        ""
-    };
-    format!("echo \"{path}\"{channel}")
-}
-
-/// With its slash, or nothing if the name could differ where it is used.
-fn constant_name(scene: &Scene, path: &Path) -> String {
-    let below = path.mentions[0].1.below(scene.page);
-    let is_plain = below
-        .chars()
-        .all(|c| c.is_alphanumeric() || "/._-".contains(c))
-        && path
-            .touches
-            .iter()
-            .all(|touch| touch.access.name == *path.name());
-    if is_plain { below } else { String::new() }
 }

@@ -1,11 +1,12 @@
 //! The repairs that stay within a shell block. `stdin` needs no file at all. Otherwise `directory` gives the
-//! block a place of its own, which `cleanup` removes, or whose `leftovers` the reader is told of. `rename` keeps a
-//! draft beside its target, and `template` mends a `mktemp` call.
+//! block a place of its own, which `cleanup` removes, or whose `leftovers` `printing` tells the reader of.
+//! `rename` keeps a draft beside its target, and `template` mends a `mktemp` call.
 
 mod cleanup;
 mod directory;
 mod leftovers;
 mod naming;
+mod printing;
 pub mod rename;
 pub mod scene;
 mod stdin;

@@ -77,16 +77,14 @@ impl<'p> Naming<'p> {
 impl Topic {
     /// A name that is all blanks goes by the variable that holds it.
     pub fn of_paths(scene: &Scene) -> Self {
-        let telling = |path: &Path| match scene.carriers_of(path).next() {
-            Some(carrier)
-                if !hole::starred(path.name().below_root()).contains(char::is_alphabetic) =>
-            {
-                Name::parse(carrier)
-            }
-            _ => path.name().clone(),
+        let telling = |path: &Path| {
+            let has_words = hole::starred(path.name().below_root()).contains(char::is_alphabetic);
+            let carrier = scene.carriers_of(path).next().filter(|_| !has_words);
+            carrier.map_or_else(|| path.name().clone(), Name::parse)
         };
         Self::of(scene.paths.iter().map(telling).collect::<Vec<_>>().iter())
     }
+
     /// The words that all the names start with, or else one that most of them have.
     pub fn of<'n>(names: impl Iterator<Item = &'n Name>) -> Self {
         let all: Vec<_> = names.map(telling_words).collect();

@@ -93,7 +93,6 @@ impl Setting {
         }
         let quote = if prompt.is_raw() { "\"" } else { "\\\"" };
         let is_a_word = is_a_file && before.ends_with([' ', '>']);
-
         match page.quoting(mention.span) {
             Some(Quoting::Bare) => Self::Word(quote),
             Some(Quoting::Expanding) if is_a_word => Self::InnerWord("'"),
