@@ -61,7 +61,6 @@ pub struct Purposes {
     pub settings: Phrases,
     pub parallel: Phrases,
     pub privileges: Phrases,
-    pub failures: Phrases,
     pub detours: Phrases,
     pub choices: Phrases,
     pub jumps: Phrases,

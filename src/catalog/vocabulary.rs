@@ -59,6 +59,7 @@ pub struct Names {
     pub references: Vec<String>,
     pub enclosures: Vec<String>,
     pub exhibits: Vec<String>,
+    pub failures: Vec<String>,
     pub numbered: Vec<String>,
     pub digests: Vec<String>,
     pub logs: Vec<String>,

@@ -135,7 +135,7 @@ impl<'p> Workspace<'p> {
         // Manifests were needed even so, for the prompts that they name.
         files.retain(|file| project.config.scripts.0 || file.audience != Audience::Settings);
         let mut index = Index::new(project, files, problems).with_warnings(warnings);
-        index.is_published = hands_out_its_prompts(&index, &texts);
+        index.is_published = hands_out_its_prompts(&index, tree.is_some(), &texts);
         Ok(Self {
             index,
             engine,
@@ -247,8 +247,10 @@ fn is_in_any(path: &Path, directories: &[PathBuf]) -> bool {
         .any(|directory| is_within(path, directory))
 }
 
-fn hands_out_its_prompts(index: &Index, texts: &Texts) -> bool {
+fn hands_out_its_prompts(index: &Index, is_whole: bool, texts: &Texts) -> bool {
     let root = &index.project.root;
-    manifests().any(|manifest| root.join(manifest).is_file())
-        || (texts.read(&root.join("README.md"))).is_ok_and(|page| index.is_offered_on(&page))
+    let offers_them =
+        || (texts.read(&root.join("README.md"))).is_ok_and(|page| index.is_offered_on(&page));
+    // Files that need nothing of the project have no temp path, and are checked sooner without this.
+    manifests().any(|manifest| root.join(manifest).is_file()) || is_whole && offers_them()
 }

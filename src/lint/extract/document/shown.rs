@@ -1,6 +1,6 @@
 //! Code blocks that look like commands or places, but show a file or what a program prints.
 
-use crate::catalog::programs::PURPOSES;
+use crate::catalog::vocabulary::NAMES;
 use crate::lint::name::temp;
 use crate::text::{self, words};
 
@@ -47,7 +47,8 @@ fn is_an_error(code: &str) -> bool {
 /// By its own words, and not by a string or a comment that a command has.
 pub fn tells_of_a_failure(line: &str) -> bool {
     let own = line.split(['"', '\'', '#']).next().unwrap_or(line);
-    PURPOSES.failures.are_in(own)
+    let own = own.to_ascii_lowercase();
+    NAMES.failures.iter().any(|failure| own.contains(failure))
 }
 
 fn is_an_entry_of_a_log(line: &str) -> bool {
